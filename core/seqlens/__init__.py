@@ -1,0 +1,1 @@
+"""A laboratory for sequence-to-sequence translation."""

@@ -1,0 +1,72 @@
+"""Where files live, and how they are written."""
+
+import json
+import os
+import time
+import uuid
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from seqlens.errors import DamagedError
+
+
+def home() -> Path:
+    """The folder of the user's runs, downloads and caches."""
+    return Path(os.environ.get("SEQLENS_HOME") or platformdirs.user_data_dir("seqlens"))
+
+
+def runs_folder() -> Path:
+    return home() / "runs"
+
+
+def app_folder() -> Path:
+    """The folder of app.py: inside the package when installed, else the checkout."""
+    package = Path(__file__).resolve().parent
+    return package / "_app" if (package / "_app").is_dir() else package.parents[1]
+
+
+def shipped_folder() -> Path:
+    return app_folder() / "checkpoints"
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    """Write through a temporary name, so that a kill or a full disk leaves the old file whole."""
+    temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        with temporary.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        _replace(temporary, path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _replace(temporary: Path, path: Path) -> None:
+    # Windows refuses to replace a file during the moment that another process reads it.
+    for _ in range(20):
+        try:
+            temporary.replace(path)
+            return
+        except PermissionError:
+            time.sleep(0.05)
+    temporary.replace(path)
+
+
+def write_json(path: Path, value: Any, *, indent: int | None = 1) -> None:
+    write_bytes(path, (json.dumps(value, ensure_ascii=False, indent=indent) + "\n").encode())
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """The JSON object that seqlens stored at `path`."""
+    try:
+        value = json.loads(path.read_bytes())
+    except FileNotFoundError:
+        raise DamagedError(f"{path.name} is missing from {path.parent}.") from None
+    except (OSError, ValueError) as error:
+        raise DamagedError(f"{path} is damaged: {error}.") from None
+    if not isinstance(value, dict):
+        raise DamagedError(f"{path} is damaged: it does not hold a JSON object.")
+    return value

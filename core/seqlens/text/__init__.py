@@ -1,0 +1,1 @@
+"""Corpora, cleaning, splits, subwords and generated tasks."""

@@ -1,0 +1,32 @@
+"""Sentence pairs, cleaned, with a count of what was left out."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from seqlens.text.cleaning import clean
+
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    pairs: list[Pair]
+    dropped: Mapping[str, int] = field(default_factory=dict)  # by reason
+    languages: tuple[str, str] = ("", "")  # codes such as "en"; empty when unknown
+
+
+def clean_pairs(rows: Iterable[Pair]) -> tuple[list[Pair], Counter[str]]:
+    """The distinct cleaned pairs in order, and how many rows were dropped, by reason."""
+    pairs: dict[Pair, None] = {}
+    dropped: Counter[str] = Counter()
+    for source, target in rows:
+        pair = clean(source), clean(target)
+        if not all(pair):
+            dropped["empty side"] += 1
+        elif pair in pairs:
+            dropped["repeated pair"] += 1
+        else:
+            pairs[pair] = None
+    return list(pairs), dropped
