@@ -1,0 +1,1 @@
+"""The encoder, attention, the decoder and the checkpoint format."""

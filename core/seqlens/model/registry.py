@@ -1,0 +1,49 @@
+"""Finding models: the shipped ones, the user's runs, and any folder."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from seqlens.errors import SeqlensError
+from seqlens.model.checkpoint import CONFIG, WEIGHTS
+from seqlens.storage import runs_folder, shipped_folder
+
+DEFAULT_MODEL = "en-fr"
+
+
+class Listing(NamedTuple):
+    name: str
+    folder: Path
+    kind: str  # "shipped", "study" or "trained"
+
+
+def list_models() -> list[Listing]:
+    """Every model by name, the default first. Nothing is loaded, so damaged ones are listed."""
+    places = [
+        ("shipped", "", shipped_folder()),
+        ("trained", "", runs_folder()),
+        ("study", "study/", shipped_folder() / "study"),
+    ]
+    listings: dict[str, Listing] = {}
+    for kind, prefix, place in places:
+        for folder in filter(_holds_model, sorted(place.glob("[!.]*"))):
+            name = prefix + folder.name
+            name = f"runs/{name}" if name in listings else name  # a run named like a shipped model
+            listings[name] = Listing(name, folder, kind)
+    return sorted(listings.values(), key=lambda listing: listing.name != DEFAULT_MODEL)
+
+
+def find_model(name: str | Path) -> Path:
+    """The folder of a shipped name, a run's name or a path."""
+    folders = {listing.name: listing.folder for listing in list_models()}
+    if isinstance(name, str) and name in folders:
+        return folders[name]
+    path = Path(name).expanduser()
+    if _holds_model(path):
+        return path
+    if path.is_dir():
+        raise SeqlensError(f"{path} holds no model: it has no {CONFIG}.")
+    raise SeqlensError(f"No model is named {name}. `seqlens models` lists those there are.")
+
+
+def _holds_model(folder: Path) -> bool:
+    return (folder / CONFIG).is_file() or (folder / WEIGHTS).is_file()

@@ -1,0 +1,1 @@
+"""Beam, forced and exhaustive decoding, and the trace that they return."""

@@ -1,0 +1,59 @@
+"""The inside of each decoding step of one hypothesis."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+
+from seqlens.model.checkpoint import Model
+from seqlens.model.network import pad
+from seqlens.search.beam import imposed_weights, proposals
+from seqlens.search.trace import Matrix, Trace
+from seqlens.text.subwords import BOS
+
+Vector = tuple[float, ...]
+
+
+class NextToken(NamedTuple):
+    id: int
+    token: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class StepAnatomy:
+    """Without attention, `query` is the decoder's state and the next three are empty."""
+
+    query: Vector
+    scores: Vector
+    weights: Vector
+    context: Vector
+    candidates: tuple[NextToken, ...]  # the likeliest, and the one taken if it is not among them
+
+
+@dataclass(frozen=True)
+class Anatomy:
+    values: Matrix  # the encoder's states, one a source token
+    initial_state: Vector  # the context vector s₀ of the top layer
+    steps: tuple[StepAnatomy, ...]
+
+
+@torch.inference_mode()
+def dissect(model: Model, trace: Trace, candidates: int = 6) -> Anatomy:
+    """Replay the best hypothesis of `trace`, steering included, and keep what each step computed."""
+    decoder = model.network.decoder
+    memory, state = model.network.encode(pad([trace.source_ids]))
+    initial_state = tuple(state[-1][0][0].tolist())
+    steps = []
+    for t, (previous, taken) in enumerate(
+        zip((BOS, *trace.best.ids), trace.best.ids, strict=False)
+    ):
+        imposed = imposed_weights(trace.steering, t, memory)
+        (features, reading), state = decoder.step(pad([[previous]]), state, memory, imposed)
+        logprobs = decoder.logits(features)[0, 0].log_softmax(-1)
+        ids = dict.fromkeys([*proposals(logprobs, candidates)[1].tolist(), taken])
+        likeliest = [NextToken(i, model.target.pieces[i], logprobs[i].exp().item()) for i in ids]
+        parts = reading or (features, *[torch.empty(0)] * 3)
+        query, scores, weights, context = (tuple(part.flatten().tolist()) for part in parts)
+        steps.append(StepAnatomy(query, scores, weights, context, tuple(likeliest)))
+    return Anatomy(tuple(map(tuple, memory.values[0].tolist())), initial_state, tuple(steps))

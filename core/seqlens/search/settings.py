@@ -1,0 +1,31 @@
+"""The choices of one search."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from seqlens.settings import Settings
+
+LengthNorm = Literal["none", "length", "gnmt"]
+
+MAX_BEAM = 1000
+MAX_STEPS = 1024
+
+
+class SearchSettings(Settings):
+    beam: int = Field(default=5, ge=1, le=MAX_BEAM)
+    max_steps: int | None = Field(default=None, ge=1, le=MAX_STEPS)  # None: by source length
+    length_norm: LengthNorm = "length"
+    alpha: float = Field(default=1.0, ge=0, le=10)
+
+    def divisor(self, length: int) -> float:
+        """What the final ranking divides by (`gnmt`: Wu et al. 2016). `length` counts </s>."""
+        base = {"none": 1, "length": length, "gnmt": (5 + length) / 6}[self.length_norm]
+        return float(base**self.alpha)
+
+
+class Steering(Settings):
+    """A what-if: the output must begin with `prefix`, and the next step may be made to look away."""
+
+    prefix: tuple[int, ...] = ()  # target ids
+    look_at: tuple[int, ...] = ()  # source positions that share the attention of the step after it

@@ -1,0 +1,78 @@
+"""The frozen record of one decoding, which every page, command and export reads."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from seqlens.search.settings import SearchSettings, Steering
+from seqlens.text.subwords import UNK
+
+Matrix = tuple[tuple[float, ...], ...]
+Fate = Literal["kept", "finished", "pruned"]
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    text: str
+    tokens: tuple[str, ...]
+    ids: tuple[int, ...]
+    token_logprobs: tuple[float, ...]
+    logprob: float  # their sum
+    score: float  # logprob, length-normalised
+    finished: bool  # false: cut off at the step limit
+    attention: Matrix | None  # row t predicted token t; columns are source tokens in reading order
+    path: tuple[int, ...] = ()  # its rank among the candidates of each step; empty when forced
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One continuation that a live hypothesis proposed."""
+
+    parent: int  # the rank of that hypothesis in the step before; 0, for <s>, in the first step
+    token: str
+    id: int
+    logprob: float  # of this token
+    total: float  # of the whole hypothesis
+    fate: Fate
+
+
+@dataclass(frozen=True)
+class Step:
+    candidates: tuple[Candidate, ...]  # best total first; the first `beam` make the cut
+    attention: dict[int, tuple[float, ...]] | None  # by parent: where each live hypothesis looked
+
+
+@dataclass(frozen=True)
+class Trace:
+    source: str
+    source_tokens: tuple[str, ...]
+    source_ids: tuple[int, ...]
+    hypotheses: tuple[Hypothesis, ...]  # up to `beam`, best score first
+    settings: SearchSettings  # with the step limit that applied
+    outranked: tuple[Hypothesis, ...] = ()  # finished too, but beyond the best `beam`
+    steps: tuple[Step, ...] = ()  # empty unless recorded
+    expanded: int = 0  # hypotheses run through the decoder; each scores the whole vocabulary
+    steering: Steering = Steering()  # noqa: RUF009 (it is frozen)
+
+    @property
+    def best(self) -> Hypothesis:
+        return self.hypotheses[0]
+
+    @property
+    def text(self) -> str:
+        return self.best.text
+
+    @property
+    def unfamiliar(self) -> tuple[int, ...]:
+        """The positions of source pieces that the model has never seen."""
+        return tuple(i for i, token in enumerate(self.source_ids) if token == UNK)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The trace as JSON values."""
+        records = {"settings": self.settings.model_dump(), "steering": self.steering.model_dump()}
+        return {**asdict(self), **records, "unfamiliar": self.unfamiliar}
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<Trace {self.source!r} → {self.text!r}>"

@@ -1,0 +1,91 @@
+"""Subword vocabularies: SentencePiece BPE over cleaned text."""
+
+import io
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import sentencepiece
+
+PAD, UNK, BOS, EOS = 0, 1, 2, 3
+SPECIAL_COUNT = 4
+WORD_START = "▁"
+END = "</s>"
+START = "<s>"
+_LEARNING_SAMPLE = 400_000  # sentences; more do not change the merges, only the wait
+
+
+class Encoding(NamedTuple):
+    """A sentence in pieces, ending in `</s>`."""
+
+    ids: tuple[int, ...]
+    tokens: tuple[str, ...]  # an unknown piece keeps the characters that it stands for
+
+
+class Vocabulary:
+    def __init__(self, proto: bytes) -> None:
+        self.proto = proto
+        self._processor = sentencepiece.SentencePieceProcessor(model_proto=proto)
+        self.pieces: list[str] = self._processor.id_to_piece(
+            list(range(self._processor.get_piece_size()))
+        )
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    @classmethod
+    def learn(cls, sentences: Sequence[str], size: int) -> "Vocabulary":
+        """Learn about `size` pieces: fewer if the text runs out, more if its alphabet is larger."""
+        alphabet = set().union(*sentences) - {" "}
+        sample = list(sentences[:: len(sentences) // _LEARNING_SAMPLE + 1])
+        sample += sorted(alphabet - set().union(*sample))
+        proto = io.BytesIO()
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=iter(sample),
+            model_writer=proto,
+            model_type="bpe",
+            vocab_size=max(size, len(alphabet) + SPECIAL_COUNT + 1),
+            hard_vocab_limit=False,
+            character_coverage=1.0,
+            normalization_rule_name="identity",
+            split_digits=True,
+            max_sentence_length=1 << 20,
+            pad_id=PAD,
+            unk_id=UNK,
+            bos_id=BOS,
+            eos_id=EOS,
+            num_threads=1,
+            minloglevel=2,
+        )
+        return cls(proto.getvalue())
+
+    def encode(self, sentence: str) -> Encoding:
+        ids = self._processor.encode(sentence)
+        tokens = self._processor.encode(sentence, out_type=str)
+        return Encoding((*ids, EOS), (*tokens, END))
+
+    def encode_ids(self, sentences: Sequence[str]) -> list[list[int]]:
+        """The ids of many sentences, each ending in `</s>`."""
+        return [[*ids, EOS] for ids in self._processor.encode(list(sentences), num_threads=1)]
+
+    @cached_property
+    def halves(self) -> dict[int, tuple[int, int]]:
+        """For each merged piece, two earlier pieces that spell it."""
+        ids = {piece: i for i, piece in enumerate(self.pieces) if i >= SPECIAL_COUNT}
+        halves = {}
+        for piece, i in ids.items():
+            cuts = [(piece[:cut], piece[cut:]) for cut in range(1, len(piece))]
+            known = [(ids[a], ids[b]) for a, b in cuts if a in ids and b in ids]
+            if known:
+                halves[i] = min(known, key=self._latest_merge)
+        return halves
+
+    def _latest_merge(self, ids: tuple[int, int]) -> int:
+        # Merged pieces are numbered in the order they were learnt; characters were always there.
+        return max(i if len(self.pieces[i]) > 1 else 0 for i in ids)
+
+
+def join_tokens(tokens: Sequence[str]) -> str:
+    """The text that pieces spell."""
+    text = "".join(tokens[:-1] if tokens and tokens[-1] == END else tokens)
+    return " ".join(text.replace(WORD_START, " ").split())

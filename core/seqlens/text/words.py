@@ -1,0 +1,49 @@
+"""From subword pieces back to the words that people read."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from seqlens.text.subwords import END, WORD_START
+
+_JOINERS = "'’-"
+
+
+class Word(NamedTuple):
+    text: str
+    start: int  # its pieces are tokens[start:stop]
+    stop: int
+
+
+def group_words(tokens: Sequence[str]) -> list[Word]:
+    """Pieces grouped into words. Punctuation stands alone, except inside "don't" or "est-ce"."""
+    starts = [i for i in range(len(tokens)) if _starts_word(tokens, i)]
+    return [
+        Word("".join(tokens[start:stop]).replace(WORD_START, "") or "␣", start, stop)
+        for start, stop in zip(starts, [*starts[1:], len(tokens)], strict=False)
+    ]
+
+
+def piece_label(token: str) -> str:
+    """A piece for the screen: one that continues a word gets a leading dot, as in "voit ·ure"."""
+    if token.startswith(WORD_START):
+        return token[1:] or "␣"
+    return f"·{token}" if token[0].isalnum() else token
+
+
+def _starts_word(tokens: Sequence[str], i: int) -> bool:
+    if i == 0 or tokens[i] == END or tokens[i].startswith(WORD_START):
+        return True
+    if tokens[i - 1] == WORD_START:
+        return False
+    before, after = "".join(tokens[max(0, i - 2) : i]), "".join(tokens[i : i + 2])
+    around = before[-2:].rjust(2) + after[:2].ljust(2)
+    return _is_separate(around[:3]) or _is_separate(around[1:])
+
+
+def _is_separate(three: str) -> bool:
+    """Whether the middle character is punctuation that does not join two letters."""
+    left, middle, right = three
+    if middle in _JOINERS and left.isalpha() and right.isalpha():
+        return False
+    return unicodedata.category(middle)[0] in "PS"

@@ -1,0 +1,1 @@
+"""Batches, teacher-forcing schedules, the training loop and background runs."""

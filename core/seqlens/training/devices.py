@@ -1,0 +1,21 @@
+"""Choosing what to train on."""
+
+import os
+from typing import Literal
+
+import torch
+
+from seqlens.errors import SeqlensError
+
+DeviceName = Literal["auto", "cpu", "cuda", "mps"]
+
+
+def choose_device(name: DeviceName = "auto") -> torch.device:
+    """CUDA or MPS when present. Under torchrun each process takes its own GPU."""
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
+    kind = next(kind for kind in present if present[kind]) if name == "auto" else name
+    if not present[kind]:
+        raise SeqlensError(f"PyTorch finds no {kind} device on this machine.")
+    if kind == "cuda":
+        return torch.device(kind, int(os.environ.get("LOCAL_RANK", 0)))
+    return torch.device(kind)

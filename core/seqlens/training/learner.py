@@ -1,0 +1,145 @@
+"""One update after another. Files, validation and stopping are the trainer's business."""
+
+import math
+import time
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, distributed, nn
+
+from seqlens.errors import SeqlensError
+from seqlens.model.checkpoint import Model
+from seqlens.search.rollout import flip_coins
+from seqlens.text.subwords import PAD
+from seqlens.training.batches import Batch, EncodedPairs, Indices
+from seqlens.training.objective import Objective
+from seqlens.training.recipe import Recipe
+from seqlens.training.schedules import Position, learning_rate_factor
+
+_DIVERGED = 20  # times the loss of a uniform guess
+
+
+@dataclass
+class Counters:
+    """With the weights and the optimiser's moments, all that resuming needs.
+
+    Random numbers are seeded afresh from the epoch and the update, so they have no state to keep.
+    """
+
+    update: int = 0
+    epoch: int = 0
+    batch: int = 0  # within the epoch
+    tokens: int = 0  # target tokens trained on
+    seconds: float = 0.0  # spent on updates
+
+
+class Learner:
+    def __init__(
+        self, recipe: Recipe, model: Model, pairs: EncodedPairs, device: torch.device
+    ) -> None:
+        self.recipe, self.model, self.pairs = recipe, model, pairs
+        self.counters = Counters()
+        self.network = model.network.to(device)
+        self.optimizer = _optimizer(self.network, recipe)
+        self.objective: nn.Module = Objective(self.network, recipe.label_smoothing)
+        self.rank, self.processes = 0, 1
+        if distributed.is_available() and distributed.is_initialized():
+            self.rank, self.processes = distributed.get_rank(), distributed.get_world_size()
+            self.objective = nn.parallel.DistributedDataParallel(self.objective)
+        self._epoch: tuple[int, EncodedPairs, list[Indices]] | None = None
+
+    @property
+    def position(self) -> Position:
+        done, budget = self.counters, self.recipe.budget
+        epoch = done.epoch + done.batch / len(self._current_epoch()[1])
+        if budget.minutes:
+            fraction = done.seconds / 60 / budget.minutes
+        else:
+            fraction = (
+                done.update / budget.updates if budget.updates else epoch / (budget.epochs or 1)
+            )
+        return Position(done.update, epoch, min(1.0, fraction))
+
+    @property
+    def epsilon(self) -> float:
+        return self.recipe.teacher_forcing.epsilon(self.position)
+
+    def update(self) -> tuple[float, int]:
+        """Train on the next batch. Returns its summed plain loss and its count of tokens."""
+        started = time.perf_counter()
+        pairs, plan = self._current_epoch()
+        batch = pairs.batch(plan[self.counters.batch])
+        tokens = int((batch.target != PAD).sum())
+        loss = self._backward(batch, tokens)
+        norm = nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
+        loss_sum, seconds = self._agree(loss + 0 * norm, time.perf_counter() - started)
+        if not loss_sum / tokens < _DIVERGED * math.log(len(self.model.target)):  # also NaN
+            raise SeqlensError(
+                f"The loss diverged at update {self.counters.update + 1}. "
+                f"Train again with a learning rate below {self.recipe.learning_rate:g}."
+            )
+        for group in self.optimizer.param_groups:
+            group["lr"] = self.recipe.learning_rate * learning_rate_factor(self.position.fraction)
+        self.optimizer.step()
+        # Processes must agree on the clock, or a budget in minutes would end them apart.
+        self._count(tokens, seconds if self.processes > 1 else time.perf_counter() - started)
+        return loss_sum, tokens
+
+    def _backward(self, batch: Batch, tokens: int) -> Tensor:
+        """Gradients of the mean loss a token. Each process takes its share of the batch's rows."""
+        self._seed(0)
+        forced = flip_coins(batch.target, self.epsilon)
+        if self.rank:
+            self._seed(self.rank)  # the same coins everywhere, but each its own dropout
+        has_share = self.rank < len(forced)  # if not, it still has to join in the reduction
+        rows = slice(self.rank if has_share else 0, None, self.processes)
+        self.network.train()
+        self.optimizer.zero_grad()
+        loss, plain = self.objective(Batch(batch.source[rows], batch.target[rows]), forced[rows])
+        (loss * (has_share * self.processes / tokens)).backward()
+        share: Tensor = plain * has_share
+        return share
+
+    def _seed(self, stream: int) -> None:
+        entropy = np.random.SeedSequence([self.recipe.seed, self.counters.update, stream])
+        seed, device = int(entropy.generate_state(1)[0]), self.network.device
+        torch.default_generator.manual_seed(seed)
+        if device.type != "cpu":
+            torch.get_device_module(device).manual_seed(seed)
+
+    def _agree(self, loss: Tensor, seconds: float) -> tuple[float, float]:
+        if self.processes == 1:
+            return loss.item(), seconds
+        shared = torch.stack([loss, loss.new_tensor(seconds / self.processes)])
+        distributed.all_reduce(shared)
+        return shared[0].item(), shared[1].item()
+
+    def _count(self, tokens: int, seconds: float) -> None:
+        done, batches = self.counters, len(self._current_epoch()[1])
+        done.update += 1
+        done.tokens += tokens
+        done.seconds += seconds
+        done.epoch, done.batch = divmod(done.epoch * batches + done.batch + 1, batches)
+
+    def _current_epoch(self) -> tuple[EncodedPairs, list[Indices]]:
+        number = self.counters.epoch
+        if self._epoch is None or self._epoch[0] != number:
+            rng = np.random.default_rng([self.recipe.seed, number])
+            pairs, rate = self.pairs, self.recipe.subword_dropout
+            if rate:
+                pairs = EncodedPairs(
+                    pairs.source.split_up(self.model.source, rate, rng),
+                    pairs.target.split_up(self.model.target, rate, rng),
+                )
+            self._epoch = number, pairs, pairs.plan(self.recipe.batch_tokens, rng)
+        return self._epoch[1:]
+
+
+def _optimizer(network: nn.Module, recipe: Recipe) -> torch.optim.AdamW:
+    matrices = [p for p in network.parameters() if p.dim() > 1]
+    vectors = [p for p in network.parameters() if p.dim() == 1]
+    groups = [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}]
+    return torch.optim.AdamW(
+        groups, recipe.learning_rate, (0.9, 0.98), weight_decay=recipe.weight_decay, fused=True
+    )

@@ -1,0 +1,56 @@
+"""The output layer and label-smoothed cross-entropy, as one operation."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+_CPU_LOGITS = 1 << 20  # numbers in a chunk: 4 MB stay in the cache
+
+
+def output_loss(
+    vectors: Tensor, weight: Tensor, bias: Tensor, target: Tensor, smoothing: float
+) -> tuple[Tensor, Tensor]:
+    """Summed over tokens: the smoothed loss to train on, and the plain one to report."""
+    loss, plain = _OutputLoss.apply(vectors, weight, bias, target, smoothing)
+    return loss, plain
+
+
+class _OutputLoss(torch.autograd.Function):
+    """Equal to `cross_entropy(linear(…))`, which makes five passes over all the logits.
+
+    The gradient by the logits is the softmax less the smoothed target. So it is formed in place,
+    a chunk at a time, and the uniform part of the target reduces to sums over the inputs.
+    """
+
+    @staticmethod
+    def forward(
+        ctx: Any, vectors: Tensor, weight: Tensor, bias: Tensor, target: Tensor, smoothing: float
+    ) -> tuple[Tensor, Tensor]:
+        size = len(weight)
+        rows = max(1, _CPU_LOGITS // size) if vectors.is_cpu else len(vectors)
+        uniform, vector_sum, weight_sum = smoothing / size, vectors.sum(0), weight.sum(0)
+        by_vectors = (-uniform * weight_sum).repeat(len(vectors), 1)
+        by_weight = (-uniform * vector_sum).repeat(size, 1)
+        by_bias = torch.full_like(bias, -uniform * len(vectors))
+        normalisers, chosen = vectors.new_zeros(2)
+        chunks = zip(vectors.split(rows), target[:, None].split(rows), strict=True)
+        for (chunk, wanted), by_chunk in zip(chunks, by_vectors.split(rows), strict=True):
+            logits = (chunk @ weight.T).add_(bias)
+            chosen += logits.gather(1, wanted).sum()
+            highest = logits.amax(1)
+            softmax = torch.softmax(logits, 1, out=logits)
+            normalisers += (highest - softmax.amax(1).log()).sum()
+            error = softmax.scatter_(1, wanted, softmax.gather(1, wanted) - (1 - smoothing))
+            by_chunk.addmm_(error, weight)
+            by_weight.addmm_(error.T, chunk)
+            by_bias += error.sum(0)
+        ctx.save_for_backward(by_vectors, by_weight, by_bias)
+        all_logits = vector_sum @ weight_sum + len(vectors) * bias.sum()
+        plain = normalisers - chosen
+        ctx.mark_non_differentiable(plain)
+        return normalisers - (1 - smoothing) * chosen - uniform * all_logits, plain
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        return *(gradients[0] * saved for saved in ctx.saved_tensors), None, None

@@ -1,0 +1,36 @@
+"""The loss of a batch under a given amount of teacher forcing."""
+
+from torch import Tensor, nn
+
+from seqlens.model.network import Seq2Seq
+from seqlens.search.rollout import choose_inputs
+from seqlens.text.subwords import PAD
+from seqlens.training.batches import Batch
+from seqlens.training.loss import output_loss
+
+
+class Objective(nn.Module):
+    """A module, so that DistributedDataParallel can wrap the whole computation."""
+
+    def __init__(self, network: Seq2Seq, smoothing: float) -> None:
+        super().__init__()
+        self.network = network
+        self.smoothing = smoothing
+
+    def forward(self, batch: Batch, forced: Tensor) -> tuple[Tensor, Tensor]:
+        """The smoothed and the plain loss, each summed over the batch's real tokens."""
+        decoder = self.network.decoder
+        vectors, wanted = predictions(self.network, batch, forced)
+        weight, bias = decoder.embedding.weight, decoder.output_bias
+        return output_loss(decoder.readout(vectors), weight, bias, wanted, self.smoothing)
+
+
+def predictions(network: Seq2Seq, batch: Batch, forced: Tensor) -> tuple[Tensor, Tensor]:
+    """The decoder's features and the reference token at each position that is not padding."""
+    real = (batch.target != PAD).flatten().nonzero()[:, 0].to(network.device)
+    forced = forced | (batch.target == PAD)  # nothing to predict there
+    source, target = batch.to(network.device)
+    memory, state = network.encode(source)
+    inputs = choose_inputs(network.decoder, state, memory, target, forced)
+    features = network.decoder(inputs, state, memory).features
+    return features.flatten(0, 1).index_select(0, real), target.flatten()[real]

@@ -1,0 +1,77 @@
+"""Everything that decides a training run, and good values for what a user leaves open."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from seqlens.errors import SeqlensError
+from seqlens.model.config import MAX_TOKENS, Architecture
+from seqlens.settings import Settings
+from seqlens.training.schedules import TeacherForcing
+
+
+class Budget(Settings):
+    updates: int | None = Field(default=None, ge=1)
+    epochs: float | None = Field(default=None, gt=0)
+    minutes: float | None = Field(default=None, gt=0)
+
+    @model_validator(mode="after")
+    def _exactly_one(self) -> Self:
+        if len(self.model_dump(exclude_none=True)) != 1:
+            raise SeqlensError("Give exactly one budget: updates, epochs or minutes.")
+        return self
+
+
+class Recipe(Settings):
+    corpus: tuple[str, ...] = Field(min_length=1, max_length=2)  # as on the command line
+    architecture: Architecture = Architecture()
+    teacher_forcing: TeacherForcing = TeacherForcing()
+    budget: Budget
+    seed: int = Field(default=1, ge=0, lt=2**32)
+    vocabulary: int = Field(default=4000, ge=1, le=64_000)  # pieces a side; adjusted to the corpus
+    max_length: int = Field(default=100, ge=1, le=MAX_TOKENS)  # longer pairs are left out
+    batch_tokens: int = Field(default=1500, ge=1, le=100_000)
+    learning_rate: float = Field(default=3e-3, gt=0)
+    weight_decay: float = Field(default=0.05, ge=0, le=1)
+    dropout: float = Field(default=0.1, ge=0, le=0.9)
+    subword_dropout: float = Field(default=0.0, ge=0, le=0.9)
+    label_smoothing: float = Field(default=0.1, ge=0, lt=1)
+    validations: int = Field(default=12, ge=1, le=100)  # each also keeps a snapshot
+
+
+def defaults_for(pair_count: int) -> dict[str, Any]:
+    """Settings that suit a corpus of this size: the smaller, the more it must be regularised."""
+    if pair_count >= 80_000:
+        return {"budget": {"epochs": max(1, round(600_000 / pair_count))}}
+    if pair_count >= 20_000:
+        return {"budget": {"epochs": 10}, "dropout": 0.25, "batch_tokens": 1000}
+    if pair_count >= 2_000:
+        small = {"vocabulary": 2500, "dropout": 0.3, "subword_dropout": 0.1, "batch_tokens": 1000}
+        return {"budget": {"epochs": 20}, **small}
+    tiny = {"vocabulary": 500, "dropout": 0.2, "batch_tokens": 500, "architecture": {"width": 128}}
+    return {"budget": {"updates": 600}, **tiny}
+
+
+def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`changes` laid over `base`, table by table. A budget is replaced whole."""
+    result = dict(base)
+    for name, value in changes.items():
+        nested = name != "budget" and isinstance(value, Mapping)
+        result[name] = {**result.get(name, {}), **value} if nested else value
+    return result
+
+
+def read_recipe(path: Path) -> dict[str, Any]:
+    """The tables of a TOML recipe, not yet validated: it may leave settings open."""
+    try:
+        choices = tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise SeqlensError(f"The recipe {path} cannot be read: {error.strerror}.") from None
+    except ValueError as error:
+        raise SeqlensError(f"The recipe {path} is not valid TOML: {error}.") from None
+    if isinstance(choices.get("corpus"), str):
+        choices["corpus"] = [choices["corpus"]]
+    return choices

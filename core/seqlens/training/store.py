@@ -1,0 +1,113 @@
+"""What a run keeps in its folder beside the model: recipe, metrics, snapshots and resume state."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import safetensors.torch
+import torch
+
+from seqlens.errors import DamagedError, SeqlensError
+from seqlens.model.checkpoint import read_tensors, read_versioned
+from seqlens.settings import Settings
+from seqlens.storage import write_bytes, write_json
+from seqlens.training.learner import Counters, Learner
+from seqlens.training.recipe import Recipe
+
+FORMAT_VERSION = 1
+RECIPE = "recipe.json"
+METRICS = "metrics.json"
+RESUME = "resume.safetensors"
+SNAPSHOTS = "snapshots"
+
+
+class Measurement(Settings):
+    """One validation. Losses are in nats a token, without label smoothing."""
+
+    update: int
+    epoch: float
+    fraction: float
+    seconds: float
+    tokens: int
+    epsilon: float
+    train_loss: float | None  # the mean since the last validation; None before any update
+    forced_loss: float  # validation, fed the reference
+    free_loss: float  # validation, fed its own predictions
+    bleu: float  # greedy
+    chrf: float
+    exact: float
+
+
+@dataclass
+class Log:
+    measurements: list[Measurement]
+    loss: float = 0.0  # summed since the last validation
+    tokens: int = 0
+
+
+def save_recipe(recipe: Recipe, folder: Path) -> None:
+    write_json(folder / RECIPE, {"format_version": FORMAT_VERSION, **recipe.model_dump()})
+
+
+def load_recipe(folder: Path) -> Recipe:
+    stored = read_versioned(folder / RECIPE, FORMAT_VERSION)
+    try:
+        return Recipe(**stored)
+    except SeqlensError as error:
+        raise DamagedError(f"{folder / RECIPE} is damaged: {error}") from None
+
+
+def save_measurements(measurements: list[Measurement], folder: Path) -> None:
+    rows = [measurement.model_dump() for measurement in measurements]
+    write_json(folder / METRICS, {"format_version": FORMAT_VERSION, "measurements": rows})
+
+
+def load_measurements(folder: Path) -> list[Measurement]:
+    if not (folder / METRICS).exists():
+        return []
+    stored = read_versioned(folder / METRICS, FORMAT_VERSION)
+    try:
+        return [Measurement(**row) for row in stored["measurements"]]
+    except (KeyError, TypeError, SeqlensError) as error:
+        raise DamagedError(f"{folder / METRICS} is damaged: {error}") from None
+
+
+def snapshot_path(folder: Path, update: int) -> Path:
+    return folder / SNAPSHOTS / f"{update:08d}.safetensors"
+
+
+def save_state(learner: Learner, log: Log, folder: Path) -> None:
+    """Weights, moments, counters and log in one file, so that they can never disagree."""
+    tensors = {f"weights/{name}": t for name, t in learner.network.state_dict().items()}
+    for index, moments in learner.optimizer.state_dict()["state"].items():
+        tensors |= {f"optimizer/{index}/{name}": t for name, t in moments.items()}
+    rows = [measurement.model_dump() for measurement in log.measurements]
+    record = json.dumps([asdict(learner.counters), rows, log.loss, log.tokens])
+    tensors["record"] = torch.frombuffer(bytearray(record.encode()), dtype=torch.uint8)
+    copies = {name: tensor.to("cpu", copy=True) for name, tensor in tensors.items()}
+    write_bytes(folder / RESUME, safetensors.torch.save(copies))
+
+
+def restore_state(learner: Learner, folder: Path) -> Log:
+    """Put `learner` where the last checkpoint was; without one it stays at the start."""
+    if not (folder / RESUME).exists():
+        return Log([])
+    tensors = read_tensors(folder / RESUME)
+    try:
+        counters, rows, loss, tokens = json.loads(tensors.pop("record").numpy().tobytes())
+        learner.counters = Counters(**counters)
+        _restore_tensors(learner, tensors)
+        return Log([Measurement(**row) for row in rows], loss, tokens)
+    except (KeyError, TypeError, ValueError, RuntimeError, SeqlensError):
+        raise DamagedError(f"{folder / RESUME} is damaged or from another run.") from None
+
+
+def _restore_tensors(learner: Learner, tensors: dict[str, torch.Tensor]) -> None:
+    weights: dict[str, torch.Tensor] = {}
+    optimizer = learner.optimizer.state_dict()
+    for path, tensor in tensors.items():
+        kind, *index, name = path.split("/")
+        table = weights if kind == "weights" else optimizer["state"].setdefault(int(*index), {})
+        table[name] = tensor.clone()
+    learner.network.load_state_dict(weights)
+    learner.optimizer.load_state_dict(optimizer)

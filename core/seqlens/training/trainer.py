@@ -1,0 +1,94 @@
+"""The training loop: updates, validations and checkpoints, from the start or from a checkpoint."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+
+from seqlens.model.checkpoint import save_model, save_weights
+from seqlens.text.splits import Splits
+from seqlens.training import store
+from seqlens.training.learner import Learner
+from seqlens.training.preparation import prepare
+from seqlens.training.recipe import Recipe
+from seqlens.training.schedules import Position
+from seqlens.training.store import Measurement
+from seqlens.training.validation import Validation
+
+_CHECKPOINT_SECONDS = 60
+
+
+class Progress(NamedTuple):
+    position: Position
+    loss: float  # of the last batch
+    epsilon: float
+    tokens_per_second: float
+    seconds: float  # spent on updates
+
+
+class Trainer:
+    def __init__(
+        self, recipe: Recipe, splits: Splits, folder: Path, device: torch.device, corpus_name: str
+    ) -> None:
+        self.recipe, self.folder = recipe, folder
+        self.model, pairs = prepare(recipe, splits, corpus_name)
+        self.too_long = len(splits.train) - len(pairs)
+        self.learner = Learner(recipe, self.model, pairs, device)
+        self.validation = Validation(self.model, splits, recipe.max_length)
+        self.log = store.restore_state(self.learner, folder)
+        self._saved_at = time.monotonic()
+
+    def run(self) -> Iterator[Progress]:
+        """Train to the end of the budget, yielding after each update.
+
+        To stop early, leave the loop and call `checkpoint`.
+        """
+        learner = self.learner
+        if not self.log.measurements:
+            self._validate()
+        while learner.position.fraction < 1:
+            loss, tokens = learner.update()
+            self.log.loss += loss
+            self.log.tokens += tokens
+            if self._validation_is_due():
+                self._validate()
+            elif time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS:
+                self.checkpoint()
+            done = learner.counters
+            speed = done.tokens / done.seconds
+            yield Progress(learner.position, loss / tokens, learner.epsilon, speed, done.seconds)
+
+    def checkpoint(self) -> None:
+        """The resume state goes last: whatever a kill leaves before it is written again."""
+        if self.learner.rank == 0:
+            save_model(self.model, self.folder)
+            store.save_measurements(self.log.measurements, self.folder)
+            store.save_state(self.learner, self.log, self.folder)
+        self._saved_at = time.monotonic()
+
+    def _validation_is_due(self) -> bool:
+        """Validations are closer together early on, when the model changes fastest."""
+
+        def count(fraction: float) -> int:
+            return int(self.recipe.validations * fraction ** (2 / 3))
+
+        return count(self.learner.position.fraction) > count(self.log.measurements[-1].fraction)
+
+    def _validate(self) -> None:
+        learner, log = self.learner, self.log
+        measurement = Measurement(
+            **learner.position._asdict(),
+            seconds=learner.counters.seconds,
+            tokens=learner.counters.tokens,
+            epsilon=learner.epsilon,
+            train_loss=log.loss / log.tokens if log.tokens else None,
+            **self.validation.measure(),
+        )
+        self.log = store.Log([*log.measurements, measurement])
+        if learner.rank == 0:
+            path = store.snapshot_path(self.folder, measurement.update)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            save_weights(learner.network, path, half=True)
+        self.checkpoint()
