@@ -2,11 +2,17 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from seqlens.errors import SeqlensError
 from seqlens.storage import home
+
+Progress = Callable[[int, int | None], None]  # bytes so far, and in all if the server says
+
+_CHUNK = 1 << 16
+_TIMEOUT = 20  # seconds of silence
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,72 @@ def locate(file: RemoteFile) -> Path:
     """The local copy, checked against its checksum."""
     path = file.find()
     if path is None:
-        raise SeqlensError(f"{file.path} has not been downloaded. Put it at {file.destination}.")
-    if hashlib.sha256(path.read_bytes()).hexdigest() != file.sha256:
-        raise SeqlensError(f"{path} is damaged or another version: its checksum is wrong.")
+        raise SeqlensError(
+            f"{file.path} has not been downloaded. "
+            f"Download it (--download), or put it at {file.destination}."
+        )
+    if not _is_intact(path, file):
+        raise SeqlensError(
+            f"{path} is damaged or another version: its checksum is wrong. "
+            "Download it again (--download)."
+        )
     return path
+
+
+def download(file: RemoteFile, progress: Progress | None = None) -> Path:
+    """Fetch the file unless an intact copy is here. It gets its name only once it is checked."""
+    import pooch
+
+    path = file.find()
+    if path and _is_intact(path, file):
+        return path
+    if path and path != file.destination:
+        raise SeqlensError(f"{path} has a wrong checksum and would hide a download. Remove it.")
+    pooch.get_logger().setLevel("WARNING")
+    meter = _Meter(progress) if progress else False
+    fetch = pooch.HTTPDownloader(progressbar=meter, chunk_size=_CHUNK, timeout=_TIMEOUT)
+    folder, name = file.destination.parent, file.destination.name
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        pooch.retrieve(file.url, f"sha256:{file.sha256}", name, folder, downloader=fetch)
+    except (OSError, ValueError) as error:
+        raise _failure(file, error) from None
+    return file.destination
+
+
+def _is_intact(path: Path, file: RemoteFile) -> bool:
+    return hashlib.sha256(path.read_bytes()).hexdigest() == file.sha256
+
+
+def _failure(file: RemoteFile, error: OSError | ValueError) -> SeqlensError:
+    if not isinstance(error, OSError):
+        cause = "what arrived has a wrong checksum"
+    elif error.errno:  # errors of the network library have none
+        return SeqlensError(f"{file.destination} could not be saved: {error.strerror}.")
+    elif (response := getattr(error, "response", None)) is not None:
+        cause = f"the server answered {response.status_code}"
+    else:
+        cause = "there is no network, or the connection broke"
+    makers = f" Or read the makers' current file, from {file.makers}, as your own corpus."
+    return SeqlensError(
+        f"{file.path} could not be downloaded: {cause}.\n"
+        f"Get {file.url} another way and put it at {file.destination}.{makers * bool(file.makers)}"
+    )
+
+
+class _Meter:
+    """The part of tqdm's interface that pooch reports to."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.progress = progress
+        self.done = self.total = 0
+
+    def update(self, size: int) -> None:
+        self.done = min(self.done + size, self.total) if self.total else self.done + size
+        self.progress(self.done, self.total or None)
+
+    def reset(self) -> None:
+        """pooch resets before its last update; the count must not fall back."""
+
+    def close(self) -> None:
+        self.progress(self.done, self.done)
