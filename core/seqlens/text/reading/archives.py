@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
 from seqlens.errors import SeqlensError
-from seqlens.text.reading.options import MAX_BYTES, too_large
+from seqlens.text.reading.options import MAX_BYTES, MAX_PAIRS, too_large, too_many_rows
 from seqlens.text.reading.table import Findings, listing
 
 _MAX_DEPTH = 3
@@ -134,7 +134,12 @@ def _zip_contents(file: File, member: str | None, found: Findings) -> list[File]
             cause = "has a password" if locked else "uses an unusual compression"
             raise SeqlensError(f"{file.name} {cause}. Unpack it first.")
         files = [File(name, _read(archive.open(name), file.name)) for name in names]
-        return None if is_workbook else files  # a workbook is read only to prove its sizes
+        if not is_workbook:
+            return files
+    # A workbook is unpacked here only to prove its size before the slow parser starts.
+    if any(part.content.count(b"</row>") > MAX_PAIRS + 100 for part in files):
+        raise too_many_rows(file.name)
+    return None
 
 
 def _tar_contents(file: File, member: str | None, found: Findings) -> list[File]:

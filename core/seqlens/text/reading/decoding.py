@@ -50,9 +50,14 @@ def decode(file: File, encoding: str | None, found: Findings) -> str:
             "Mend that line, or choose the encoding (--encoding)."
         )
         text = file.content.decode(encoding, "replace")
-    if "\0" in text[:_SAMPLE]:
+    if _is_binary(text[:_SAMPLE]):
         found.doubts.insert(0, f"{file.name} is not a text file, or not in {encoding}.")
-    return text.lstrip("\ufeff").removesuffix("\x1a")
+    return text.lstrip("\ufeff").removesuffix("\x1a").replace("\0", "")
+
+
+def _is_binary(text: str) -> bool:
+    """Database exports leave a stray zero here and there; a picture is full of such bytes."""
+    return len(re.findall(r"[\x00-\x08\x0e-\x19]", text)) > max(1, len(text) // 25)
 
 
 def _unicode_form(content: bytes) -> str | None:
@@ -68,12 +73,14 @@ def _unicode_form(content: bytes) -> str | None:
         return len(re.findall("[\t\n ,]", head.decode(encoding, "replace")))
 
     best = max("utf-16-le", "utf-16-be", key=spaces)
-    return best if spaces(best) or head[1::2].count(0) > len(head) // 4 else None
+    # In UTF-16 most of these bytes come with a zero; in other text, a stray zero meets few.
+    expected = len(re.findall(b"[\t\n ,]", head))
+    return best if 3 * spaces(best) > expected or head[1::2].count(0) > len(head) // 4 else None
 
 
 def _guess(file: File, found: Findings) -> str:
     content = file.content
-    if _decodes(content, "utf-8") or b"\0" in content[:_SAMPLE]:
+    if _decodes(content, "utf-8") or _is_binary(content[:_SAMPLE].decode("latin-1")):
         return "utf-8"
     declared = re.match(rb"\s*<\?xml[^>]{0,80}encoding=[\"']([\w-]{1,30})", content)
     if declared and _decodes(content, declared[1].decode()):
@@ -108,14 +115,13 @@ def _non_ascii_sample(content: bytes) -> bytes:
 
 
 def _is_korean(sample: bytes) -> bool:
-    """Other encodings often decode as CP949 too, but to hanja and rare syllables."""
+    """Other encodings often decode as CP949 too: to hanja, rare syllables or halves of words."""
     if not _decodes(sample, "cp949"):
         return False
-    letters = [c for c in sample.decode("cp949") if c.isalpha() and not c.isascii()]
-    common = sum(
-        ("가" <= c <= "힣" or "ㄱ" <= c <= "ㅣ") and min(c.encode("cp949")) > 0xA0 for c in letters
-    )
-    return common > 0.85 * len(letters)
+    text = sample.decode("cp949")
+    syllables = re.findall("[가-힣ㄱ-ㅣ](?![a-z])", text)
+    common = sum(min(syllable.encode("cp949")) > 0xA0 for syllable in syllables)
+    return common > 0.85 * sum(letter.isalpha() and not letter.isascii() for letter in text)
 
 
 def _is_mostly_utf8(content: bytes) -> bool:

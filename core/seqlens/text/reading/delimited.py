@@ -58,7 +58,12 @@ def _without_markup(text: str) -> str:
 
 
 def _sample(text_lines: Iterable[str]) -> list[str]:
-    return [line[:10_000] for line in islice(filter(str.strip, text_lines), SAMPLE_ROWS)]
+    sample, size = [], 0
+    for line in islice(filter(str.strip, text_lines), SAMPLE_ROWS):
+        sample.append(line[:_MAX_LINE])
+        if (size := size + len(line)) > _WINDOW:
+            break
+    return sample
 
 
 def _rows(
@@ -111,13 +116,14 @@ def _unpadded(match: re.Match[str]) -> str:
 
 
 def _parse(sample: list[str], separator: str) -> list[Row] | None:
-    """The rows if quotation marks wrap cells; None if they cannot. The last may be cut short."""
-    rows: list[Row] = []
-    remaining = iter(sample)
+    """The rows if quotation marks wrap cells; None if they cannot."""
+    rows, last = [], 0
     try:
-        rows.extend(row for row, _ in _csv_rows(remaining, separator))
+        for row, lines_read in _csv_rows(sample, separator):
+            rows.append(row)
+            last = lines_read
     except csv.Error:
-        if len(sample) < SAMPLE_ROWS or next(remaining, None) is not None:
+        if len(sample) < 50 or last < 0.9 * len(sample):  # else the sample ends inside a cell
             return None
     return rows
 
@@ -182,7 +188,7 @@ def _is_quoted(text: str, separator: str) -> bool:
     if parsed is None:  # in an irregular CSV file, reading on will name the faulty line
         return separator != "\t" and (_regularity(literal) < 0.9 or _wraps(literal) > 0.5)
     if separator != "\t":
-        return len(parsed) == len(literal) or _regularity(literal) < 1
+        return len(parsed) == len(literal) or _regularity(parsed) >= _regularity(literal)
     return _is_quoted_tsv(literal, parsed)
 
 

@@ -38,7 +38,9 @@ def open_table(paths: Sequence[Path], options: ReadOptions, found: Findings) -> 
         if looks_like_xml(text) or (file.suffix == ".tmx" and text.lstrip().startswith("<")):
             return read_tmx(file.name, text, found)
         named_json = file.suffix in (".json", ".jsonl", ".ndjson")
-        if looks_like_json(text) or (named_json and text.lstrip().startswith(("{", "["))):
+        if looks_like_json(text) or (
+            named_json and text.lstrip().startswith(("{", "[", "```", "//"))
+        ):
             return read_json(file.name, text, found)
     return read_delimited(file.name, text, options, found)
 
@@ -68,7 +70,7 @@ def _read_parallel(files: list[File], options: ReadOptions, found: Findings) -> 
         )
     rows = map(list, zip_longest(*map(lines, texts), fillvalue=""))
     names = [_side_name(file) for file in files]
-    return Table(islice(rows, options.skip_rows + bool(options.header), None), names)
+    return Table(islice(rows, options.skip_rows + bool(options.header), None), names, parallel=True)
 
 
 def _is_table(file: File, text: str) -> bool:

@@ -55,6 +55,7 @@ text texto palabra 문장 단어 column col field
 language lang langue sprache idioma 언어
 aside id ids idx index number num nr key note notes comment comments attribution license licence
 aside tag tags url author date score category topic level lesson domain split unnamed audio uuid
+aside remark remarks
 aside remarque commentaire kommentar auteur numéro nummer datum 번호 비고 메모 출처 날짜
 """
 
@@ -111,5 +112,5 @@ def is_header(row: Row) -> bool:
     return (
         bool(known)
         and len(set(labels)) > 1
-        and all(re.fullmatch(r"\w+_\w+", label) for label in labels)
+        and all("_" in label and label.isidentifier() for label in labels)
     )

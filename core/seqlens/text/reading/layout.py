@@ -9,7 +9,7 @@ from seqlens.text.reading import labels
 from seqlens.text.reading.options import ReadOptions
 from seqlens.text.reading.table import Findings, Row, Table, cell, filled, listing
 
-_NUMBER = re.compile(r"[-+#]?\d[\d\s.,:/%+TZ-]*")
+_NUMBER = re.compile(r"[-+#]?\d[\d\s.,:/%+TZeE-]*")
 _ATTRIBUTION = re.compile(r"CC[- ](BY|0)|https?://\S+$")
 _IDENTIFIER = re.compile(r"[A-Za-z_.:#-]*\d[A-Za-z\d_.:-]*|true|false|TRUE|FALSE|True|False")
 _ALSO_WORDS = {"it", "he", "no", "hi", "la", "da", "el", "ta", "ja", "id"}
@@ -36,7 +36,7 @@ def find_layout(
     if found.separator is None or (header and widths and min(widths) > width):
         width = max([width, *widths])
     names += [""] * (max(2, width) - len(names))
-    source, target = _find_columns(name, names, body, table.ignored, options, found)
+    source, target = _find_columns(name, names, body, table, options, found)
     if options.swap:
         source, target = target, source
     return Layout(start, header, names, source, target, max(width, source + 1, target + 1))
@@ -90,26 +90,32 @@ def _find_header(
 
 
 def _is_labelled(row: Row, below: list[Row]) -> bool:
-    """In a list of single words, "it, es" is more likely a pair than Italian and Spanish."""
-    codes = [text.strip().lower() for text in row if text.strip()]
+    # "eng" above more language codes is a value, not a label.
+    row = [
+        text
+        for column, text in enumerate(row)
+        if len(row) == 2
+        or 2 * sum(bool(labels.meaning(cell(r, column))) for r in below) <= len(below)
+    ]
+    # In a list of single words, "it, es" is more likely a pair than Italian and Spanish.
+    codes = {text.strip().lower() for text in row} - {""}
     if (
-        len(codes) == 2
-        and _ALSO_WORDS & set(codes)
+        _ALSO_WORDS & codes
         and "en" not in codes
-        and max(map(len, codes)) <= 3
+        and [len(code) <= 3 for code in codes] == [True] * 2
     ):
         return labels.is_header(row) and any(" " in text.strip() for r in below for text in r)
     return labels.is_header(row)
 
 
 def _heads_numbers(row: Row, below: list[Row]) -> bool:
-    """Labels in unknown words show by standing above a column of numbers, such as ids."""
+    """Labels in unknown words show by standing beside one that is above a column of numbers."""
     if len(row) < 3 or not below or any(re.search(r"[.!?]$", text) for text in row[1:]):
         return False
     return any(
-        re.fullmatch(r"\D+", cell(row, column))
-        and all(_NUMBER.fullmatch(cell(r, column)) for r in below)
-        for column in range(len(row))
+        labels.is_aside(text) or text.lower() in ("#", "no", "no.", "n°") or _stands_out(row, below)
+        for column, text in enumerate(row)
+        if re.fullmatch(r"\D+", text) and all(_NUMBER.fullmatch(cell(r, column)) for r in below)
     )
 
 
@@ -132,7 +138,7 @@ def _find_columns(
     name: str,
     names: list[str],
     body: list[Row],
-    ignored: frozenset[int],
+    table: Table,
     options: ReadOptions,
     found: Findings,
 ) -> tuple[int, int]:
@@ -145,7 +151,8 @@ def _find_columns(
         if source == target:
             raise SeqlensError("The source and the target cannot be the same column.")
         return source, target
-    candidates = [c for c in _candidates(names, body, ignored, found) if c not in (source, target)]
+    possible = [0, 1] if table.parallel else _candidates(names, body, table.ignored, found)
+    candidates = [c for c in possible if c not in (source, target)]
     if body and len(candidates) != (source, target).count(None):
         found.doubts.append(
             _column_doubt(name, names, body, candidates, (source, target).count(None))
@@ -161,7 +168,8 @@ def _column_doubt(
 ) -> str:
     advice = "Choose the source and the target (--source-column, --target-column)."
     if len(candidates) < wanted:
-        return f"{name} does not seem to have two columns of sentences: its first row is {listing(body[0])}. {advice}"
+        first = listing(body[0])
+        return f"{name} seems to lack two columns of sentences: it begins {first}. {advice}"
     shown = listing(
         [names[column] or f"{column + 1}: {cell(body[0], column)}" for column in candidates]
     )
@@ -187,8 +195,8 @@ def _candidates(
     cells = {
         column: texts
         for column, label in enumerate(names)
-        if column not in ignored and not labels.is_aside(label)
         if (texts := [text for row in body if (text := cell(row, column))])
+        if column not in ignored and not _is_aside(label, texts)
     }
     columns = list(cells)
     if len(columns) > 2:  # two columns are the pairs even if they hold numbers
@@ -205,6 +213,12 @@ def _candidates(
     if passed := [names[column] for column in columns if column not in chosen]:
         found.notes.append(f"Other columns hold text too, and were left out: {listing(passed)}.")
     return sorted(chosen, key=lambda column: (column in targets) - (column in sources))
+
+
+def _is_aside(label: str, texts: list[str]) -> bool:
+    if label == "id" and 2 * sum(" " in text for text in texts) > len(texts):
+        return False  # Indonesian
+    return labels.is_aside(label) or all(map(is_attribution, texts))
 
 
 def _holds_sentences(texts: list[str], row_count: int) -> bool:

@@ -39,6 +39,7 @@ class Preview:
     languages: tuple[str, str]
     rows: list[Row]  # the first ones, with a cell for every column
     pairs: list[Pair]  # the first ones, as `read_corpus` would give them
+    sheet: str | None  # the one read
     sheets: list[str]  # of a workbook
     members: list[str]  # of an archive
     notes: list[str]  # guesses worth a look
@@ -114,6 +115,7 @@ def _preview(opened: "_Opened") -> Preview:
         languages=opened.languages,
         rows=[[clean(cell(row, column)) for column in range(len(names))] for row in rows],
         pairs=pairs,
+        sheet=found.sheet,
         sheets=found.sheets,
         members=found.members,
         notes=found.notes,

@@ -17,6 +17,7 @@ _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
 _SPACE = re.compile(r"[\s\ufeff]*")
+_BETWEEN_RECORDS = re.compile(r"[}\]]\s*+,\s*+[\[{]")
 _FAULTS = (ValueError, RecursionError)
 _MAX_DEPTH = 4
 
@@ -26,11 +27,14 @@ def looks_like_json(text: str) -> bool:
 
 
 def read_json(name: str, text: str, found: Findings) -> Table:
+    text = _without_wrapping(text)
     if _is_json_lines(text):
         found.format = "JSON Lines"
         count_lines(text, name)
         return _table(_line_values(text, found), found)
     found.format = "JSON"
+    if next(islice(_BETWEEN_RECORDS.finditer(text), MAX_PAIRS, None), None):
+        raise too_many_rows(name)
     values = _values(name, text)
     first = list(islice(values, 2))
     if len(first) == 1 and isinstance(first[0], dict) and not re.match(r"\s*\[", text):
@@ -40,6 +44,13 @@ def read_json(name: str, text: str, found: Findings) -> Table:
     return _table(chain(first, values), found)
 
 
+def _without_wrapping(text: str) -> str:
+    """Comments at the top and a Markdown fence go; line numbers stay."""
+    if top := re.match(r"(?:\s*+(?://|```).*+)++", text):
+        return "\n" * top[0].count("\n") + text[top.end() :].rstrip().removesuffix("```")
+    return text
+
+
 def _is_json_lines(text: str) -> bool:
     head = list(islice(filter(str.strip, lines(text)), 2))
     return len(head) == 2 and isinstance(_parse(head[0]), dict | list)
@@ -47,7 +58,7 @@ def _is_json_lines(text: str) -> bool:
 
 def _parse(line: str) -> Any:
     try:
-        return _DECODER.decode(line.lstrip("\ufeff"))
+        return _DECODER.decode(line.lstrip("\ufeff").rstrip(", "))
     except _FAULTS:
         return None
 
@@ -111,7 +122,7 @@ def _object_table(name: str, whole: dict[str, Any], found: Findings, depth: int 
         return _table(iter(nested.values()), found)
     if len(whole) <= MAX_COLUMNS and is_header(list(whole)):
         return _table(iter([whole]), found)
-    return Table(([key, _text(value)] for key, value in whole.items()), ["key", "value"])
+    return Table(([key, _text(value)] for key, value in whole.items()), ["keys", "values"])
 
 
 def _is_table(value: Any) -> bool:

@@ -17,6 +17,7 @@ class Findings:
     format: str = ""
     encodings: list[str] = field(default_factory=list)
     separator: str | None = None
+    sheet: str | None = None
     sheets: list[str] = field(default_factory=list)
     members: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -29,15 +30,16 @@ class Table:
     rows: Iterator[Row]
     names: Row | None = None  # where the format names its columns, so that no row is a header
     ignored: frozenset[int] = frozenset()  # columns that the file declares not to be sentences
+    parallel: bool = False  # the columns are two files, the source first
 
 
 def from_records(records: Iterator[dict[str, str]]) -> Table:
-    """A column for each key of the first records."""
+    """A column for each key of the first records, in the order of the first complete one."""
     sample = list(islice(records, SAMPLE_ROWS))
-    names = list(dict.fromkeys(key for record in sample for key in record))[:MAX_COLUMNS]
-    return Table(
-        ([record.get(name, "") for name in names] for record in chain(sample, records)), names
-    )
+    keys = (key for record in sorted(sample, key=len, reverse=True) for key in record)
+    names = list(dict.fromkeys(keys))[:MAX_COLUMNS]
+    rows = ([record.get(name, "") for name in names] for record in chain(sample, records))
+    return Table(rows, names)
 
 
 def cell(row: Row, column: int) -> str:

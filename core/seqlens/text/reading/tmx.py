@@ -28,8 +28,11 @@ def _units(name: str, text: str) -> Iterator[dict[str, str]]:
     memory = _Memory(name)
     parser = DefusedXMLParser(target=memory)
     try:
-        for start in range(0, len(text), _CHUNK):
-            parser.feed(text[start : start + _CHUNK])
+        start, size = 0, _CHUNK
+        while start < len(text):
+            parser.feed(text[start : start + size])
+            # The parser rereads an unfinished tag at each step, so steps without a unit grow.
+            start, size = start + size, _CHUNK if memory.units else 2 * size
             yield from memory.take()
         parser.close()
         yield from memory.take()

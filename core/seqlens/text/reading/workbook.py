@@ -13,6 +13,8 @@ from seqlens.text.reading.archives import File
 from seqlens.text.reading.options import SAMPLE_ROWS, ReadOptions
 from seqlens.text.reading.table import Findings, Row, Table, filled, listing
 
+_MAX_COLUMNS = 64  # every row is padded to this width
+
 
 def read_workbook(file: File, options: ReadOptions, found: Findings) -> Table:
     from openpyxl import load_workbook
@@ -24,7 +26,7 @@ def read_workbook(file: File, options: ReadOptions, found: Findings) -> Table:
         )
         sheets = {sheet.title: sheet for sheet in book.worksheets}
         found.sheets = list(sheets)
-        title = options.sheet or _fullest(file.name, sheets, found)
+        title = found.sheet = options.sheet or _fullest(file.name, sheets, found)
     if title not in sheets:
         raise SeqlensError(f"{file.name} has no sheet {title!r}. It has {listing(found.sheets)}.")
     return Table(islice(_rows(file.name, sheets[title]), options.skip_rows, None))
@@ -41,7 +43,7 @@ def _reporting_damage(name: str) -> Iterator[None]:
 
 
 def _fullest(name: str, sheets: dict[str, Any], found: Findings) -> str:
-    """The first of the visible sheets with the most rows to pair, so that a cover is passed over."""
+    """The visible sheet with the most rows to pair, so that a cover sheet is passed over."""
     sizes = {
         title: sum(filled(row) > 1 for row in islice(_rows(name, sheet), SAMPLE_ROWS))
         for title, sheet in sheets.items()
@@ -56,8 +58,8 @@ def _fullest(name: str, sheets: dict[str, Any], found: Findings) -> str:
 def _rows(name: str, sheet: Any) -> Iterator[Row]:
     with _reporting_damage(name):
         sheet.reset_dimensions()  # many programs write a wrong size
-        for row in sheet.iter_rows(max_col=64, values_only=True):
-            width = len(row)
+        for row in sheet.iter_rows(max_col=_MAX_COLUMNS, values_only=True):
+            width = 0 if row.count(None) == len(row) else len(row)
             while width and row[width - 1] is None:
                 width -= 1
             yield [_text(value) for value in row[:width]]
