@@ -1,0 +1,79 @@
+"""Starting the real app and a real browser, for benchmarks, recordings and browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+ROOT = Path(__file__).resolve().parents[1]
+_BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "C:/Program Files/Google/Chrome/Application/chrome.exe",
+)
+
+
+class App(NamedTuple):
+    url: str
+    home: Path
+    pid: int
+
+    def link(self, page="", **query):
+        return f"{self.url}/{page}?{urlencode(query, doseq=True)}".rstrip("?")
+
+
+def find_chromium():
+    names = [os.environ.get("SEQLENS_BROWSER", ""), *_BROWSERS]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch_browser(playwright):
+    flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+    return playwright.chromium.launch(executable_path=find_chromium(), args=flags)
+
+
+@contextmanager
+def running_app(home, *flags, command=(sys.executable, "-m", "streamlit", "run", "app.py"), **env):
+    """The app on a free loopback port, without SEQLENS_DATA unless `env` sets it."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    environment = {k: v for k, v in os.environ.items() if k != "SEQLENS_DATA"}
+    environment |= {"SEQLENS_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true", **env}
+    port_flag = "--server.port" if "streamlit" in command else "--port"
+    process = subprocess.Popen(
+        [*command, port_flag, str(port), *flags],
+        cwd=ROOT,
+        env=environment,
+        stdout=subprocess.DEVNULL,
+    )
+    try:
+        _wait_for(port, process)
+        yield App(f"http://127.0.0.1:{port}", Path(home), process.pid)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def settle(page):
+    """Wait until the page's script has run to its end."""
+    page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"] h1')
+
+
+def _wait_for(port, process):
+    deadline = time.monotonic() + 120
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            socket.create_connection(("127.0.0.1", port)).close()
+            return
+        except OSError:
+            time.sleep(0.05)
+    raise RuntimeError("The app did not start.")

@@ -1,0 +1,3 @@
+from seqlens.cli import main
+
+main()

@@ -1,0 +1,18 @@
+"""The options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from seqlens.search.settings import LengthNorm
+
+ModelName = Annotated[
+    str, typer.Option("--model", "-m", help="A shipped name, a run's name or a folder.")
+]
+Beam = Annotated[int, typer.Option("--beam", "-k", help="The beam width; 1 is greedy.")]
+MaxSteps = Annotated[
+    int | None, typer.Option(help="The step limit T.", show_default="twice the source, plus ten")
+]
+Normalisation = Annotated[LengthNorm, typer.Option(help="What the final ranking divides by.")]
+Alpha = Annotated[float, typer.Option(help="The exponent of the length normalisation.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -1,0 +1,43 @@
+"""Attention as people read it: labelled rows and columns, by word or by subword."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from seqlens.search.trace import Hypothesis, Matrix, Trace
+from seqlens.text.words import Word, group_words, piece_label
+
+Unit = Literal["word", "subword"]
+
+
+@dataclass(frozen=True)
+class Grid:
+    source: list[Word]
+    target: list[Word]
+    probabilities: list[float]  # of each target unit
+    weights: Matrix | None  # (target, source); each row sums to 1
+    unfamiliar: list[bool]  # of each source unit
+
+
+def attention_grid(trace: Trace, hypothesis: Hypothesis | None = None, unit: Unit = "word") -> Grid:
+    """A source word gets the sum of its pieces' weights; a target word, its pieces' mean row."""
+    hypothesis = hypothesis or trace.best
+    source, target = units(trace.source_tokens, unit), units(hypothesis.tokens, unit)
+    probabilities = [math.exp(sum(hypothesis.token_logprobs[w.start : w.stop])) for w in target]
+    weights = hypothesis.attention and tuple(
+        _merged(hypothesis.attention[word.start : word.stop], source) for word in target
+    )
+    unknown = trace.unfamiliar
+    unfamiliar = [any(word.start <= i < word.stop for i in unknown) for word in source]
+    return Grid(source, target, probabilities, weights, unfamiliar)
+
+
+def units(tokens: Sequence[str], unit: Unit) -> list[Word]:
+    if unit == "word":
+        return group_words(tokens)
+    return [Word(piece_label(token), i, i + 1) for i, token in enumerate(tokens)]
+
+
+def _merged(rows: Matrix, source: Sequence[Word]) -> tuple[float, ...]:
+    return tuple(sum(sum(row[w.start : w.stop]) for row in rows) / len(rows) for w in source)

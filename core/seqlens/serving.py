@@ -1,0 +1,13 @@
+"""What `seqlens app` and the app that it starts agree on."""
+
+import ipaddress
+
+ALLOW_TRAINING = "SEQLENS_ALLOW_TRAINING"  # set to 1 to allow it on a shared address
+
+
+def is_loopback(host: str | None) -> bool:
+    """Whether only this machine can reach a server that listens on `host`."""
+    try:
+        return ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -1,0 +1,39 @@
+"""A real server and a real Chromium. Every test also fails on a script error or a remote request."""
+
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.driving import find_chromium, launch_browser, running_app
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not find_chromium():
+        reason = "no Chromium or Chrome on PATH; set SEQLENS_BROWSER to one"
+        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+    with sync_playwright() as playwright, launch_browser(playwright) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def app(browser, tmp_path_factory):
+    """The shared server: `app.url`, and `app.home`, its SEQLENS_HOME. It has no corpora."""
+    with running_app(tmp_path_factory.mktemp("home")) as app:
+        yield app
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport={"width": 1366, "height": 768})
+    page, faults = context.new_page(), []
+    local = ("http://127.0.0.1", "ws://127.0.0.1", "blob:", "data:", "file:", "about:")
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("request", lambda r: r.url.startswith(local) or faults.append(f"loaded {r.url}"))
+    yield page
+    faults += page.get_by_test_id("stException").all_inner_texts()
+    context.close()
+    assert not faults

@@ -1,0 +1,41 @@
+import subprocess
+import sys
+
+import pytest
+import torch
+from hypothesis import settings
+
+import seqlens
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("quick")
+torch.set_num_threads(1)  # tiny models gain nothing from more, and suffer on a busy machine
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """An empty SEQLENS_HOME, and no corpora."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("SEQLENS_HOME", str(folder))
+    monkeypatch.delenv("SEQLENS_DATA", raising=False)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def en_fr():
+    return seqlens.load("en-fr")
+
+
+@pytest.fixture
+def cli():
+    """Runs `seqlens ARGUMENTS` in a real process."""
+
+    def run(*arguments, stdin=b""):
+        command = [sys.executable, "-m", "seqlens", *map(str, arguments)]
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        done = subprocess.run(command, input=data, capture_output=True, check=False)
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run

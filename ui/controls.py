@@ -1,0 +1,137 @@
+"""The sentence, model and search settings that follow the user between pages, in the URL."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import get_args
+
+import streamlit as st
+
+from seqlens.errors import SeqlensError
+from seqlens.model.config import TrainingData
+from seqlens.model.registry import DEFAULT_MODEL
+from seqlens.search.settings import LengthNorm, SearchSettings
+from seqlens.search.translator import Translator
+from seqlens.text.sentences import split_sentences
+from ui.examples import FIRST_SENTENCE, examples_for
+from ui.messages import show_note
+from ui.models import get_translator, model_labels
+
+MAX_PAGE_BEAM = 20
+MAX_PAGE_STEPS = 300
+_OFFERED = "_offered_examples"
+_MAX_TYPED = 50_000  # characters
+
+Examples = Callable[[TrainingData], Mapping[str, str]]
+
+
+def sentence_bar(examples: Examples = examples_for) -> tuple[Translator, list[str]]:
+    """The text box, the model picker and the examples. Gives the model and the sentences typed."""
+    left, right = st.columns([3, 1], vertical_alignment="bottom")
+    with right:
+        name = model_picker()
+    offered: Mapping[str, str] = {}
+    with suppress(SeqlensError):  # reported below, once the widgets stand
+        offered = examples(get_translator(name).model.data)
+    _follow_model(name, offered)
+    with left:
+        text = sentence_box()
+    example_buttons(offered)
+    return get_translator(name), typed_sentences(text)
+
+
+def model_picker() -> str:
+    labels = model_labels()
+    return st.selectbox(
+        "Model",
+        list(labels),
+        format_func=labels.__getitem__,
+        icon=":material/translate:",
+        key="model",
+        bind="query-params",
+        label_visibility="collapsed",
+    )
+
+
+def sentence_box() -> str:
+    return st.text_input(
+        "Sentence",
+        FIRST_SENTENCE,
+        key="text",
+        bind="query-params",
+        placeholder="Type a sentence and press Enter",
+        label_visibility="collapsed",
+    )
+
+
+def example_buttons(examples: Mapping[str, str]) -> None:
+    if not examples:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Try", width="content")
+        for label, sentence in examples.items():
+            st.button(label, on_click=set_state, kwargs={"text": sentence}, size="small")
+
+
+def set_state(**values: object) -> None:
+    """A callback that sets widgets by their keys."""
+    st.session_state.update(values)
+
+
+def typed_sentences(text: str) -> list[str]:
+    """The sentences of `text`. Without any, the page ends with a prompt."""
+    if len(text) > _MAX_TYPED:
+        raise SeqlensError(
+            f"The text has {len(text):,} characters; the limit is 256 tokens a sentence."
+        )
+    sentences = split_sentences(text)
+    if not sentences:
+        show_note("Type a sentence above and press Enter.")
+        st.stop()
+    return sentences
+
+
+def first_sentence(sentences: list[str]) -> str:
+    """For pages that study one sentence at a time."""
+    if len(sentences) > 1:
+        show_note(f"This page shows one sentence at a time: the first of {len(sentences)}.")
+    return sentences[0]
+
+
+def search_controls(*, with_beam: bool = True) -> SearchSettings:
+    """k, T, the normalisation and α, in the container that is open."""
+    beam = 5
+    if with_beam:
+        beam = st.slider("Beam width k", 1, MAX_PAGE_BEAM, 5, key="beam", bind="query-params")
+    max_steps = st.number_input(
+        "Step limit T",
+        1,
+        MAX_PAGE_STEPS,
+        None,
+        placeholder="By length",
+        key="steps",
+        bind="query-params",
+        help="Left empty, it is about twice the source's length plus ten.",
+    )
+    length_norm = st.selectbox(
+        "Normalisation",
+        get_args(LengthNorm),
+        1,
+        key="norm",
+        bind="query-params",
+        help="The final ranking divides by 1 (none), |Y|^α (length) or ((5 + |Y|) / 6)^α (gnmt).",
+    )
+    alpha = st.slider(
+        "α", 0.0, 2.0, 1.0, 0.1, key="alpha", bind="query-params", disabled=length_norm == "none"
+    )
+    return SearchSettings(beam=beam, max_steps=max_steps, length_norm=length_norm, alpha=alpha)
+
+
+def _follow_model(name: str, offered: Mapping[str, str]) -> None:
+    """An example gives way to one that suits a newly picked model. The user's own text stays."""
+    last_name, last_offered = st.session_state.get(_OFFERED, (None, ()))
+    text = st.session_state.get("text", st.query_params.get("text", FIRST_SENTENCE))
+    was_example = text in (FIRST_SENTENCE, *last_offered)
+    is_new = name != last_name and (last_name or name != DEFAULT_MODEL)
+    if offered and is_new and was_example and text not in offered.values():
+        st.session_state["text"] = next(iter(offered.values()))
+    st.session_state[_OFFERED] = name, tuple(offered.values())

@@ -1,0 +1,58 @@
+"""The pages, and the frame that each of them opens with."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from seqlens.errors import SeqlensError
+from ui.messages import show_error
+
+_FOLDER = Path(__file__).resolve().parent
+_NAVIGATED = "_navigated"
+
+# The file's name is also the page's path in the URL. The first page is the front door.
+PAGES = {
+    "translate": "Translate",
+    "beam_search": "Beam search",
+    "beam_sizes": "Beam sizes",
+    "teacher_forcing": "Teacher forcing",
+    "architectures": "Architectures",
+    "bleu": "BLEU",
+    "evaluate": "Evaluate",
+    "train": "Train",
+    "learn": "Learn",
+}
+
+
+def page_file(name: str) -> Path:
+    """For `st.page_link` and `st.switch_page`."""
+    return _FOLDER.parent / "pages" / f"{name}.py"
+
+
+def run_app() -> None:
+    """Run the page that the URL names. A `SeqlensError` ends it with a plain message."""
+    st.session_state[_NAVIGATED] = True
+    pages = [
+        st.Page(page_file(name), title=title)
+        for name, title in PAGES.items()
+        if page_file(name).exists()
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(f"{page.title} · seqlens", _FOLDER / "icon.svg", layout="wide")
+    st.logo(_FOLDER / "logo.svg", size="large")
+    st.html(_FOLDER / "style.css")
+    try:
+        page.run()
+    except SeqlensError as error:
+        show_error(str(error))
+
+
+def begin_page(title: str, lead: str) -> None:
+    """The first call of every page. `lead` says what to look for, in Markdown."""
+    if _NAVIGATED not in st.session_state:
+        # A new server runs a linked file of pages/ directly, until it has seen st.navigation.
+        run_app()
+        st.stop()
+    with st.container(horizontal=True, vertical_alignment="center", key="page-header"):
+        st.title(title, anchor=False, width="content")
+        st.markdown(lead)
