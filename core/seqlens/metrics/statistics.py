@@ -24,6 +24,7 @@ SEED = 12345
 # BLEU: c, r, then matches and totals for n = 1 to 4. chrF: three counts for each of six orders.
 _COLUMNS: dict[Metric, slice] = {"bleu": slice(0, 10), "chrf": slice(10, 28)}
 _ROW = np.dtype((np.int32, 28))
+_BLOCK = 500_000  # sentences drawn at once
 _CHRF = CHRF()
 
 
@@ -108,7 +109,7 @@ def collect(
 
 
 def score_from_sums(
-    sums: NDArray[np.number], metric: Metric = "bleu", *, effective_order: bool = False
+    sums: NDArray[np.integer], metric: Metric = "bleu", *, effective_order: bool = False
 ) -> float:
     counts = sums[_COLUMNS[metric]].tolist()
     if metric == "chrf":
@@ -194,13 +195,15 @@ def _count(bleu: BLEU, hypothesis: str, references: list[str]) -> list[int]:
 def _resampled(
     statistics: Statistics, metric: Metric, resamples: int, seed: int
 ) -> NDArray[np.float64]:
-    """One resample at a time: all of them at once would take 800 MB at 100,000 sentences."""
+    """In blocks: all resamples at once would take 800 MB at 100,000 sentences."""
     random, size = np.random.default_rng(seed), len(statistics)
-    counts = statistics.counts.astype(np.float64)
-    draws = (
-        np.bincount(random.integers(size, size=size), minlength=size) for _ in range(resamples)
-    )
-    return np.array([score_from_sums(times @ counts, metric) for times in draws])
+    counts = statistics.counts.astype(np.float64)  # exact, and floats multiply faster
+    block, scores = max(1, _BLOCK // size), []
+    for start in range(0, resamples, block):
+        draws = random.integers(size, size=(min(block, resamples - start), size))
+        times = np.array([np.bincount(draw, minlength=size) for draw in draws], np.float64)
+        scores += [score_from_sums(sums, metric) for sums in (times @ counts).astype(np.int64)]
+    return np.array(scores)
 
 
 def _interval(value: float, resampled: NDArray[np.float64]) -> Interval:
