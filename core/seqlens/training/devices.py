@@ -1,13 +1,11 @@
 """Choosing what to train on."""
 
 import os
-from typing import Literal
 
 import torch
 
 from seqlens.errors import SeqlensError
-
-DeviceName = Literal["auto", "cpu", "cuda", "mps"]
+from seqlens.training.runs import DeviceName as DeviceName
 
 
 def choose_device(name: DeviceName = "auto") -> torch.device:

@@ -74,17 +74,20 @@ class Learner:
         loss = self._backward(batch, tokens)
         norm = nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
         loss_sum, seconds = self._agree(loss + 0 * norm, time.perf_counter() - started)
-        if not loss_sum / tokens < _DIVERGED * math.log(len(self.model.target)):  # also NaN
-            raise SeqlensError(
-                f"The loss diverged at update {self.counters.update + 1}. "
-                f"Train again with a learning rate below {self.recipe.learning_rate:g}."
-            )
+        self.check_loss(loss_sum / tokens, self.counters.update + 1)
         for group in self.optimizer.param_groups:
             group["lr"] = self.recipe.learning_rate * learning_rate_factor(self.position.fraction)
         self.optimizer.step()
         # Processes must agree on the clock, or a budget in minutes would end them apart.
         self._count(tokens, seconds if self.processes > 1 else time.perf_counter() - started)
         return loss_sum, tokens
+
+    def check_loss(self, loss: float, update: int) -> None:
+        if not loss < _DIVERGED * math.log(len(self.model.target)):  # also NaN
+            raise SeqlensError(
+                f"The loss diverged at update {update}. "
+                f"Train again with a learning rate below {self.recipe.learning_rate:g}."
+            )
 
     def _backward(self, batch: Batch, tokens: int) -> Tensor:
         """Gradients of the mean loss a token. Each process takes its share of the batch's rows."""

@@ -10,7 +10,11 @@ from pydantic import Field, model_validator
 from seqlens.errors import SeqlensError
 from seqlens.model.config import MAX_TOKENS, Architecture
 from seqlens.settings import Settings
+from seqlens.storage import write_json
 from seqlens.training.schedules import TeacherForcing
+
+FORMAT_VERSION = 1
+RECIPE = "recipe.json"
 
 
 class Budget(Settings):
@@ -42,8 +46,11 @@ class Recipe(Settings):
     validations: int = Field(default=12, ge=1, le=100)  # each also keeps a snapshot
 
 
-def defaults_for(pair_count: int) -> dict[str, Any]:
+def defaults_for(pair_count: int, task: str | None = None) -> dict[str, Any]:
     """Settings that suit a corpus of this size: the smaller, the more it must be regularised."""
+    if task:  # generated pairs are free of noise
+        quick = {"vocabulary": 500, "dropout": 0.0, "batch_tokens": 600, "learning_rate": 1e-2}
+        return {"budget": {"updates": 500}, "architecture": {"width": 96}, **quick}
     if pair_count >= 80_000:
         return {"budget": {"epochs": max(1, round(600_000 / pair_count))}}
     if pair_count >= 20_000:
@@ -59,9 +66,14 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
     """`changes` laid over `base`, table by table. A budget is replaced whole."""
     result = dict(base)
     for name, value in changes.items():
-        nested = name != "budget" and isinstance(value, Mapping)
-        result[name] = {**result.get(name, {}), **value} if nested else value
+        old = result.get(name, {})
+        nested = name != "budget" and isinstance(value, Mapping) and isinstance(old, Mapping)
+        result[name] = {**old, **value} if nested else value
     return result
+
+
+def save_recipe(recipe: Recipe, folder: Path) -> None:
+    write_json(folder / RECIPE, {"format_version": FORMAT_VERSION, **recipe.model_dump()})
 
 
 def read_recipe(path: Path) -> dict[str, Any]:

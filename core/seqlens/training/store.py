@@ -1,6 +1,7 @@
 """What a run keeps in its folder beside the model: recipe, metrics, snapshots and resume state."""
 
 import json
+import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -12,10 +13,10 @@ from seqlens.model.checkpoint import read_tensors, read_versioned
 from seqlens.settings import Settings
 from seqlens.storage import write_bytes, write_json
 from seqlens.training.learner import Counters, Learner
-from seqlens.training.recipe import Recipe
+from seqlens.training.recipe import FORMAT_VERSION, Recipe
+from seqlens.training.recipe import RECIPE as RECIPE
+from seqlens.training.recipe import save_recipe as save_recipe
 
-FORMAT_VERSION = 1
-RECIPE = "recipe.json"
 METRICS = "metrics.json"
 RESUME = "resume.safetensors"
 SNAPSHOTS = "snapshots"
@@ -43,10 +44,6 @@ class Log:
     measurements: list[Measurement]
     loss: float = 0.0  # summed since the last validation
     tokens: int = 0
-
-
-def save_recipe(recipe: Recipe, folder: Path) -> None:
-    write_json(folder / RECIPE, {"format_version": FORMAT_VERSION, **recipe.model_dump()})
 
 
 def load_recipe(folder: Path) -> Recipe:
@@ -85,14 +82,20 @@ def save_state(learner: Learner, log: Log, folder: Path) -> None:
     record = json.dumps([asdict(learner.counters), rows, log.loss, log.tokens])
     tensors["record"] = torch.frombuffer(bytearray(record.encode()), dtype=torch.uint8)
     copies = {name: tensor.to("cpu", copy=True) for name, tensor in tensors.items()}
+    copies["checksum"] = torch.tensor(_checksum(copies))
     write_bytes(folder / RESUME, safetensors.torch.save(copies))
 
 
 def restore_state(learner: Learner, folder: Path) -> Log:
     """Put `learner` where the last checkpoint was; without one it stays at the start."""
     if not (folder / RESUME).exists():
+        if any(measurement.update for measurement in load_measurements(folder)):
+            raise DamagedError(f"{folder / RESUME} is missing.")  # a new start would lose the model
         return Log([])
     tensors = read_tensors(folder / RESUME)
+    checksum = tensors.pop("checksum", None)
+    if checksum is not None and checksum.tolist() != _checksum(tensors):
+        raise DamagedError(f"{folder / RESUME} is damaged: its checksum is wrong.")
     try:
         counters, rows, loss, tokens = json.loads(tensors.pop("record").numpy().tobytes())
         learner.counters = Counters(**counters)
@@ -100,6 +103,13 @@ def restore_state(learner: Learner, folder: Path) -> Log:
         return Log([Measurement(**row) for row in rows], loss, tokens)
     except (KeyError, TypeError, ValueError, RuntimeError, SeqlensError):
         raise DamagedError(f"{folder / RESUME} is damaged or from another run.") from None
+
+
+def _checksum(tensors: dict[str, torch.Tensor]) -> int:
+    checksum = 0
+    for name in sorted(tensors):
+        checksum = zlib.crc32(tensors[name].flatten().view(torch.uint8).numpy().data, checksum)
+    return checksum
 
 
 def _restore_tensors(learner: Learner, tensors: dict[str, torch.Tensor]) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,10 +31,17 @@ class Progress(NamedTuple):
 
 class Trainer:
     def __init__(
-        self, recipe: Recipe, splits: Splits, folder: Path, device: torch.device, corpus_name: str
+        self,
+        recipe: Recipe,
+        splits: Splits,
+        folder: Path,
+        device: torch.device,
+        corpus_name: str,
+        examples: tuple[str, ...] = (),
     ) -> None:
         self.recipe, self.folder = recipe, folder
-        self.model, pairs = prepare(recipe, splits, corpus_name)
+        model, pairs = prepare(recipe, splits, corpus_name)
+        self.model = replace(model, data=model.data.replace(examples=examples))
         self.too_long = len(splits.train) - len(pairs)
         self.learner = Learner(recipe, self.model, pairs, device)
         self.validation = Validation(self.model, splits, recipe.max_length)
@@ -78,13 +86,17 @@ class Trainer:
 
     def _validate(self) -> None:
         learner, log = self.learner, self.log
+        # The last update may have wrecked the weights, which must not replace a good checkpoint.
+        losses = self.validation.losses()
+        learner.check_loss(losses["forced_loss"], learner.counters.update)
         measurement = Measurement(
             **learner.position._asdict(),
             seconds=learner.counters.seconds,
             tokens=learner.counters.tokens,
             epsilon=learner.epsilon,
             train_loss=log.loss / log.tokens if log.tokens else None,
-            **self.validation.measure(),
+            **losses,
+            **self.validation.scores(),
         )
         self.log = store.Log([*log.measurements, measurement])
         if learner.rank == 0:

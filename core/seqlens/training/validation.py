@@ -27,12 +27,18 @@ class Validation:
 
     def measure(self) -> dict[str, float]:
         """The loss with and without teacher forcing, and the scores of greedy decoding."""
+        return self.losses() | self.scores()
+
+    def losses(self) -> dict[str, float]:
+        self.model.network.eval()
+        return {"forced_loss": self._loss(epsilon=1), "free_loss": self._loss(epsilon=0)}
+
+    def scores(self) -> dict[str, float]:
         self.model.network.eval()
         sources, references = zip(*self.examples, strict=True)
         traces = Translator(self.model).translate_all(sources, SearchSettings(beam=1))
         scores = corpus_scores([trace.text for trace in traces], references)
-        losses = {"forced_loss": self._loss(epsilon=1), "free_loss": self._loss(epsilon=0)}
-        return {**losses, "bleu": scores.bleu, "chrf": scores.chrf, "exact": scores.exact}
+        return {"bleu": scores.bleu, "chrf": scores.chrf, "exact": scores.exact}
 
     @torch.inference_mode()
     def _loss(self, epsilon: float) -> float:

@@ -1,0 +1,227 @@
+"""`seqlens train`. Its arguments are checked, and its run is on disk, before torch is imported."""
+
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from seqlens.cli import corpus as reading
+from seqlens.errors import SeqlensError
+from seqlens.model.config import Architecture, AttentionKind, Cell
+from seqlens.text.reading import ReadOptions
+from seqlens.text.sources import known_name
+from seqlens.text.splits import Splits
+from seqlens.training.background import turn
+from seqlens.training.creation import check_free, complete_recipe, created
+from seqlens.training.failures import outcome_recorded
+from seqlens.training.locks import occupied
+from seqlens.training.material import Material, check_trainable, read_material
+from seqlens.training.recipe import Budget, Recipe, merged, read_recipe
+from seqlens.training.runs import RUN, DeviceName, Run
+from seqlens.training.schedules import Schedule, TeacherForcing
+
+_NESTED = {"architecture": Architecture, "teacher_forcing": TeacherForcing, "budget": Budget}
+_MAX_THREADS = 1024
+
+
+def _option(panel: str, text: str, *flags: str, **more: Any) -> Any:
+    return typer.Option(*flags, help=text, rich_help_panel=panel, show_default=False, **more)
+
+
+def _model(text: str, *flags: str) -> Any:
+    return _option("Model", text, *flags)
+
+
+def _forcing(text: str, *flags: str) -> Any:
+    return _option("Teacher forcing", text, *flags)
+
+
+def _learning(text: str) -> Any:
+    return _option("Learning (defaults depend on the corpus's size)", text)
+
+
+def train(
+    context: typer.Context,
+    spec: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="CORPUS",
+            help="A task (grammar, dates, reversal), a catalogue name, one file, or two.",
+        ),
+    ] = None,
+    out: Annotated[Path | None, _option("Run", "A new or empty folder for the run.")] = None,
+    recipe: Annotated[Path | None, _option("Run", "Settings in TOML; flags override it.")] = None,
+    resume: Annotated[Path | None, _option("Run", "The folder of a run to go on with.")] = None,
+    device: Annotated[DeviceName | None, _option("Run", "auto: CUDA or MPS if present.")] = None,
+    threads: Annotated[int | None, _option("Run", "CPU threads.", min=1, max=_MAX_THREADS)] = None,
+    queue: Annotated[bool, typer.Option("--queue", hidden=True)] = False,  # as the app starts it
+    updates: Annotated[int | None, _option("Budget", "Train for this many batches.")] = None,
+    epochs: Annotated[float | None, _option("Budget", "Or passes over the pairs.")] = None,
+    minutes: Annotated[float | None, _option("Budget", "Or minutes spent on updates.")] = None,
+    cell: Annotated[Cell | None, _model("The recurrent cell; lstm by default.")] = None,
+    layers: Annotated[int | None, _model("1 to 4.")] = None,
+    width: Annotated[int | None, _model("Of embeddings and states, up to 1024.")] = None,
+    bidirectional: Annotated[
+        bool | None, _model("The encoder's directions.", "--bidirectional/--unidirectional")
+    ] = None,
+    reverse_source: Annotated[
+        bool | None, _model("Read the source backwards.", "--reverse-source/--no-reverse-source")
+    ] = None,
+    attention: Annotated[AttentionKind | None, _model("general by default.")] = None,
+    schedule: Annotated[
+        Schedule | None, _forcing("How ε changes; always by default.", "--teacher-forcing")
+    ] = None,
+    constant: Annotated[float | None, _forcing("constant: ε.")] = None,
+    cutoff_epoch: Annotated[float | None, _forcing("cutoff: when; half-way by default.")] = None,
+    slope: Annotated[float | None, _forcing("linear: c in max(floor, 1 − c·p).")] = None,
+    floor: Annotated[float | None, _forcing("linear: the lowest ε.")] = None,
+    base: Annotated[float | None, _forcing("exponential: k in kᵖ.")] = None,
+    seed: Annotated[int | None, _learning("Of weights, batches, dropout and coins.")] = None,
+    vocabulary: Annotated[int | None, _learning("Pieces a side; adjusted to the corpus.")] = None,
+    max_length: Annotated[int | None, _learning("Pairs with more tokens are dropped.")] = None,
+    batch_tokens: Annotated[int | None, _learning("Target tokens in a batch.")] = None,
+    learning_rate: Annotated[float | None, _learning("AdamW's, at its peak.")] = None,
+    weight_decay: Annotated[float | None, _learning("AdamW's.")] = None,
+    dropout: Annotated[float | None, _learning("0 to 0.9.")] = None,
+    subword_dropout: Annotated[float | None, _learning("The chance of undoing a merge.")] = None,
+    label_smoothing: Annotated[float | None, _learning("0 to below 1.")] = None,
+    validations: Annotated[int | None, _learning("How many; each keeps a snapshot.")] = None,
+    download: reading.Download = False,
+    encoding: reading.Encoding = None,
+    separator: reading.Separator = None,
+    quoted: reading.Quoted = None,
+    skip_rows: reading.SkipRows = 0,
+    header: reading.Header = None,
+    source_column: reading.SourceColumn = None,
+    target_column: reading.TargetColumn = None,
+    swap: reading.Swap = False,
+    sheet: reading.Sheet = None,
+    member: reading.Member = None,
+) -> None:
+    """Train a model, or resume a run. `-m DIR` then loads the result."""
+    choices, options = _choices(context.params), reading.read_options(context)
+    folder = resume or out
+    if folder is None:
+        raise SeqlensError("Say where the run goes with --out DIR, or name one with --resume DIR.")
+    if resume and (out or recipe or choices or options != ReadOptions()):
+        raise SeqlensError(
+            "--resume goes on with the run's own corpus and settings. "
+            "It takes only --device, --threads and --download."
+        )
+    run = Run(folder.expanduser())
+    if int(os.environ.get("RANK", 0)) and int(os.environ.get("WORLD_SIZE", 1)) > 1:
+        from seqlens.training.worker import assist
+
+        assist(run, device, threads)
+    elif resume:
+        _resume(run, device, threads, download, queue)
+    else:
+        choices = merged(_recipe_choices(recipe), choices) if recipe else choices
+        complete, material = _prepare(run, choices, options, download, device)
+        with created(run.folder, complete, material, threads):
+            _train(run, device, threads, material.splits)
+
+
+def _choices(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """The flags that were given, as the tables of a recipe."""
+
+    def given(names: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: flags[name] for name in names if flags.get(name) is not None}
+
+    tables = {name: given(kind.model_fields) for name, kind in _NESTED.items()}
+    tables_given = {name: table for name, table in tables.items() if table}
+    corpus = {"corpus": list(flags["spec"])} if flags["spec"] else {}
+    return given(Recipe.model_fields) | tables_given | corpus
+
+
+def _recipe_choices(path: Path) -> dict[str, Any]:
+    """A recipe's files are looked for beside it first."""
+    choices = read_recipe(path)
+    spec = choices.get("corpus")
+    if isinstance(spec, list) and all(isinstance(p, str) for p in spec) and not known_name(spec):
+        choices["corpus"] = [
+            str(path.parent / part) if (path.parent / part).is_file() else part for part in spec
+        ]
+    return choices
+
+
+def _prepare(
+    run: Run,
+    choices: dict[str, Any],
+    options: ReadOptions,
+    download: bool,
+    device: DeviceName | None,
+) -> tuple[Recipe, Material]:
+    """Refuse what can be refused, the quickest checks first, while nothing is written."""
+    if not choices.get("corpus"):
+        raise SeqlensError("Name a corpus, as in `seqlens train grammar --out DIR`.")
+    spec = Recipe(**merged({"budget": {"updates": 1}}, choices)).corpus
+    check_free(run.folder)
+    if device in ("cuda", "mps"):
+        from seqlens.training.devices import choose_device
+
+        choose_device(device)
+    reading.fetch_if_asked(spec, download)
+    material = read_material(spec, options)
+    dropped = [f"Dropped, {reason}: {count:,}" for reason, count in material.dropped.items()]
+    for line in (*material.notes, *dropped):
+        typer.echo(line, err=True)
+    recipe = complete_recipe(choices, material)
+    check_trainable(recipe, material.splits)
+    return recipe, material
+
+
+def _resume(
+    run: Run, device: DeviceName | None, threads: int | None, download: bool, queue: bool
+) -> None:
+    if not run.exists():
+        raise SeqlensError(f"{run.folder} holds no run to resume: it has no {RUN}.")
+    if download:
+        reading.fetch_if_asked([run.setup().origin.name], download)
+    with occupied(run.folder):
+        if run.stored_status().state == "finished" and "WORLD_SIZE" not in os.environ:
+            typer.echo(f"The run in {run.folder} has already finished.", err=True)
+        else:
+            _train(run, device, threads, queue=queue)
+
+
+def _train(
+    run: Run,
+    device: DeviceName | None,
+    threads: int | None,
+    splits: Splits | None = None,
+    queue: bool = False,
+) -> None:
+    if not queue:
+        run.forget_stop()
+    with outcome_recorded(run), turn(run) if queue else nullcontext(True) as has_turn:
+        run.report(state="running" if has_turn else "stopped", reason="", launched=None)
+        if has_turn:
+            from seqlens.training.console import progress_bar
+            from seqlens.training.worker import work
+
+            with progress_bar() as watch:
+                work(run, watch, device, threads, splits)
+    _conclude(run)
+
+
+def _conclude(run: Run) -> None:
+    quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    folder = quote([str(run.folder)])
+    if run.stored_status().state != "finished":
+        typer.echo(f"Stopped. To go on: seqlens train --resume {folder}", err=True)
+        raise typer.Exit(130)
+    from seqlens.training.store import load_measurements
+
+    last = load_measurements(run.folder)[-1]
+    print(
+        f"Finished {last.update:,} updates. Validation, greedy: BLEU {last.bleu:.1f}, "
+        f"chrF {last.chrf:.1f}, {last.exact:.1f}% exact."
+    )
+    typer.echo(f"To try it: seqlens translate -m {folder}", err=True)

@@ -1,0 +1,50 @@
+"""A run's progress on standard error: a bar on a terminal, and a line for each validation."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from seqlens.training.runs import Status
+from seqlens.training.store import Measurement
+from seqlens.training.wording import describe_sizes, duration
+from seqlens.training.worker import Watcher
+
+
+@contextmanager
+def progress_bar() -> Iterator[Watcher]:
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    columns = BarColumn(20), TaskProgressColumn(), TextColumn("{task.description}")
+    shown: int | None = None  # validations
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("preparing", total=1)
+
+        def watch(status: Status, measurements: list[Measurement]) -> None:
+            nonlocal shown
+            if shown is None and status.sizes:
+                console.print(describe_sizes(status.sizes))
+            for measurement in measurements[shown:]:
+                console.print(describe_measurement(measurement))
+            shown = len(measurements)
+            bar.update(task, completed=status.fraction, description=_describe_status(status))
+
+        yield watch
+
+
+def describe_measurement(m: Measurement) -> str:
+    return (
+        f"update {m.update:>6}  ε {m.epsilon:.2f}  loss {m.forced_loss:.3f} forced, "
+        f"{m.free_loss:.3f} free  BLEU {m.bleu:.1f}  exact {m.exact:.1f}%"
+    )
+
+
+def _describe_status(status: Status) -> str:
+    if None in (status.loss, status.tokens_per_second) or status.seconds_left is None:
+        return "starting"
+    return (
+        f"loss {status.loss:.3f}  {status.tokens_per_second:,.0f} tokens/s  "
+        f"{duration(status.seconds_left)} left"
+    )

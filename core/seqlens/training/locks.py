@@ -1,0 +1,54 @@
+"""The lock that whoever works in a run's folder holds. The system frees it however they end."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from seqlens.errors import SeqlensError
+
+LOCK = ".seqlens.lock"
+# Looking at the lock means taking it for a moment. Without a gate, two that looked at once
+# would take each other for a worker.
+GATE = ".seqlens.gate"
+
+_PATIENCE = 2.0  # seconds; a worker lets go just after it has written its last status
+
+
+@contextmanager
+def occupied(folder: Path) -> Iterator[None]:
+    lock, deadline = FileLock(folder / LOCK), time.monotonic() + _PATIENCE
+    while True:
+        with FileLock(folder / GATE):
+            if try_lock(lock):
+                break
+        if time.monotonic() > deadline:
+            raise SeqlensError(f"Another process is training in {folder}. Stop it first.")
+        time.sleep(0.05)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_occupied(folder: Path) -> bool:
+    if not (folder / LOCK).exists():
+        return False
+    lock = FileLock(folder / LOCK)
+    try:
+        with FileLock(folder / GATE):
+            free = try_lock(lock)
+            lock.release()
+    except OSError:  # a read-only folder, in which nobody trains
+        return False
+    return not free
+
+
+def try_lock(lock: BaseFileLock) -> bool:
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    return True

@@ -1,0 +1,89 @@
+"""The pairs of a run: read from what a user names, kept in the run's folder, and read back."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from seqlens.errors import DamagedError, SeqlensError
+from seqlens.text.corpus import Corpus, Pair
+from seqlens.text.reading import ReadOptions, read_with_preview
+from seqlens.text.sources import corpus_paths, known_name, open_splits
+from seqlens.text.splits import Splits, split_corpus
+from seqlens.text.subwords import Vocabulary
+from seqlens.text.tasks import TASKS
+from seqlens.training.recipe import Recipe
+from seqlens.training.runs import PAIRS, RUN, Origin, Run
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    origin: Origin
+    splits: Splits
+    copy: bytes | None = None  # a user's pairs, as a run stores them
+    dropped: Mapping[str, int] = field(default_factory=dict)
+    notes: Sequence[str] = ()  # the reader's guesses
+
+
+def read_material(spec: Sequence[str], options: ReadOptions | None = None) -> Material:
+    if name := known_name(spec):
+        splits = open_splits(spec, options)
+        swap = bool(options and options.swap)
+        return Material(Origin(name=name, swap=swap, languages=splits.languages), splits)
+    corpus, detected = read_with_preview(corpus_paths(spec), options)
+    # Cleaning has left no tab or line break in a sentence.
+    copy = "".join(f"{source}\t{target}\n" for source, target in corpus.pairs).encode()
+    checksum = hashlib.sha256(copy).hexdigest()
+    origin = Origin(name=corpus.name, sha256=checksum, languages=corpus.languages)
+    return Material(origin, split_corpus(corpus), copy, corpus.dropped, detected.notes)
+
+
+def stored_splits(run: Run) -> Splits:
+    """Never follows a path that the run names: it may have come from anyone."""
+    origin = run.setup().origin
+    if origin.sha256 is None:
+        if not known_name([origin.name]):
+            raise DamagedError(f"{run.folder / RUN} names no task or catalogue corpus.")
+        return open_splits([origin.name], ReadOptions(swap=origin.swap))
+    path = run.folder / PAIRS
+    copy = path.read_bytes() if path.is_file() else b""
+    if hashlib.sha256(copy).hexdigest() != origin.sha256:
+        raise DamagedError(f"{path}, the run's copy of its corpus, is missing or has changed.")
+    rows = (line.partition("\t") for line in copy.decode(errors="replace").split("\n")[:-1])
+    pairs = [(source, target) for source, _, target in rows]
+    return split_corpus(Corpus(origin.name, pairs, languages=origin.languages))
+
+
+def sample_sources(origin: Origin, splits: Splits) -> tuple[str, ...]:
+    """Three sentences to offer with a model: short ones, held out if any are."""
+    if origin.task:
+        return TASKS[origin.task].examples
+    sources = dict.fromkeys(source for source, _ in (splits.validation or splits.train)[:5000])
+    return tuple(sorted(sources, key=lambda text: (abs(len(text) - 30) // 8, len(text) > 30))[:3])
+
+
+def check_trainable(recipe: Recipe, splits: Splits) -> None:
+    """Refuse a corpus of which the length limit leaves nothing."""
+    if not splits.train:
+        raise SeqlensError("The corpus has no pairs to train on.")
+    if not _any_fits(splits.train, recipe):
+        raise SeqlensError(
+            f"Nothing is left to train on: all {len(splits.train):,} pairs are longer than "
+            f"{recipe.max_length} tokens (max_length), so 0 are kept."
+        )
+
+
+def _any_fits(pairs: list[Pair], recipe: Recipe) -> bool:
+    # A token is at least a character and at most a word, which mostly settles it.
+    limit = recipe.max_length
+    if any(max(map(len, pair)) < limit for pair in pairs):
+        return True
+    hopeful = [pair for pair in pairs if max(text.count(" ") for text in pair) < limit]
+    if not hopeful:
+        return False
+    source, target = (
+        Vocabulary.learn([pair[side] for pair in pairs], recipe.vocabulary) for side in (0, 1)
+    )
+    return any(
+        max(len(source.encode(left).ids), len(target.encode(right).ids)) <= limit + 1
+        for left, right in hopeful
+    )

@@ -1,0 +1,24 @@
+"""Facts about a run in words, alike on the page and on the command line."""
+
+from seqlens.training.recipe import Budget
+from seqlens.training.runs import Sizes
+
+
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:,.1f} h"
+
+
+def describe_budget(budget: Budget) -> str:
+    ((unit, amount),) = budget.model_dump(exclude_none=True).items()
+    return f"{amount:,.10g} {unit.removesuffix('s') if amount == 1 else unit}"
+
+
+def describe_sizes(sizes: Sizes) -> str:
+    source, target = sizes.vocabularies
+    caveat = "" if sizes.held_out else " No pair could be held out: scores are of training pairs."
+    return (
+        f"{sizes.pairs:,} training pairs ({sizes.too_long:,} dropped as too long), vocabularies "
+        f"of {source:,} and {target:,} pieces, {sizes.parameters:,} parameters.{caveat}"
+    )
