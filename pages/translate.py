@@ -1,10 +1,55 @@
-from seqlens.figures.alignment import attention_grid
-from seqlens.figures.heatmap import attention_heatmap
-from ui.components import show_chart
-from ui.controls import sentence_bar
-from ui.navigation import begin_page
+"""The front door: a translation, where it attended, and each step from the inside."""
 
-begin_page("Translate", "Each row shows where the model looked while it wrote that word.")
+from functools import partial
+
+import streamlit as st
+
+from seqlens.figures.alignment import attention_grid
+from seqlens.search.anatomy import dissect
+from ui.controls import search_controls, sentence_bar
+from ui.messages import show_note
+from ui.models import get_trace
+from ui.navigation import begin_page
+from ui.translation import views
+from ui.translation.what_if import WhatIf
+
+begin_page(
+    "Translate",
+    "A real recurrent network translates your sentence. Each row of the heatmap shows where it "
+    "looked while writing that word: where the languages differ in order, the diagonal breaks.",
+)
 translator, sentences = sentence_bar()
-trace = translator.translate(sentences[0])
-show_chart(attention_heatmap(attention_grid(trace)), "attention", "Attention heatmap")
+# All that comes and goes has one container, so that the pictures below keep their place.
+translation_slot, notes = st.container(), st.container()
+with notes:
+    sentence = views.sentence_picker(sentences)
+what_if = WhatIf(translator, sentence)
+
+left, right = st.columns([5, 7], gap="medium")
+with left, st.container(horizontal=True):
+    view, unit = views.view_controls()
+with right, st.container(horizontal=True, horizontal_alignment="distribute"):
+    prefix = what_if.prefix_box()
+    with st.popover("Search settings"):
+        settings = search_controls()
+
+original = get_trace(translator, sentence, settings)
+with notes:
+    trace = what_if.apply(original, prefix, settings)
+grid = attention_grid(trace, unit=unit)
+
+with translation_slot:
+    views.show_translation(trace, grid)
+with notes:
+    for note in translator.notes(trace):
+        show_note(note)
+with left:
+    if grid.weights:
+        views.show_attention(grid, view)
+    anatomy = dissect(translator.model, trace)
+    if not grid.weights:
+        views.show_context(anatomy)
+with right:
+    views.show_steps(translator, trace, anatomy, partial(what_if.steer, trace))
+    views.show_legend(translator)
+views.show_model(translator)

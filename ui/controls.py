@@ -7,18 +7,19 @@ from typing import get_args
 import streamlit as st
 
 from seqlens.errors import SeqlensError
-from seqlens.model.config import TrainingData
-from seqlens.model.registry import DEFAULT_MODEL
+from seqlens.model.config import MAX_TOKENS, TrainingData
 from seqlens.search.settings import LengthNorm, SearchSettings
 from seqlens.search.translator import Translator
 from seqlens.text.sentences import split_sentences
+from seqlens.text.tasks import TASKS
 from ui.examples import FIRST_SENTENCE, examples_for
-from ui.messages import show_note
+from ui.messages import literal, show_note
 from ui.models import get_translator, model_labels
 
 MAX_PAGE_BEAM = 20
 MAX_PAGE_STEPS = 300
 _OFFERED = "_offered_examples"
+_FEW_PAIRS = 20_000
 _MAX_TYPED = 50_000  # characters
 
 Examples = Callable[[TrainingData], Mapping[str, str]]
@@ -29,13 +30,14 @@ def sentence_bar(examples: Examples = examples_for) -> tuple[Translator, list[st
     left, right = st.columns([3, 1], vertical_alignment="bottom")
     with right:
         name = model_picker()
-    offered: Mapping[str, str] = {}
-    with suppress(SeqlensError):  # reported below, once the widgets stand
-        offered = examples(get_translator(name).model.data)
-    _follow_model(name, offered)
+    data = TrainingData()
+    with suppress(SeqlensError):  # a damaged model is reported below, once the widgets stand
+        data = get_translator(name).model.data
+    offered = examples(data)
+    _follow_model(data, offered)
     with left:
         text = sentence_box()
-    example_buttons(offered)
+    example_buttons(offered, _caveat(data))
     return get_translator(name), typed_sentences(text)
 
 
@@ -63,13 +65,15 @@ def sentence_box() -> str:
     )
 
 
-def example_buttons(examples: Mapping[str, str]) -> None:
-    if not examples:
-        return
+def example_buttons(examples: Mapping[str, str], remark: str = "") -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption("Try", width="content")
+        if examples:
+            st.caption("Try", width="content")
         for label, sentence in examples.items():
             st.button(label, on_click=set_state, kwargs={"text": sentence}, size="small")
+        if remark:
+            st.space("stretch")
+            st.caption(literal(remark), width="content")
 
 
 def set_state(**values: object) -> None:
@@ -81,7 +85,7 @@ def typed_sentences(text: str) -> list[str]:
     """The sentences of `text`. Without any, the page ends with a prompt."""
     if len(text) > _MAX_TYPED:
         raise SeqlensError(
-            f"The text has {len(text):,} characters; the limit is 256 tokens a sentence."
+            f"The text has {len(text):,} characters; the limit is {MAX_TOKENS} tokens a sentence."
         )
     sentences = split_sentences(text)
     if not sentences:
@@ -126,12 +130,20 @@ def search_controls(*, with_beam: bool = True) -> SearchSettings:
     return SearchSettings(beam=beam, max_steps=max_steps, length_norm=length_norm, alpha=alpha)
 
 
-def _follow_model(name: str, offered: Mapping[str, str]) -> None:
-    """An example gives way to one that suits a newly picked model. The user's own text stays."""
-    last_name, last_offered = st.session_state.get(_OFFERED, (None, ()))
+def _follow_model(data: TrainingData, offered: Mapping[str, str]) -> None:
+    """An example gives way when the new model reads something else. The user's own text stays."""
+    reads = data.corpus if data.examples else data.languages[0]
+    last_read, last_offered = st.session_state.get(_OFFERED, ("en", ()))
     text = st.session_state.get("text", st.query_params.get("text", FIRST_SENTENCE))
-    was_example = text in (FIRST_SENTENCE, *last_offered)
-    is_new = name != last_name and (last_name or name != DEFAULT_MODEL)
-    if offered and is_new and was_example and text not in offered.values():
+    if offered and reads != last_read and text in (FIRST_SENTENCE, *last_offered):
         st.session_state["text"] = next(iter(offered.values()))
-    st.session_state[_OFFERED] = name, tuple(offered.values())
+    st.session_state[_OFFERED] = reads, tuple(offered.values())
+
+
+def _caveat(data: TrainingData) -> str:
+    if not all(data.languages):
+        return ""
+    direction = " to ".join(data.language_names)
+    if data.corpus in TASKS or data.pairs >= _FEW_PAIRS:
+        return direction
+    return f"{direction}, from just {data.pairs:,} pairs: only short everyday sentences work"

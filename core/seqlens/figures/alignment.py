@@ -19,6 +19,11 @@ class Grid:
     weights: Matrix | None  # (target, source); each row sums to 1
     unfamiliar: list[bool]  # of each source unit
 
+    @property
+    def source_labels(self) -> list[str]:
+        marked = zip(self.source, self.unfamiliar, strict=True)
+        return ["⚠ " * unfamiliar + word.text for word, unfamiliar in marked]
+
 
 def attention_grid(trace: Trace, hypothesis: Hypothesis | None = None, unit: Unit = "word") -> Grid:
     """A source word gets the sum of its pieces' weights; a target word, its pieces' mean row."""

@@ -17,11 +17,8 @@ def attention_heatmap(grid: Grid, *, compact: bool = False) -> go.Figure:
     """`compact` suits a narrow column: smaller cells, and no colour bar."""
     if grid.weights is None:
         raise SeqlensError("This model has no attention, so there is no heatmap.")
-    source = [
-        f"⚠ {word.text}" if unfamiliar else word.text
-        for word, unfamiliar in zip(grid.source, grid.unfamiliar, strict=True)
-    ]
-    return matrix_heatmap(grid.weights, source, [w.text for w in grid.target], compact=compact)
+    target = [word.text for word in grid.target]
+    return matrix_heatmap(grid.weights, grid.source_labels, target, compact=compact)
 
 
 def matrix_heatmap(
@@ -32,7 +29,7 @@ def matrix_heatmap(
     compact: bool = False,
 ) -> go.Figure:
     """Cells stand at integer positions, so that repeated or numeric labels never merge."""
-    row_height = max(13, min(24 if compact else 44, (240 if compact else 370) // len(target)))
+    row_height = max(13, min(24 if compact else 44, (240 if compact else 330) // len(target)))
     crowd = max(len(source), len(target))
     font = 10 if crowd > 32 else 12 if compact or crowd > 16 else 14
     figure = new_figure(
@@ -64,6 +61,7 @@ def _axis(labels: Sequence[str], font: int) -> dict[str, Any]:
         "tickvals": list(range(len(labels))),
         "ticktext": [as_text(label) for label in short],
         "tickfont": {"size": font},
+        "ticks": "",
         "showgrid": False,
         "zeroline": False,
         "automargin": True,

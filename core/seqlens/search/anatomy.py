@@ -34,6 +34,7 @@ class StepAnatomy:
 @dataclass(frozen=True)
 class Anatomy:
     values: Matrix  # the encoder's states, one a source token
+    keys: Matrix
     initial_state: Vector  # the context vector s₀ of the top layer
     steps: tuple[StepAnatomy, ...]
 
@@ -56,4 +57,5 @@ def dissect(model: Model, trace: Trace, candidates: int = 6) -> Anatomy:
         parts = reading or (features, *[torch.empty(0)] * 3)
         query, scores, weights, context = (tuple(part.flatten().tolist()) for part in parts)
         steps.append(StepAnatomy(query, scores, weights, context, tuple(likeliest)))
-    return Anatomy(tuple(map(tuple, memory.values[0].tolist())), initial_state, tuple(steps))
+    values, keys = (tuple(map(tuple, part[0].tolist())) for part in (memory.values, memory.keys))
+    return Anatomy(values, keys, initial_state, tuple(steps))

@@ -1,6 +1,6 @@
 """The frozen record of one decoding, which every page, command and export reads."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from seqlens.search.settings import SearchSettings, Steering
@@ -66,10 +66,17 @@ class Trace:
         """The positions of source pieces that the model has never seen."""
         return tuple(i for i, token in enumerate(self.source_ids) if token == UNK)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The trace as JSON values."""
+    def to_dict(self, *, steps: bool = True) -> dict[str, Any]:
+        """The trace as JSON values. The steps are most of its size, and can be left empty."""
         records = {"settings": self.settings.model_dump(), "steering": self.steering.model_dump()}
-        return {**asdict(self), **records, "unfamiliar": self.unfamiliar}
+        fields = asdict(self if steps else replace(self, steps=()))
+        return {**fields, **records, "unfamiliar": self.unfamiliar}
+
+    def _repr_html_(self) -> str:
+        # Imported here because figures depend on this module.
+        from seqlens.figures.notebook import notebook_html
+
+        return notebook_html(self)
 
     def __str__(self) -> str:
         return self.text

@@ -1,0 +1,74 @@
+"""`seqlens translate`."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import seqlens
+from seqlens.cli.lines import at_line, input_lines, json_line
+from seqlens.cli.options import Alpha, AsJson, Beam, MaxSteps, ModelName, Normalisation
+from seqlens.errors import SeqlensError
+from seqlens.search.settings import SearchSettings
+from seqlens.text.cleaning import clean
+
+if TYPE_CHECKING:
+    from seqlens import Trace, Translator
+
+
+def translate(
+    text: Annotated[
+        str | None, typer.Argument(help="A sentence. Without it, each line of standard input.")
+    ] = None,
+    model: ModelName = "en-fr",
+    beam: Beam = 5,
+    max_steps: MaxSteps = None,
+    length_norm: Normalisation = "length",
+    alpha: Alpha = 1.0,
+    as_json: AsJson = False,
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Print JSON with every step's candidates too.")
+    ] = False,
+) -> None:
+    """Translate a sentence, or one line out for each line of standard input."""
+    settings = SearchSettings(beam=beam, max_steps=max_steps, length_norm=length_norm, alpha=alpha)
+    translator, record = seqlens.load(model), as_json or trace
+    results: Iterable[Trace | None]
+    if text is None:
+        results = _translate_lines(translator, settings, record)
+    else:
+        results = [translator.search(text, settings)]
+    for number, result in enumerate(results, 1):
+        for note in translator.notes(result) if result else ():
+            typer.echo(f"Line {number}: {note}" if text is None else note, err=True)
+        print(json_line(result, steps=trace) if record else result or "", flush=True)
+
+
+def _translate_lines(
+    translator: "Translator", settings: SearchSettings, record: bool
+) -> Iterator["Trace | None"]:
+    """None for a blank line. A bad line ends the command, after those before it are printed."""
+    numbered = enumerate(map(clean, input_lines()), 1)
+    while chunk := list(islice(numbered, 1 if sys.stdin.isatty() else 1024)):
+        lines, problem = _until_refused(translator, chunk)
+        traces = translator.translate_all(filter(None, lines), settings, record=record)
+        yield from (next(traces) if line else None for line in lines)
+        if problem:
+            raise problem
+
+
+def _until_refused(
+    translator: "Translator", chunk: list[tuple[int, str]]
+) -> tuple[list[str], SeqlensError | None]:
+    lines: list[str] = []
+    for number, line in chunk:
+        try:
+            with at_line(number):
+                if line:
+                    translator.encode_source(line)
+        except SeqlensError as error:
+            return lines, error
+        lines.append(line)
+    return lines, None

@@ -1,0 +1,95 @@
+"""The pictures of one translation."""
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+import streamlit as st
+
+from seqlens.figures.alignment import Grid, Unit
+from seqlens.figures.decoding import SHOWN_DIMENSIONS, context_figure, lines_data, steps_data, translation_data
+from seqlens.figures.formulas import step_latex
+from seqlens.figures.heatmap import attention_heatmap
+from seqlens.search.anatomy import Anatomy
+from seqlens.search.trace import Trace
+from seqlens.search.translator import Translator
+from ui.components import show_chart, show_view
+from ui.messages import literal
+
+
+def sentence_picker(sentences: list[str]) -> str:
+    """Several sentences are shown one by one."""
+    if len(sentences) == 1:
+        return sentences[0]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        number = st.pagination(len(sentences), key="sentence", bind="query-params")
+        sentence = sentences[number - 1]
+        st.markdown(f"**Sentence {number} of {len(sentences)}:** {literal(sentence[:300])}")
+    return sentence
+
+
+def view_controls() -> tuple[str, Unit]:
+    common: dict[str, Any] = {"required": True, "bind": "query-params", "label_visibility": "collapsed"}
+    view = st.segmented_control("View", ["heatmap", "lines"], default="heatmap", key="view", **common)
+    unit = st.segmented_control("Unit", get_args(Unit), default="word", key="unit", **common)
+    return view or "heatmap", unit or "word"
+
+
+def show_translation(trace: Trace, grid: Grid) -> None:
+    show_view("translation", translation_data(trace, grid), "translation")
+
+
+def show_attention(grid: Grid, view: str = "heatmap") -> None:
+    if view == "lines":
+        show_view("lines", lines_data(grid), "lines")
+    else:
+        show_chart(attention_heatmap(grid), "attention", "Attention of each word written")
+
+
+def show_context(anatomy: Anatomy) -> None:
+    st.markdown(
+        "**This model has no attention, so there is no heatmap.** The whole sentence, however "
+        f"long, reaches the decoder as these {len(anatomy.initial_state)} numbers: "
+        "the context vector."
+    )
+    show_chart(context_figure(anatomy.initial_state), "context", "The context vector")
+
+
+def show_steps(
+    translator: Translator, trace: Trace, anatomy: Anatomy, steer: Callable[[Any], None]
+) -> None:
+    data = steps_data(trace, anatomy, translator.model.architecture.attention)
+    show_view("steps", data, "step-player", choose=steer, look=steer)
+
+
+def show_legend(translator: Translator) -> None:
+    smoothing = translator.model.data.label_smoothing
+    cap = f" Label smoothing in training holds even a sure token near {1 - smoothing:g}."
+    width = translator.model.architecture.width
+    st.caption(
+        f"Under each word is its probability: the more orange, the less sure."
+        f"{cap if smoothing else ''} Strips show the first {min(width, SHOWN_DIMENSIONS)} of a "
+        f"vector's {width} numbers, blue above zero and orange below. "
+        "A dot, as in ·ure, marks a piece that continues a word, ␣ is a lone space, and "
+        "`</s>` ends a sentence."
+    )
+
+
+def show_model(translator: Translator) -> None:
+    model = translator.model
+    with st.expander("This model, and the equations of one step"):
+        facts, equations = st.columns(2)
+        facts.text(
+            f"{translator.name}: {model.architecture.describe()}. "
+            f"{model.parameter_count:,} parameters; {len(model.source):,} source and "
+            f"{len(model.target):,} target pieces. "
+            f"Trained on {model.data.pairs:,} pairs of {model.data.corpus}."
+        )
+        facts.markdown(
+            "The encoder reads the source into states $h_1 … h_N$, and its final state becomes "
+            "the decoder's $s_0$. $E$ holds the target embeddings.\n\n"
+            "In the view by word, a source word gets the sum of its pieces' weights, a target "
+            "word the mean of its pieces' rows and the product of their probabilities.\n\n"
+            "Attention shows what the model read, which is not always what the word translates: "
+            "each $h_i$ also carries its neighbours."
+        )
+        equations.latex(step_latex(model.architecture.attention))
