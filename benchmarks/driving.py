@@ -12,6 +12,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 ROOT = Path(__file__).resolve().parents[1]
+_STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
 _BROWSERS = (
     "chromium",
     "chromium-browser",
@@ -41,7 +42,7 @@ def launch_browser(playwright):
 
 
 @contextmanager
-def running_app(home, *flags, command=(sys.executable, "-m", "streamlit", "run", "app.py"), **env):
+def running_app(home, *flags, command=_STREAMLIT, cwd=ROOT, **env):
     """The app on a free loopback port, without SEQLENS_DATA unless `env` sets it."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -51,7 +52,7 @@ def running_app(home, *flags, command=(sys.executable, "-m", "streamlit", "run",
     port_flag = "--server.port" if "streamlit" in command else "--port"
     process = subprocess.Popen(
         [*command, port_flag, str(port), *flags],
-        cwd=ROOT,
+        cwd=cwd,
         env=environment,
         stdout=subprocess.DEVNULL,
     )

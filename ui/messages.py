@@ -16,11 +16,10 @@ def show_note(message: str) -> None:
 
 def literal(text: str) -> str:
     """`text` for a place that takes only Markdown, such as a label or a caption."""
-    # Streamlit rewrites ":smile:", "->" and bare addresses after unescaping; a word joiner
-    # beside each mark keeps those from matching.
-    return re.sub(
-        r"[!-/:-@\[-`{-~]", lambda mark: f"\\{mark[0]}" + "\u2060" * (mark[0] in ":-=<>~.@"), text
-    )
+    # Streamlit rewrites ":smile:", "->" and "www." after unescaping; a word joiner beside each
+    # mark keeps those from matching.
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+    return re.sub(r"(?<=[-:=<>~@])|(?=\\\.)", "\u2060", escaped)
 
 
 def _show(message: str, kind: str, role: str) -> None:

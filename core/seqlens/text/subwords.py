@@ -1,6 +1,7 @@
 """Subword vocabularies: SentencePiece BPE over cleaned text."""
 
 import io
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -38,7 +39,8 @@ class Vocabulary:
         """Learn about `size` pieces: fewer if the text runs out, more if its alphabet is larger."""
         alphabet = set().union(*sentences) - {" "}
         sample = list(sentences[:: len(sentences) // _LEARNING_SAMPLE + 1])
-        sample += sorted(alphabet - set().union(*sample))
+        # The learner skips text that spells a special token, and so would miss its characters.
+        sample += sorted(alphabet - set(re.sub("<(pad|unk|/?s)>", "", " ".join(sample))))
         proto = io.BytesIO()
         sentencepiece.SentencePieceTrainer.train(
             sentence_iterator=iter(sample),

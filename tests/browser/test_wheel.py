@@ -1,0 +1,51 @@
+"""The wheel, installed into a new environment and run outside the checkout."""
+
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.driving import ROOT, running_app, settle
+from ui.navigation import PAGES
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The environment's `sysconfig` paths. It borrows the dependencies, but not the checkout."""
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=ROOT, check=True)
+    venv.create(folder / "env")
+    paths = sysconfig.get_paths("venv", {"base": folder / "env", "platbase": folder / "env"})
+    pip = [sys.executable, "-m", "pip", "--python", folder / "env", "install", "-q"]
+    subprocess.run([*pip, "--no-deps", "--no-index", *folder.glob("*.whl")], check=True)
+    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"), "utf-8")
+    return {name: Path(path) for name, path in paths.items()}
+
+
+def test_site_packages_gains_no_name_but_seqlens(installed):
+    names = {path.name.split("-")[0] for path in installed["purelib"].iterdir()}
+    assert names == {"seqlens", "borrowed.pth"}
+
+
+def test_the_command_translates(installed, tmp_path):
+    command = [installed["scripts"] / "seqlens", "translate", "She bought a red car yesterday."]
+    output = subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
+    assert output == "Elle a acheté une voiture rouge hier.\n"
+
+
+def test_every_page_opens_from_a_link(installed, page, home, tmp_path):
+    command = (str(installed["scripts"] / "seqlens"), "app")
+    with running_app(home, command=command, cwd=tmp_path) as app:
+        # Last page first: a new server must not skip app.py when a link is its first request.
+        for name, title in reversed(PAGES.items()):
+            page.goto(app.link("" if name == "translate" else name))
+            settle(page)
+            expect(page.locator("h1")).to_have_text(title)
+            expect(page.get_by_test_id("stTopNavLink").first).to_be_visible()
+            assert not page.locator('[data-testid="stException"], .seqlens-message.error').count()
+        expect(page.locator(".st-key-chart-attention .js-plotly-plot")).to_be_visible()

@@ -1,0 +1,27 @@
+"""Tiny random models, for tests that need no training."""
+
+import torch
+
+from seqlens.model.checkpoint import Model
+from seqlens.model.config import Architecture, TrainingData
+from seqlens.model.network import Seq2Seq
+from seqlens.search.translator import Translator
+from seqlens.text.subwords import Vocabulary
+
+CELLS = ("rnn", "gru", "lstm")
+ATTENTIONS = ("none", "dot", "general", "additive")
+
+
+def toy_network(seed=0, source_size=9, target_size=7, **architecture):
+    torch.manual_seed(seed)
+    network = Seq2Seq(Architecture(**{"width": 8, **architecture}), source_size, target_size)
+    for parameter in network.parameters():  # so that no bias or gain is an invisible 0 or 1
+        parameter.data += 0.3 * torch.randn_like(parameter)
+    return network.eval().requires_grad_(False)
+
+
+def toy_translator(seed=0, **architecture):
+    """It reads a to d, and can write ▁, x, y and </s>."""
+    source, target = Vocabulary.learn(["a b c d"], 1), Vocabulary.learn(["x y"], 1)
+    network = toy_network(seed, len(source), len(target), **architecture)
+    return Translator(Model(network, source, target, TrainingData()), "toy")
