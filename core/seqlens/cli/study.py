@@ -1,0 +1,72 @@
+"""`seqlens study`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from seqlens.cli.corpus import Download, fetch_if_asked
+from seqlens.errors import SeqlensError
+from seqlens.storage import app_folder
+from seqlens.training.runs import DeviceName
+
+
+def study(
+    recipe: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A study's TOML, such as recipes/study.toml. "
+            "Without it, the published study is reported and nothing is trained."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The folder of the runs. Give it again to resume.")
+    ] = None,
+    publish: Annotated[
+        Path | None,
+        typer.Option(
+            help="The folder of the measurements and of one seed's weights.",
+            show_default="the app's own; for a recipe of yours, OUT/published",
+        ),
+    ] = None,
+    retime: Annotated[
+        bool, typer.Option("--retime", help="Measure the cost of training on this CPU again.")
+    ] = False,
+    device: Annotated[DeviceName, typer.Option(help="What to train on.")] = "auto",
+    download: Download = False,
+) -> None:
+    """Train and measure a controlled experiment, and print its results and verdicts."""
+    if (recipe is None) != (out is None):
+        raise SeqlensError("Give a recipe together with --out, the folder for its runs.")
+    from seqlens.metrics.study import load_study, study_folder
+    from seqlens.metrics.study_tables import markdown_report
+    from seqlens.training.study_speed import time_study
+
+    if recipe and out:
+        # Only the project's own study replaces the one that the app shows, unless asked.
+        is_shipped = recipe.resolve() == app_folder() / "recipes" / "study.toml"
+        publish = publish or (study_folder() if is_shipped else out / "published")
+        _complete(recipe, out, publish, device, download)
+    publish = publish or study_folder()
+    published = load_study(publish)
+    if retime or (recipe and not published.speeds):
+        for corpus in {tuple(run.recipe["corpus"]) for run in published.main}:
+            fetch_if_asked(corpus, download)
+        published = time_study(publish, _report)
+    print(markdown_report(published))
+
+
+def _complete(recipe: Path, out: Path, publish: Path, device: DeviceName, download: bool) -> None:
+    from seqlens.training.devices import choose_device
+    from seqlens.training.study import StudyFolder
+    from seqlens.training.study_plan import read_plan
+
+    trials = read_plan(recipe)
+    for corpus in dict.fromkeys(trial.recipe.corpus for trial in trials):
+        fetch_if_asked(corpus, download)
+    StudyFolder(trials, out, _report).complete(choose_device(device), publish)
+    _report(f"Published in {publish}")
+
+
+def _report(message: str) -> None:
+    typer.echo(message, err=True)
