@@ -124,7 +124,7 @@ def train(
     else:
         choices = merged(_recipe_choices(recipe), choices) if recipe else choices
         complete, material = _prepare(run, choices, options, download, device)
-        with created(run.folder, complete, material, threads):
+        with created(run.folder, complete, material, threads, device):
             _train(run, device, threads, material.splits)
 
 
@@ -184,7 +184,7 @@ def _resume(
         raise SeqlensError(f"{run.folder} holds no run to resume: it has no {RUN}.")
     if download:
         reading.fetch_if_asked([run.setup().origin.name], download)
-    with occupied(run.folder):
+    with occupied(run.folder, handed_over=queue):
         if run.stored_status().state == "finished" and "WORLD_SIZE" not in os.environ:
             typer.echo(f"The run in {run.folder} has already finished.", err=True)
         else:

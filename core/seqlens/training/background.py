@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -23,6 +24,7 @@ from seqlens.training.runs import Run
 
 LOG = "worker.log"
 _MAX_THREADS = 4  # models of this size gain little from more
+_NICENESS = 5  # a quarter of a shared core: with less, a busy browser would starve the run
 
 
 def spare_threads() -> int:
@@ -48,7 +50,8 @@ def launch(run: Run) -> None:
     """Start `seqlens train --resume`. The caller holds the run's lock; the worker takes over."""
     run.forget_stop()
     run.report(state="queued", reason="", queued_at=time.time(), launched=None, seconds_left=None)
-    command = ["-m", "seqlens", "train", "--queue", "--resume", str(run.folder.absolute())]
+    # -P: a file such as random.py in the user's current folder must not be imported.
+    command = ["-P", "-m", "seqlens", "train", "--queue", "--resume", str(run.folder.absolute())]
     with (run.folder / LOG).open("wb") as log:
         process = subprocess.Popen(
             [sys.executable, *command],
@@ -65,8 +68,7 @@ def launch(run: Run) -> None:
 @contextmanager
 def turn(run: Run) -> Iterator[bool]:
     """Wait until the runs queued earlier are done. False: the run was stopped meanwhile."""
-    if sys.platform != "win32":
-        os.nice(15)
+    _give_way()
     run.report(state="queued", launched=None)
     lock = FileLock(runs_folder() / ".turn.lock")
     while not run.stop_requested():
@@ -79,6 +81,15 @@ def turn(run: Run) -> Iterator[bool]:
                 lock.release()
         time.sleep(0.25)
     yield False
+
+
+def _give_way() -> None:
+    """The app comes first on a shared core. Windows lowers the priority at launch."""
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    if sys.platform == "linux" and os.getsid(0) == os.getpid():
+        with suppress(OSError):  # a desktop shares the CPU between sessions, then within them
+            Path("/proc/self/autogroup").write_text(str(_NICENESS))
 
 
 def _is_ahead(other: Run, run: Run) -> bool:

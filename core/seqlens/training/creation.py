@@ -12,7 +12,7 @@ from seqlens.text.tasks import TASKS
 from seqlens.training.locks import GATE, LOCK, occupied
 from seqlens.training.material import Material
 from seqlens.training.recipe import RECIPE, Recipe, defaults_for, merged, save_recipe
-from seqlens.training.runs import PAIRS, Run, Setup
+from seqlens.training.runs import PAIRS, DeviceName, Run, Setup
 
 
 def material_defaults(material: Material) -> dict[str, Any]:
@@ -42,7 +42,11 @@ def check_free(folder: Path) -> None:
 
 @contextmanager
 def created(
-    folder: Path, recipe: Recipe, material: Material, threads: int | None = None
+    folder: Path,
+    recipe: Recipe,
+    material: Material,
+    threads: int | None = None,
+    device: DeviceName | None = None,
 ) -> Iterator[Run]:
     """A new run, with its lock held. run.json comes last: a folder that has it can be resumed."""
     check_free(folder)
@@ -53,5 +57,6 @@ def created(
             write_bytes(folder / PAIRS, material.copy)
         save_recipe(recipe, folder)
         run = Run(folder)
-        run.save_setup(Setup(origin=material.origin, created=time.time(), threads=threads))
+        place = {"threads": threads, "device": device or "auto"}
+        run.save_setup(Setup(origin=material.origin, created=time.time(), **place))
         yield run

@@ -15,11 +15,13 @@ LOCK = ".seqlens.lock"
 GATE = ".seqlens.gate"
 
 _PATIENCE = 2.0  # seconds; a worker lets go just after it has written its last status
+_HANDOVER = 60.0  # the app lets go once it has started the worker, however slow the disk
 
 
 @contextmanager
-def occupied(folder: Path) -> Iterator[None]:
-    lock, deadline = FileLock(folder / LOCK), time.monotonic() + _PATIENCE
+def occupied(folder: Path, *, handed_over: bool = False) -> Iterator[None]:
+    lock = FileLock(folder / LOCK)
+    deadline = time.monotonic() + (_HANDOVER if handed_over else _PATIENCE)
     while True:
         with FileLock(folder / GATE):
             if try_lock(lock):

@@ -38,19 +38,29 @@ def read_material(spec: Sequence[str], options: ReadOptions | None = None) -> Ma
 
 
 def stored_splits(run: Run) -> Splits:
-    """Never follows a path that the run names: it may have come from anyone."""
+    origin, copy = run.setup().origin, stored_copy(run)
+    if copy is None:
+        return open_splits([origin.name], ReadOptions(swap=origin.swap))
+    rows = (line.partition("\t") for line in copy.decode(errors="replace").split("\n")[:-1])
+    pairs = [(source, target) for source, _, target in rows]
+    return split_corpus(Corpus(origin.name, pairs, languages=origin.languages))
+
+
+def stored_copy(run: Run) -> bytes | None:
+    """None for a task or a catalogue corpus.
+
+    Never follows a path that the run names: it may have come from anyone.
+    """
     origin = run.setup().origin
     if origin.sha256 is None:
         if not known_name([origin.name]):
             raise DamagedError(f"{run.folder / RUN} names no task or catalogue corpus.")
-        return open_splits([origin.name], ReadOptions(swap=origin.swap))
+        return None
     path = run.folder / PAIRS
     copy = path.read_bytes() if path.is_file() else b""
     if hashlib.sha256(copy).hexdigest() != origin.sha256:
         raise DamagedError(f"{path}, the run's copy of its corpus, is missing or has changed.")
-    rows = (line.partition("\t") for line in copy.decode(errors="replace").split("\n")[:-1])
-    pairs = [(source, target) for source, _, target in rows]
-    return split_corpus(Corpus(origin.name, pairs, languages=origin.languages))
+    return copy
 
 
 def sample_sources(origin: Origin, splits: Splits) -> tuple[str, ...]:

@@ -92,10 +92,7 @@ def restore_state(learner: Learner, folder: Path) -> Log:
         if any(measurement.update for measurement in load_measurements(folder)):
             raise DamagedError(f"{folder / RESUME} is missing.")  # a new start would lose the model
         return Log([])
-    tensors = read_tensors(folder / RESUME)
-    checksum = tensors.pop("checksum", None)
-    if checksum is not None and checksum.tolist() != _checksum(tensors):
-        raise DamagedError(f"{folder / RESUME} is damaged: its checksum is wrong.")
+    tensors = read_state(folder)
     try:
         counters, rows, loss, tokens = json.loads(tensors.pop("record").numpy().tobytes())
         learner.counters = Counters(**counters)
@@ -103,6 +100,14 @@ def restore_state(learner: Learner, folder: Path) -> Log:
         return Log([Measurement(**row) for row in rows], loss, tokens)
     except (KeyError, TypeError, ValueError, RuntimeError, SeqlensError):
         raise DamagedError(f"{folder / RESUME} is damaged or from another run.") from None
+
+
+def read_state(folder: Path) -> dict[str, torch.Tensor]:
+    tensors = read_tensors(folder / RESUME)
+    checksum = tensors.pop("checksum", None)
+    if checksum is None or checksum.tolist() != _checksum(tensors):
+        raise DamagedError(f"{folder / RESUME} is damaged: its checksum is wrong.")
+    return tensors
 
 
 def _checksum(tensors: dict[str, torch.Tensor]) -> int:

@@ -12,7 +12,7 @@ from seqlens.text.splits import Example, Splits, group_by_source
 from seqlens.training.batches import EncodedPairs
 from seqlens.training.objective import predictions
 
-_MAX_SENTENCES = 600  # keeps a validation to a second or two
+MAX_SENTENCES = 600  # keeps a validation to a second or two
 
 
 class Validation:
@@ -59,5 +59,5 @@ class Validation:
             return 1 < len(sources[0]) <= max_length + 1 >= min(map(len, targets))
 
         usable = list(filter(fits, examples))
-        count = min(len(usable), _MAX_SENTENCES)
+        count = min(len(usable), MAX_SENTENCES)
         return [usable[i * len(usable) // count] for i in range(count)]

@@ -22,3 +22,8 @@ def describe_sizes(sizes: Sizes) -> str:
         f"{sizes.pairs:,} training pairs ({sizes.too_long:,} dropped as too long), vocabularies "
         f"of {source:,} and {target:,} pieces, {sizes.parameters:,} parameters.{caveat}"
     )
+
+
+def rough_duration(seconds: float) -> str:
+    """An estimate, to no more digits than it deserves."""
+    return f"about {duration(max(10, round(seconds, -1)))}"

@@ -1,0 +1,65 @@
+"""A sentence through the snapshots of a run, and the alignment that it should come to."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+from seqlens.figures.alignment import Unit, attention_grid, units
+from seqlens.search.settings import SearchSettings
+from seqlens.search.translator import Translator
+from seqlens.text.subwords import END
+from seqlens.text.tasks import Span, true_alignment
+
+_SPARE_ROWS = 4
+
+
+def replay_unit(task: str | None) -> Unit:
+    """The digits of a date are copied one by one, which whole words would hide."""
+    return "subword" if task == "dates" else "word"
+
+
+def learnt_alignment(translator: Translator, sentence: str, unit: Unit = "word") -> dict[str, Any]:
+    """One picture of web/training_replay.js: the greedy translation, and where it looked."""
+    trace = translator.search(sentence, SearchSettings(beam=1))
+    grid = attention_grid(trace, unit=unit)
+    # A young model rambles on to the step limit, in more rows than could be read.
+    rows = len(grid.target) if trace.best.finished else len(grid.source) + _SPARE_ROWS
+    return {
+        "text": trace.text,
+        "finished": trace.best.finished,
+        "source": grid.source_labels,
+        "target": [word.text for word in grid.target[:rows]],
+        "weights": grid.weights and [[round(w, 3) for w in row] for row in grid.weights[:rows]],
+    }
+
+
+def task_alignment(
+    translator: Translator, task: str, sentence: str, unit: Unit = "word"
+) -> dict[str, Any] | None:
+    """The task's own links, in the model's units. None for a sentence outside the task."""
+    truth = true_alignment(task, sentence)
+    if truth is None:
+        return None
+    source = translator.encode_source(truth.source).tokens
+    target = translator.encode_target(truth.target).tokens
+
+    def is_linked(row: Span, column: Span) -> bool:
+        return any(_overlap(row, t) and _overlap(column, s) for s, t in truth.links)
+
+    columns = _spans(source, unit)
+    return {
+        "text": truth.target,
+        "source": [word.text for word in units(source, unit)],
+        "target": [word.text for word in units(target, unit)],
+        "weights": [[int(is_linked(row, c)) for c in columns] for row in _spans(target, unit)],
+    }
+
+
+def _spans(tokens: Sequence[str], unit: Unit) -> list[Span]:
+    """The characters of each unit. The first piece's word mark stands before the text."""
+    edges = list(accumulate((0 if token == END else len(token) for token in tokens), initial=-1))
+    return [(edges[word.start], edges[word.stop]) for word in units(tokens, unit)]
+
+
+def _overlap(first: Span, second: Span) -> bool:
+    return max(first[0], second[0]) < min(first[1], second[1])

@@ -1,0 +1,43 @@
+"""Training in the background: choose pairs, press Start, and watch attention come into focus."""
+
+import streamlit as st
+
+from seqlens.training.library import list_runs
+from ui.navigation import begin_page
+from ui.training import live, watch
+from ui.training.data import DEFAULT_TASK, choose_material
+from ui.training.overview import show_overview
+from ui.training.parts import TAB_KEY, TABS, add_style, show_problem
+from ui.training.plan import Planner, open_wanted_tab
+
+begin_page(
+    "Train",
+    "Train a model of your own and watch its attention come into focus. Runs go on in the "
+    "background, even with the app closed, and each becomes a model that every page can use.",
+)
+add_style()
+with st.container():
+    show_problem()
+open_wanted_tab()
+left, right = st.columns([3, 7], gap="medium")
+with right, st.container(key="train-tabs"):
+    watch_tab, pairs_tab, all_tab = st.tabs(
+        TABS, key=TAB_KEY, on_change="rerun", bind="query-params"
+    )
+with left, st.container(key="train-setup"):
+    material = choose_material(pairs_tab)
+    planner = Planner(material)
+
+runs = list_runs()
+news = live.news_of(runs)
+with watch_tab:
+    run = watch.choose_run(runs) if runs else None
+    live.follow(news, run)
+    if watch_tab.open and run:
+        watch.show_run(run)
+    elif watch_tab.open:
+        watch.show_beginning((material and material.origin.task) or DEFAULT_TASK)
+if all_tab.open:
+    with all_tab:
+        show_overview(runs, run)
+planner.finish()

@@ -1,0 +1,99 @@
+"""What can be done to a run: stop, resume, try, rename, export, delete; and importing one."""
+
+from functools import partial
+
+import streamlit as st
+
+from seqlens.errors import SeqlensError
+from seqlens.model.registry import list_models
+from seqlens.training.archive import MAX_BYTES, export_run, import_run
+from seqlens.training.background import resume_run
+from seqlens.training.library import MAX_NAME, delete_run, rename_run
+from seqlens.training.runs import Run, Status
+from ui.messages import literal
+from ui.navigation import page_file
+from ui.permissions import LOCKED, may_change
+from ui.training.parts import RUN_KEY, RUN_TAB, TAB_KEY, change
+
+_IMPORTS = "_train_imports"
+
+
+def run_actions(run: Run, status: Status) -> None:
+    locked = not may_change()
+    # Both always stand, or the second half of a double click on Stop would land on Resume.
+    st.button(
+        "Stop",
+        disabled=locked or not status.active or run.stop_requested(),
+        on_click=partial(change, run.request_stop),
+    )
+    st.button(
+        "Resume",
+        disabled=locked or status.active or status.state == "finished",
+        on_click=partial(change, partial(resume_run, run)),
+    )
+    model = next((listing.name for listing in list_models() if listing.folder == run.folder), None)
+    if st.button("Translate with it", disabled=model is None):
+        st.switch_page(page_file("translate"), query_params={"model": model or ""})
+    with st.popover("More", disabled=locked, key=f"tr_more-{run.name}"):
+        st.download_button(
+            "Export as a zip",
+            partial(_export, run),
+            f"{run.name}.zip",
+            "application/zip",
+            on_click="ignore",
+            disabled=locked,
+            width="stretch",
+        )
+        if status.active:
+            st.caption("Stop the run to rename or delete it.")
+        else:
+            _rename_form(run)
+            _delete_form(run)
+
+
+def import_box() -> None:
+    key = f"tr_import-{st.session_state.get(_IMPORTS, 0)}"  # a new key empties the box
+    st.file_uploader(
+        "Import a run that was exported as a zip",
+        "zip",
+        key=key,
+        max_upload_size=MAX_BYTES // 10**6,
+        disabled=not may_change(),
+        on_change=partial(change, partial(_import, key)),
+    )
+
+
+def _rename_form(run: Run) -> None:
+    key = f"tr_rename-{run.name}"
+
+    def rename() -> None:
+        st.session_state[RUN_KEY] = rename_run(run, st.session_state[key]).name
+
+    with st.form(f"{key}-form", border=False):
+        st.text_input("New name", run.name, max_chars=MAX_NAME, key=key)
+        st.form_submit_button("Rename", on_click=partial(change, rename), width="stretch")
+
+
+def _delete_form(run: Run) -> None:
+    key = f"tr_sure-{run.name}"
+
+    def delete() -> None:
+        if st.session_state.get(key):
+            delete_run(run)
+
+    sure = st.checkbox(literal(f"Delete {run.name} and its model for good"), key=key)
+    st.button("Delete", disabled=not sure, on_click=partial(change, delete), width="stretch")
+
+
+def _export(run: Run) -> bytes:
+    """Off on a shared server too, as the zip holds the owner's corpus."""
+    if not may_change():
+        raise SeqlensError(LOCKED)
+    return export_run(run)
+
+
+def _import(key: str) -> None:
+    if file := st.session_state.get(key):
+        st.session_state[_IMPORTS] = st.session_state.get(_IMPORTS, 0) + 1
+        run = import_run(file, file.name)
+        st.session_state.update({RUN_KEY: run.name, TAB_KEY: RUN_TAB})

@@ -1,0 +1,116 @@
+"""Choosing the pairs to train on: a generated task, a catalogue corpus or the user's files."""
+
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from seqlens.errors import SeqlensError
+from seqlens.model.config import TrainingData
+from seqlens.text.catalogue import CATALOGUE, is_present
+from seqlens.text.downloads import RemoteFile, download
+from seqlens.text.tasks import TASKS
+from seqlens.training.material import Material, read_material
+from ui.controls import set_state
+from ui.messages import literal, show_error, show_note
+from ui.permissions import may_change
+from ui.training.parts import PAIRS_TAB, TAB_KEY, bound, change, show_table
+from ui.training.uploads import uploaded_material
+
+DEFAULT_TASK = "grammar"
+_SOURCES = ("Generated", "Catalogue", "Your own")
+_SHOWN_PAIRS = 12
+
+
+def choose_material(preview: DeltaGenerator) -> Material | None:
+    """The pickers go in the container that is open; pairs and corrections go in `preview`."""
+    source = st.segmented_control(
+        "Data",
+        _SOURCES,
+        default=_SOURCES[0],
+        required=True,
+        width="stretch",
+        on_change=partial(set_state, **{TAB_KEY: PAIRS_TAB}),
+        label_visibility="collapsed",
+        **bound("data"),
+    )
+    if source == "Your own":
+        material = uploaded_material(preview)
+    else:
+        material = _task() if source == "Generated" else _catalogue_corpus(preview)
+    if material:
+        with preview:
+            _show_material(material)
+    return material
+
+
+@st.cache_resource(max_entries=len(TASKS), show_spinner=False)
+def task_material(name: str) -> Material:
+    return read_material([name])
+
+
+@st.cache_resource(max_entries=2, ttl="1h", show_spinner="Reading the corpus")
+def _catalogue_material(name: str) -> Material:
+    return read_material([name])
+
+
+def _task() -> Material:
+    names = sorted(TASKS, key=lambda name: name != DEFAULT_TASK)
+    name = st.selectbox("Task", names, label_visibility="collapsed", **bound("task"))
+    st.caption(f"{TASKS[name].title}. {TASKS[name].description}")
+    return task_material(name)
+
+
+def _catalogue_corpus(preview: DeltaGenerator) -> Material | None:
+    name = st.selectbox("Corpus", list(CATALOGUE), label_visibility="collapsed", **bound("corpus"))
+    entry = CATALOGUE[name]
+    st.caption(literal(f"{entry.size:,} pairs. {entry.credit}."))
+    offer = st.empty()
+    if not is_present(name):
+        places = "\n".join(str(file.destination) for file in entry.files) if may_change() else ""
+        by_hand = f" Download it, or put its files here yourself:\n{places}" if places else ""
+        with preview:
+            show_note(f"{name} is not on this machine yet.{by_hand}")
+    else:
+        try:
+            return _catalogue_material(name)
+        except SeqlensError as error:
+            with preview:
+                show_error(str(error).replace(" (--download)", ""))
+    if offer.button("Download", icon=":material/download:", disabled=not may_change()):
+        change(lambda: [_download(file, offer) for file in entry.files])
+        st.rerun()
+    return None
+
+
+def _download(file: RemoteFile, place: DeltaGenerator) -> None:
+    def show(done: int, total: int | None) -> None:
+        text = literal(f"{file.path}: {done / 1e6:.1f} MB")
+        place.progress(min(1.0, done / total) if total else 0.0, text)
+
+    show(0, None)
+    download(file, show)
+
+
+def _show_material(material: Material) -> None:
+    splits = material.splits
+    train, validation, test = map(len, (splits.train, splits.validation, splits.test))
+    dropped = ", ".join(f"{reason}: {count:,}" for reason, count in material.dropped.items())
+    st.markdown(
+        f"**{train + validation + test:,} pairs**: {train:,} to train on, {validation:,} to "
+        f"validate and {test:,} kept for testing."
+    )
+    if material.copy is not None:
+        st.text(f"Dropped, by reason: {dropped}." if dropped else "Nothing was dropped.")
+    if not validation:
+        show_note("There are too few pairs to hold any out, so scores will be of training pairs.")
+    # A user checks the top of their own file; the top of a sorted corpus says little about it.
+    step = 1 if material.copy is not None else max(1, train // _SHOWN_PAIRS)
+    sides = zip(
+        ("Source", "Target"),
+        TrainingData(languages=splits.languages).language_names,
+        splits.languages,
+        strict=True,
+    )
+    header = [f"{side} ({name})" if code else side for side, name, code in sides]
+    show_table(header, splits.train[: step * _SHOWN_PAIRS : step])

@@ -1,0 +1,70 @@
+"""A run's progress, which follows it by the second, and redraws the page when there is news."""
+
+import html
+from collections.abc import Sequence
+
+import streamlit as st
+
+from seqlens.training.library import list_runs
+from seqlens.training.runs import Run, Status
+from seqlens.training.store import METRICS
+from seqlens.training.wording import duration
+
+News = tuple[tuple[str, str, int], ...]
+
+_POLL_SECONDS = 1
+_IDLE_SECONDS = 10  # a run may be started in another tab, or by a command
+
+
+def news_of(runs: Sequence[Run]) -> News:
+    """Changes when a run comes, goes, changes state or is validated."""
+    return tuple((run.name, state_word(run, run.status()), _log_size(run)) for run in runs)
+
+
+def follow(news: News, run: Run | None) -> None:
+    """Only this small part is redrawn between validations, so that charts do not flicker."""
+    is_active = any(state in ("queued", "starting", "running", "stopping") for _, state, _ in news)
+    is_first = True
+
+    @st.fragment(run_every=_POLL_SECONDS if is_active else _IDLE_SECONDS)
+    def poll() -> None:
+        nonlocal is_first
+        if not is_first and news_of(list_runs()) != news:
+            st.rerun()
+        is_first = False
+        if run:
+            _show_status(run, run.status())
+
+    poll()
+
+
+def state_word(run: Run, status: Status) -> str:
+    if status.active and run.stop_requested():
+        return "stopping"
+    if status.launched and status.active:
+        return "starting"
+    return "starting" if status.state == "running" and not status.sizes else status.state
+
+
+def _show_status(run: Run, status: Status) -> None:
+    facts = [f"{status.fraction:.0%}", f"update {status.update:,}", f"epoch {status.epoch:.1f}"]
+    if status.state == "running" and status.seconds_left is not None:
+        facts.append(f"{duration(status.seconds_left)} left")
+    if status.tokens_per_second is not None and status.loss is not None:
+        facts += [f"{status.tokens_per_second:,.0f} tokens/s", f"loss {status.loss:.3f}"]
+    if status.epsilon is not None:
+        facts.append(f"ε {status.epsilon:.2f}")
+    spans = "".join(f"<span>{html.escape(fact)}</span>" for fact in facts)
+    percent = f"{100 * status.fraction:.1f}"
+    st.html(
+        f'<div class="seqlens-status"><b>{state_word(run, status).capitalize()}</b>{spans}'
+        f'<div class="bar" role="progressbar" aria-label="Training" aria-valuenow="{percent}">'
+        f'<div style="width: {percent}%"></div></div></div>'
+    )
+
+
+def _log_size(run: Run) -> int:
+    try:
+        return (run.folder / METRICS).stat().st_size
+    except OSError:
+        return 0

@@ -1,0 +1,191 @@
+"""From the chosen pairs and settings to the Start button."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, get_args
+
+import streamlit as st
+import torch
+
+from seqlens.errors import SeqlensError
+from seqlens.figures.training_curves import schedule_chart
+from seqlens.training.background import spare_threads
+from seqlens.training.estimate import Estimate, estimate
+from seqlens.training.library import MAX_NAME, checked_name
+from seqlens.training.material import Material, check_trainable
+from seqlens.training.presets import Preset, preset_choices, variants
+from seqlens.training.recipe import Recipe, merged
+from seqlens.training.runs import DeviceName
+from seqlens.training.starting import start_runs
+from seqlens.training.wording import describe_budget, rough_duration
+from ui.components import show_chart
+from ui.controls import set_state
+from ui.messages import show_error, show_note
+from ui.permissions import LOCKED, may_change
+from ui.training import settings
+from ui.training.parts import ALL_TAB, RUN_KEY, RUN_TAB, TAB_KEY, bound, change
+
+_START = "_train_start"
+_PRESETS: tuple[Preset, ...] = get_args(Preset)
+
+
+@dataclass
+class Plan:
+    material: Material
+    recipes: dict[str, Recipe]  # by the name that each run should get
+    device: DeviceName
+
+
+class Planner:
+    """Its widgets stand at once; the times follow in `finish`, after the page's main picture."""
+
+    def __init__(self, material: Material | None) -> None:
+        self.plan: Plan | None = None
+        self.material = material
+        if material:
+            self._choose(material)
+        else:
+            _start_button(None)
+
+    def finish(self) -> None:
+        if not (self.material and may_change()):
+            return
+        with suppress(SeqlensError):  # such as a sample in which every pair is too long
+            if self.plan:
+                self._show_plan(self.plan)
+            self._show_presets(self.material)
+
+    def _choose(self, material: Material) -> None:
+        preset = st.segmented_control(
+            "Preset",
+            _PRESETS,
+            default="standard",
+            required=True,
+            format_func=str.capitalize,
+            width="stretch",
+            label_visibility="collapsed",
+            **bound("preset"),
+        )
+        self.preset_times = st.empty()
+        self.preset_times.html(_times_row(st.session_state.get("_train_times", ())))
+        start, self.summary = st.container(), st.empty()
+        try:
+            self.plan = self._settings(material, preset_choices(preset, material))
+            self.summary.caption(_summary(self.plan))
+        except SeqlensError as error:
+            with self.summary:
+                show_error(str(error))
+        with start:
+            _start_button(self.plan)
+
+    def _settings(self, material: Material, preset: dict[str, Any]) -> Plan:
+        usual = Recipe(**preset)
+        model = st.expander("Model")
+        self.forcing = st.expander("Teacher forcing", key="tr_forcing", on_change="rerun")
+        with st.expander("Budget and learning"):
+            choices = settings.learning_choices(usual)
+            device = _device_picker()
+            name = st.text_input("Name", max_chars=MAX_NAME, placeholder=_stem(material))
+        with st.expander("Compare"):
+            varied, values = settings.comparison_choices()
+        with model:
+            choices["architecture"] = settings.model_choices(usual, varied)
+        with self.forcing:
+            choices["teacher_forcing"] = settings.forcing_choices(values * (varied == "schedule"))
+        if not choices["budget"]:
+            raise SeqlensError("The preset's budget is in another unit. Type the budget too.")
+        recipe = Recipe(**merged(preset, choices))
+        _check_trainable(recipe.max_length, recipe.vocabulary, material)
+        stem = checked_name(name) if name.strip() else _stem(material)
+        if varied is None:
+            return Plan(material, {stem: recipe}, device)
+        if not values:
+            raise SeqlensError(f"Under Compare, choose at least one {varied}.")
+        recipes = {f"{stem[:36]}-{v}": r for v, r in variants(recipe, varied, values).items()}
+        return Plan(material, recipes, device)
+
+    def _show_plan(self, plan: Plan) -> None:
+        estimates = [_estimate(recipe, plan.material) for recipe in plan.recipes.values()]
+        time = rough_duration(sum(e.seconds for e in estimates))
+        self.summary.caption(f"{_summary(plan)} It takes {time} on this machine's CPU.")
+        if self.forcing.open:
+            schedules = dict.fromkeys(recipe.teacher_forcing for recipe in plan.recipes.values())
+            with self.forcing:
+                chart = schedule_chart(list(schedules), estimates[0].updates, estimates[0].epochs)
+                show_chart(chart, "schedule", "The teacher-forcing probability over the run")
+
+    def _show_presets(self, material: Material) -> None:
+        recipes = (Recipe(**preset_choices(preset, material)) for preset in _PRESETS)
+        times = [rough_duration(_estimate(recipe, material).seconds) for recipe in recipes]
+        st.session_state["_train_times"] = times  # so that they do not flicker at the next rerun
+        self.preset_times.html(_times_row(times))
+
+
+def _start_button(plan: Plan | None) -> None:
+    """The click is only noted: a callback would start the settings of the rerun before."""
+    count = len(plan.recipes) if plan else 1
+    st.button(
+        "Start" if count == 1 else f"Start {count} runs",
+        key="tr_start",
+        type="primary",
+        icon=":material/play_arrow:",
+        width="stretch",
+        disabled=not (plan and may_change()),
+        on_click=partial(set_state, **{_START: True}),
+    )
+    if not may_change():
+        show_note(LOCKED.replace("`", ""))
+    if st.session_state.pop(_START, False) and plan:
+        change(partial(_start, plan))
+        st.rerun()
+
+
+def _start(plan: Plan) -> None:
+    runs = start_runs(plan.recipes, plan.material, plan.device)
+    st.session_state[RUN_KEY] = runs[0].name
+    st.session_state["_train_tab"] = RUN_TAB if len(runs) == 1 else ALL_TAB
+    st.session_state["_train_overlay"] = [run.name for run in runs] if len(runs) > 1 else []
+
+
+def open_wanted_tab() -> None:
+    """Before the tabs are made, as they cannot be set after."""
+    if tab := st.session_state.pop("_train_tab", None):
+        st.session_state[TAB_KEY] = tab
+
+
+def _device_picker() -> DeviceName:
+    present: dict[DeviceName, bool] = {
+        "cpu": True,
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.mps.is_available(),
+    }
+    names = [name for name in present if present[name]]
+    return st.selectbox("Device", names, **bound("device")) if len(names) > 1 else "cpu"
+
+
+@st.cache_resource(
+    max_entries=16, show_spinner=False, hash_funcs={Material: lambda m: repr(m.origin)}
+)
+def _check_trainable(max_length: int, vocabulary: int, material: Material) -> None:
+    limits = {"max_length": max_length, "vocabulary": vocabulary}
+    check_trainable(Recipe(**preset_choices("standard", material) | limits), material.splits)
+
+
+def _estimate(recipe: Recipe, material: Material) -> Estimate:
+    return estimate(recipe, material.splits, spare_threads())
+
+
+def _stem(material: Material) -> str:
+    return material.origin.name.partition(".")[0] or "run"
+
+
+def _summary(plan: Plan) -> str:
+    first, *others = plan.recipes.values()
+    what = f"{len(plan.recipes)} runs" if others else first.architecture.describe()
+    return f"{what[0].upper()}{what[1:]}; {describe_budget(first.budget)}{' each' * bool(others)}."
+
+
+def _times_row(times: list[str]) -> str:
+    cells = "".join(f"<span>{time}</span>" for time in times or ["&nbsp;"])
+    return f'<div class="seqlens-times">{cells}</div>'

@@ -1,0 +1,88 @@
+"""Attention coming into focus: sample sentences at each snapshot of a run."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+import torch
+
+from seqlens.figures.training_replay import learnt_alignment, replay_unit, task_alignment
+from seqlens.model.checkpoint import load_model, read_config
+from seqlens.search.translator import Translator
+from seqlens.text.cleaning import clean
+from seqlens.text.tasks import TASKS
+from seqlens.training.creation import complete_recipe
+from seqlens.training.preparation import prepare
+from seqlens.training.recipe import Recipe
+from seqlens.training.runs import Run
+from seqlens.training.store import Measurement, snapshot_path
+from ui.components import show_view
+from ui.training.data import task_material
+
+Pictures = list[tuple[dict[str, Any], dict[str, Any] | None]]  # learnt and true, by sentence
+
+
+def show_replay(run: Run, measurements: Sequence[Measurement], typed: str = "") -> None:
+    """The run's own example sentences, after the one that the user typed."""
+    task = run.setup().origin.task
+    examples = read_config(run.folder)[1].examples
+    sentences = tuple(dict.fromkeys(filter(None, (clean(typed), *examples))))
+    paths = [snapshot_path(run.folder, measurement.update) for measurement in measurements]
+    snapshots = [_snapshot(run.folder, path, _version(path), sentences, task) for path in paths]
+    captions = [
+        f"Update {m.update:,}: BLEU {m.bleu:.1f}, {m.exact:.1f}% exact, ε {m.epsilon:.2f}"
+        for m in measurements
+    ]
+    if sentences:
+        _show(run.name, sentences, snapshots, captions)
+
+
+def show_untrained(task: str, recipe: Recipe | None = None) -> None:
+    """The model that a run of `recipe` begins with."""
+    pictures = _untrained(task, recipe or complete_recipe({}, task_material(task)))
+    _show("", TASKS[task].examples, [pictures], ["Update 0: random weights"])
+
+
+def _show(
+    name: str, sentences: Sequence[str], snapshots: Sequence[Pictures], captions: list[str]
+) -> None:
+    samples = [
+        {"source": source, "snapshots": [s[i][0] for s in snapshots], "truth": snapshots[0][i][1]}
+        for i, source in enumerate(sentences)
+    ]
+    data = {"run": name, "samples": samples, "captions": captions}
+    show_view("training_replay", data, "training-replay")
+
+
+@lru_cache(maxsize=256)
+def _snapshot(
+    folder: Path, weights: Path, version: int, sentences: tuple[str, ...], task: str | None
+) -> Pictures:
+    """The pictures are kept, but not the model: a run has a dozen."""
+    return _pictures(Translator(load_model(folder, weights)), sentences, task)
+
+
+@st.cache_resource(max_entries=16, show_spinner=False, hash_funcs={Recipe: repr})
+def _untrained(task: str, recipe: Recipe) -> Pictures:
+    with torch.random.fork_rng(devices=[]):
+        model, _ = prepare(recipe, task_material(task).splits, task)
+    model.network.eval()
+    return _pictures(Translator(model), TASKS[task].examples, task)
+
+
+def _pictures(translator: Translator, sentences: Sequence[str], task: str | None) -> Pictures:
+    unit = replay_unit(task)
+    return [
+        (
+            learnt_alignment(translator, sentence, unit),
+            task_alignment(translator, task, sentence, unit) if task else None,
+        )
+        for sentence in sentences
+    ]
+
+
+def _version(path: Path) -> int:
+    """A deleted run's name may be given to another."""
+    return path.stat().st_mtime_ns if path.exists() else 0

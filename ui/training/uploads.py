@@ -1,0 +1,160 @@
+"""A user's own files: what the reader makes of them, and the user's corrections."""
+
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from seqlens.errors import SeqlensError
+from seqlens.text import reading
+from seqlens.text.reading import ENCODINGS, MAX_BYTES, MAX_PAIRS, SEPARATORS, Preview, ReadOptions
+from seqlens.training.failures import explain
+from seqlens.training.material import Material, read_material
+from ui.controls import set_state
+from ui.messages import show_error, show_note
+from ui.permissions import may_change
+from ui.training.parts import PAIRS_TAB, TAB_KEY, show_table
+
+_FORMATS = (
+    "Upload one file of pairs, or a source file and a target file with a sentence a line.\n"
+    "TSV, CSV, Anki and Tatoeba exports, JSON, JSON Lines, TMX and xlsx are read, also zipped or "
+    f"gzipped: up to {MAX_BYTES // 10**6} MB unpacked and {MAX_PAIRS:,} pairs."
+)
+_DETECT: dict[str, Any] = {"index": None, "placeholder": "Detect"}
+_YES_NO = {True: "yes", False: "no"}
+
+Files = Sequence[UploadedFile]
+
+
+def uploaded_material(preview: DeltaGenerator) -> Material | None:
+    files = st.file_uploader(
+        "Sentence pairs",
+        accept_multiple_files=True,
+        key="tr_files",
+        on_change=partial(set_state, **{TAB_KEY: PAIRS_TAB}),
+        disabled=not may_change(),
+        label_visibility="collapsed",
+    )
+    with preview:
+        if not files or not may_change():
+            show_note(_FORMATS)
+            return None
+        try:
+            return _read(files)
+        except (SeqlensError, OSError) as error:
+            show_error(explain(error))
+            return None
+
+
+def _read(files: Files) -> Material:
+    if len(files) > 2:
+        raise SeqlensError(f"There are {len(files)} files. Keep one, or a source and a target.")
+    upload = "".join(file.file_id for file in files)  # corrections belong to one upload
+    options = _format_corrections(upload)
+    first, second = (st.container(horizontal=True, vertical_alignment="bottom") for _ in range(2))
+    options = _part_corrections(files, upload, options, first)
+    with second:
+        options = _column_corrections(upload, options, _preview(upload, options, files))
+    found = _preview(upload, options, files)
+    st.text(_describe(found))
+    for note in found.notes:
+        show_note(note)
+    if found.problem or len(found.columns) > 2:
+        with st.expander("The first rows, with all columns", expanded=bool(found.problem)):
+            show_table(found.columns, found.rows[:6])
+    material = found.problem or _material(upload, options, files)
+    if isinstance(material, str):
+        raise SeqlensError(material)
+    return material
+
+
+def _format_corrections(upload: str) -> ReadOptions:
+    def choice(label: str, options: Sequence[Any], **more: Any) -> Any:
+        return st.selectbox(label, options, key=f"{label}-{upload}", **_DETECT, **more)
+
+    with st.container(horizontal=True):
+        return ReadOptions(
+            encoding=choice("Encoding", ENCODINGS, accept_new_options=True),
+            separator=choice("Separator", list(SEPARATORS), accept_new_options=True),
+            quoted=choice("Quoted cells", list(_YES_NO), format_func=_YES_NO.get),
+            header=choice("Header row", list(_YES_NO), format_func=_YES_NO.get),
+            skip_rows=st.number_input("Rows to skip", 0, MAX_PAIRS, key=f"skip-{upload}"),
+        )
+
+
+def _part_corrections(
+    files: Files, upload: str, options: ReadOptions, place: DeltaGenerator
+) -> ReadOptions:
+    """The file within an archive, then the sheet within a workbook."""
+    members = _preview(upload, options, files).members
+    if len(members) > 1:
+        member = place.selectbox("File in the archive", members, key=f"member-{upload}", **_DETECT)
+        options = options.replace(member=member)
+    sheets = _preview(upload, options, files).sheets
+    if len(sheets) > 1:
+        sheet = place.selectbox("Sheet", sheets, key=f"sheet-{upload}{options.member}", **_DETECT)
+        options = options.replace(sheet=sheet)
+    return options
+
+
+def _column_corrections(upload: str, options: ReadOptions, found: Preview) -> ReadOptions:
+    def column(label: str, detected: int) -> int | None:
+        return st.selectbox(
+            label,
+            range(1, len(found.columns) + 1),
+            index=None,
+            format_func=lambda number: found.columns[number - 1],
+            placeholder=found.columns[detected - 1],
+            key=f"{label}-{upload}-{hash(tuple(found.columns))}",
+        )
+
+    return options.replace(
+        source_column=column("Source column", found.source_column),
+        target_column=column("Target column", found.target_column),
+        swap=st.toggle("Swap direction", key=f"swap-{upload}"),
+    )
+
+
+def _describe(found: Preview) -> str:
+    names = {mark: name for name, mark in SEPARATORS.items()}
+    separator = found.separator and f"separated by {names.get(found.separator, found.separator)}"
+    facts = found.format, found.encoding, separator, "with a header" * found.header
+    return f"Read as {', '.join(filter(None, facts))}."
+
+
+@st.cache_resource(max_entries=32, ttl="1h", show_spinner=False, hash_funcs={ReadOptions: repr})
+def _preview(upload: str, options: ReadOptions, _files: Files) -> Preview:
+    with _on_disk(_files) as paths:
+        return reading.preview(paths, options)
+
+
+@st.cache_resource(
+    max_entries=2, ttl="1h", show_spinner="Reading all pairs", hash_funcs={ReadOptions: repr}
+)
+def _material(upload: str, options: ReadOptions, _files: Files) -> Material | str:
+    """Or why there is none: a fault at the end of a large file is worth remembering too."""
+    try:
+        with _on_disk(_files) as paths:
+            return read_material([str(path) for path in paths], options)
+    except SeqlensError as error:
+        return str(error)
+
+
+@contextmanager
+def _on_disk(files: Files) -> Iterator[list[Path]]:
+    """The reader takes paths, and its messages give their names."""
+    with tempfile.TemporaryDirectory(prefix="seqlens-") as folder:
+        paths = []
+        for number, file in enumerate(files):
+            name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "-", file.name)[-60:].strip(". ") or "upload"
+            paths.append(Path(folder, str(number), name))
+            paths[-1].parent.mkdir()
+            paths[-1].write_bytes(file.getvalue())
+        yield paths

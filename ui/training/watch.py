@@ -1,0 +1,110 @@
+"""One run: its progress, its attention at each snapshot, and its curves."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from seqlens.errors import SeqlensError
+from seqlens.figures.training_curves import loss_chart, score_chart
+from seqlens.model.checkpoint import read_config
+from seqlens.training.runs import Run, Status
+from seqlens.training.store import Measurement, load_measurements, load_recipe
+from seqlens.training.wording import describe_budget, describe_sizes
+from ui.components import show_chart
+from ui.messages import literal, show_error, show_note
+from ui.training.actions import run_actions
+from ui.training.parts import RUN_KEY, bound, show_table
+from ui.training.replay import show_replay, show_untrained
+
+_HOW_TO_READ = (
+    "Each row is a word of the greedy translation, and its colour shows where the model looked "
+    "while writing it. A leading · continues a word. A model can be right while looking one word "
+    "aside, as each encoder state also knows its neighbours."
+)
+
+
+def choose_run(runs: Sequence[Run]) -> Run:
+    by_name = {run.name: run for run in runs}
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        name = st.selectbox(
+            "Run", list(by_name), key=RUN_KEY, bind="query-params", label_visibility="collapsed"
+        )
+        run_actions(by_name[name], by_name[name].status())
+    return by_name[name]
+
+
+def show_beginning(task: str) -> None:
+    st.markdown(
+        "This model has not been trained yet: it looks nowhere in particular and writes nonsense. "
+        "Press **Start** and watch the blue picture become the green one."
+    )
+    show_untrained(task)
+    st.caption(_HOW_TO_READ)
+
+
+def show_run(run: Run) -> None:
+    """A damaged run says so here, and leaves the rest of the page working."""
+    status = run.status()
+    with st.container():
+        _show_reason(status)
+    try:
+        measurements = load_measurements(run.folder)
+        recipe, task = load_recipe(run.folder), run.setup().origin.task
+        if measurements:
+            _show_learning(run, measurements)
+        elif task and status.active:
+            with st.container():
+                show_untrained(task, recipe)
+        else:
+            st.caption("Translations and curves appear here at the first validation.")
+        _show_settings(run, status)
+    except SeqlensError as error:
+        if str(error) not in status.reason:
+            show_error(str(error))
+
+
+def _show_reason(status: Status) -> None:
+    if status.state == "failed":
+        show_error(status.reason)
+    elif status.state == "interrupted":
+        show_note("Its process ended without warning. Resume goes on from the last checkpoint.")
+
+
+def _show_learning(run: Run, measurements: list[Measurement]) -> None:
+    picture = st.container()
+    typed = st.text_input(
+        "Replay a sentence of your own",
+        placeholder="Replay a sentence of your own",
+        label_visibility="collapsed",
+        **bound("text"),
+    )
+    with picture:
+        try:
+            show_replay(run, measurements, typed)
+        except SeqlensError as error:
+            show_error(str(error))
+    if read_config(run.folder)[0].attention != "none":
+        st.caption(_HOW_TO_READ)
+    left, right = st.columns(2)
+    with left:
+        show_chart(loss_chart(measurements), "losses", "Training and validation loss by update")
+    with right:
+        show_chart(score_chart(measurements), "scores", "BLEU and exact matches by update")
+
+
+def _show_settings(run: Run, status: Status) -> None:
+    recipe = load_recipe(run.folder)
+    st.caption(
+        literal(
+            f"{run.setup().origin.name}: {recipe.architecture.describe()}; teacher forcing: "
+            f"{recipe.teacher_forcing.schedule}; {describe_budget(recipe.budget)}. "
+            + (describe_sizes(status.sizes) if status.sizes else "")
+        )
+    )
+    flat = {
+        name: value
+        for table, entry in recipe.model_dump(exclude={"corpus"}, exclude_none=True).items()
+        for name, value in (entry.items() if isinstance(entry, dict) else [(table, entry)])
+    }
+    with st.expander("All its settings"):
+        show_table(("Setting", "Value"), [(name, str(value)) for name, value in flat.items()])
