@@ -164,7 +164,7 @@ def _flat(bleu: Interval, chrf: Interval) -> dict[str, Any]:
 
 def _doubts(scores: Sequence[SystemScores], statistics: Sequence[Statistics]) -> Iterator[str]:
     if len(statistics[0]) < _FEW_SENTENCES:
-        yield f"With fewer than {_FEW_SENTENCES} sentences, intervals and p-values are not reliable."
+        yield f"With fewer than {_FEW_SENTENCES} sentences, intervals and p-values are unreliable."
     for system, counts in zip(scores, statistics, strict=True):
         if system.cut_off:
             yield f"{system.label}: {system.cut_off:,} of the outputs stop at the step limit."

@@ -93,16 +93,21 @@ class Statistics:
 
 
 def collect(
-    hypotheses: Iterable[str], references: References, tokenizer: str | None = None
+    hypotheses: Iterable[str],
+    references: References,
+    tokenizer: str | None = None,
+    *,
+    lowercase: bool = False,
 ) -> Statistics:
     """Count matches on cleaned raw text. A sentence may have any number of references.
 
     `hypotheses` is read as a stream. The tokenizer is by default the one that suits the script.
+    `lowercase` is for BLEU alone, as in sacrebleu, and is not shown by `Statistics.signature`.
     """
     if not references:
         raise SeqlensError("There are no sentences to score.")
     tokenizer = tokenizer or tokenizer_for(references)
-    bleu = BLEU(tokenize=tokenizer, force=True)
+    bleu = BLEU(lowercase=lowercase, tokenize=tokenizer, force=True)
     rows = (_count(bleu, *sentence) for sentence in _paired(hypotheses, references))
     numbers = set(map(len, references))
     return Statistics(np.fromiter(rows, _ROW), tokenizer, -1 if len(numbers) > 1 else min(numbers))

@@ -1,0 +1,120 @@
+"""`seqlens bleu`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from seqlens.cli.corpus import Encoding
+from seqlens.cli.lines import input_lines
+from seqlens.cli.options import AsJson
+from seqlens.metrics.worksheet import (
+    ORDERS,
+    BleuSettings,
+    Smoothing,
+    Tokenizer,
+    Worksheet,
+    build_worksheet,
+    explain,
+    line_up,
+)
+from seqlens.metrics.worksheet_matching import (
+    nearest_reference,
+    position_matches,
+    tallies,
+    word_overlap,
+)
+from seqlens.text.reading import read_lines
+
+Hypotheses = Annotated[
+    Path, typer.Argument(help="A file with a sentence on each line, or - for standard input.")
+]
+ReferenceFiles = Annotated[
+    list[Path], typer.Argument(help="One or more files, each with a line for each hypothesis.")
+]
+Lowercase = Annotated[bool, typer.Option("--lowercase", help="Ignore case in BLEU.")]
+Tokenize = Annotated[
+    Tokenizer, typer.Option(help="auto is 13a, but char for Korean, Chinese, Japanese and Thai.")
+]
+Smooth = Annotated[Smoothing, typer.Option(help="What an order without matches counts as.")]
+
+
+def bleu(
+    hypotheses: Hypotheses,
+    references: ReferenceFiles,
+    lowercase: Lowercase = False,
+    tokenizer: Tokenize = "auto",
+    smoothing: Smooth = "exp",
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Work out corpus BLEU, step by step."""
+    settings = BleuSettings(lowercase=lowercase, tokenizer=tokenizer, smoothing=smoothing)
+    first, *others = (_read(path, encoding) for path in (hypotheses, *references))
+    sheet = build_worksheet(*line_up(first, others), settings)
+    notes = list(_notes(sheet))
+    if as_json:
+        print(json.dumps({**_record(sheet), "notes": notes}, ensure_ascii=False))
+    else:
+        print("\n".join([*(f"{label:<16} {text}" for label, text in _steps(sheet)), *notes]))
+
+
+def _read(path: Path, encoding: str | None) -> tuple[str, list[str]]:
+    if str(path) == "-":
+        return "Standard input", list(input_lines())
+    return str(path), read_lines(path, encoding)
+
+
+def _notes(sheet: Worksheet) -> Iterator[str]:
+    yield from explain(sheet.corpus)
+    pairs = enumerate(zip(sheet.candidates, sheet.references, strict=True), 1)
+    if bare := [line for line, (candidate, texts) in pairs if candidate and not texts[0]]:
+        yield f"Lines with no reference count as wholly wrong: {len(bare):,}, from line {bare[0]}."
+
+
+def _record(sheet: Worksheet) -> dict[str, Any]:
+    corpus = sheet.corpus
+    return {
+        "score": corpus.score,
+        "counts": corpus.counts,
+        "totals": corpus.totals,
+        "precisions": [100 * precision.value for precision in corpus.precisions],
+        "brevity_penalty": corpus.brevity_penalty,
+        "hypothesis_length": corpus.candidate_length,
+        "reference_length": corpus.reference_length,
+        "signature": corpus.signature,
+        "chrf": corpus.chrf,
+        "chrf_signature": sheet.statistics.signature("chrf"),
+        "sentence_scores": sheet.sentence_scores,
+    }
+
+
+def _steps(sheet: Worksheet) -> Iterator[tuple[str, str]]:
+    corpus = sheet.corpus
+    yield "Sentences", f"{len(sheet):,}"
+    if len(sheet) == 1:
+        yield from _word_steps(sheet)
+    for n, count, total, used in zip(
+        ORDERS, corpus.counts, corpus.totals, corpus.precisions, strict=True
+    ):
+        smoothed = f", smoothed to {used.matches:,.10g}/{used.total:,}" * (used != (count, total))
+        yield f"{n}-grams", f"{count:,}/{total:,}{smoothed} = {used.value:.1%}"
+    yield "Geometric mean", f"{corpus.geometric_mean:.1%}"
+    lengths = f"c = {corpus.candidate_length:,}, r = {corpus.reference_length:,}"
+    yield "Brevity penalty", f"{corpus.brevity_penalty:.3f} ({lengths})"
+    yield "BLEU", f"{corpus.score:.2f}  {corpus.signature}"
+    yield "chrF", f"{corpus.chrf:.2f}  {sheet.statistics.signature('chrf')}"
+    yield "Sentence BLEU", f"{sheet.mean_sentence_score:.2f}{' on average' * (len(sheet) > 1)}"
+
+
+def _word_steps(sheet: Worksheet) -> Iterator[tuple[str, str]]:
+    candidate, *references = map(sheet.tokens, [sheet.candidates[0], *sheet.references[0]])
+    nearest = references[nearest_reference(candidate, references)]
+    yield "By position", f"{position_matches(candidate, nearest)}/{len(candidate)}"
+    _, precision, recall, f_measure = word_overlap(candidate, nearest)
+    yield "Words", f"precision {precision:.1%}, recall {recall:.1%}, F {f_measure:.1%}"
+    for (word,), written, allowed in tallies(candidate, references, 1):
+        if written > allowed > 0:
+            yield "Clipped", f"{word}: {allowed} of {written} count"

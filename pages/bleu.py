@@ -1,0 +1,34 @@
+"""BLEU, built up stage by stage on the user's own words."""
+
+import streamlit as st
+
+from ui.bleu import inputs, translation, views
+from ui.messages import show_note
+from ui.navigation import begin_page
+
+begin_page(
+    "BLEU",
+    "BLEU scores a translation by the runs of words that it shares with a reference. Edit the "
+    "sentences, and walk through stages 1 to 6 to see why each part is there.",
+)
+texts = inputs.sentence_boxes()
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    inputs.case_buttons()
+    st.space("stretch")
+    translation.translation_controls()
+    with st.popover("Scoring", size="small"):
+        settings = inputs.scoring_controls()
+with st.container():
+    translation.show_outcome()
+    if (case := inputs.case_of(texts)) and case.point:
+        show_note(case.point)
+
+left, right = st.columns([13, 10], vertical_alignment="center")
+with left:
+    stage = views.stage_picker()
+sheet = inputs.typed_worksheet(texts, settings)
+with st.container():
+    row = views.line_picker(len(sheet))
+with right:
+    views.show_headline(sheet, row)
+views.show_stages(sheet, row, stage)

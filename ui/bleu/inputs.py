@@ -1,0 +1,130 @@
+"""What the worksheet is filled in with: typed sentences, a case, or a model's translation."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+import streamlit as st
+
+from seqlens.errors import SeqlensError
+from seqlens.metrics.worksheet import (
+    BleuSettings,
+    Smoothing,
+    Tokenizer,
+    Worksheet,
+    build_worksheet,
+    line_up,
+)
+from seqlens.metrics.worksheet_cases import CASES, FIRST_CASE, Case
+from seqlens.text.cleaning import clean
+from ui.controls import set_state
+from ui.messages import show_note
+
+MAX_SENTENCES = 50
+MAX_SENTENCE_LENGTH = 600  # characters
+MAX_TYPED = 10_000  # characters in all: they travel in the URL
+_BOXES = {
+    "cand": "Candidate",
+    "ref": "Reference",
+    "ref2": "Reference 2",
+    "ref3": "Reference 3",
+    "ref4": "Reference 4",
+}
+
+
+def sentence_boxes() -> list[str]:
+    """The candidate and its references. After the last one that is filled comes an empty one."""
+    defaults = _box_values(FIRST_CASE.candidates, FIRST_CASE.references)
+    texts = [st.session_state.get(k, st.query_params.get(k, defaults[k])) for k in _BOXES]
+    last = max((i for i, text in enumerate(texts) if text), default=0)
+    keys = list(_BOXES)[: max(3, last + 2)]
+    widths = [3] * (len(keys) - 1) + [3 if texts[len(keys) - 1] else 2]
+    height = 68 + 21 * min(4, max(0, texts[0].count("\n") - 1))
+    return [
+        column.text_area(
+            _BOXES[key],
+            defaults[key],
+            height=height + 30,
+            key=key,
+            bind="query-params",
+            placeholder="Optional" if i > 1 else "A sentence on each line; Ctrl+Enter applies",
+        )
+        for i, (key, column) in enumerate(zip(keys, st.columns(widths), strict=True))
+    ]
+
+
+def case_buttons() -> None:
+    st.caption("Try", width="content")
+    for label, case in CASES.items():
+        values = {**_box_values(case.candidates, case.references), "stage": case.stage, "line": 1}
+        st.button(label, on_click=set_state, kwargs=values, size="small")
+
+
+def fill_boxes(candidates: str, references: Sequence[str]) -> None:
+    """For a callback."""
+    set_state(**_box_values(candidates, references))
+
+
+def typed_references() -> tuple[str, ...]:
+    return tuple(filter(None, (st.session_state.get(key) for key in list(_BOXES)[1:])))
+
+
+def case_of(texts: Sequence[str]) -> Case | None:
+    typed = texts[0], tuple(filter(None, texts[1:]))
+    return next((case for case in CASES.values() if case[:2] == typed), None)
+
+
+def scoring_controls() -> BleuSettings:
+    lowercase = st.toggle("Ignore case", key="lowercase", bind="query-params")
+    tokenizer = st.selectbox(
+        "Tokenizer",
+        get_args(Tokenizer),
+        key="tokenizer",
+        bind="query-params",
+        help="13a splits off ASCII punctuation, intl all punctuation, zh Chinese characters; char "
+        "splits everything, and none only at spaces. auto is 13a, but char for Korean, Chinese, "
+        "Japanese and Thai.",
+    )
+    smoothing = st.selectbox(
+        "Smoothing",
+        get_args(Smoothing),
+        key="smooth",
+        bind="query-params",
+        help="An order without matches counts ½ of a match, the next ¼, and so on (exp), or 0.1 "
+        "(floor). add-k adds 1 above and below every fraction from n = 2.",
+    )
+    return BleuSettings(lowercase=lowercase, tokenizer=tokenizer, smoothing=smoothing)
+
+
+def typed_worksheet(texts: Sequence[str], settings: BleuSettings) -> Worksheet:
+    """Without a candidate or a reference, the page ends with a prompt."""
+    _check_limit(sum(map(len, texts)), MAX_TYPED, "characters")
+    boxes = [
+        (name, [line for line in text.split("\n") if clean(line) or i > 1] if clean(text) else [])
+        for i, (name, text) in enumerate(zip(_BOXES.values(), texts, strict=False))
+    ]
+    (name, lines), streams = boxes[0], [box for box in boxes[1:] if box[1]]
+    if not lines or not streams:
+        wanted = "a reference: a translation that you trust" if lines else "a candidate translation"
+        show_note(f"Type {wanted}, then press Ctrl+Enter or click outside the box.")
+        st.stop()
+    _check_limit(len(lines), MAX_SENTENCES, "sentences")
+    longest = max(len(line) for _, box in boxes for line in box)
+    _check_limit(longest, MAX_SENTENCE_LENGTH, "characters in one sentence")
+    if len(streams) > 1:  # a further reference may stop early
+        streams[1:] = [(n, box + [""] * (len(lines) - len(box))) for n, box in streams[1:]]
+    try:
+        return build_worksheet(*line_up((name, lines), streams), settings)
+    except SeqlensError as error:
+        raise SeqlensError(f"{error} A further reference goes in a box of its own.") from None
+
+
+def _box_values(candidates: str, references: Sequence[str]) -> dict[str, str]:
+    return dict.fromkeys(_BOXES, "") | dict(zip(_BOXES, (candidates, *references), strict=False))
+
+
+def _check_limit(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise SeqlensError(
+            f"That is {count:,} {what}; this page takes {limit:,}. "
+            "The command seqlens bleu scores whole files."
+        )

@@ -1,0 +1,61 @@
+"""The worksheet's pictures."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from seqlens.figures.bleu import STAGES, headline_data, worksheet_data
+from seqlens.metrics.worksheet import Worksheet, build_worksheet, explain
+from seqlens.metrics.worksheet_cases import FIRST_CASE
+from ui.components import show_view
+from ui.messages import show_note
+
+_NAMES = ("1 Position", "2 Words", "3 N-grams", "4 Clipping", "5 Brevity", "6 Score", "Corpus")
+_LABELS = {**dict(zip(STAGES, _NAMES, strict=True)), "all": "All"}
+
+
+def show_bleu(
+    candidate: str = FIRST_CASE.candidates,
+    references: Sequence[str] = FIRST_CASE.references,
+    stage: str = "ngrams",
+    key: str = "bleu",
+) -> None:
+    """One sentence's score and one of `STAGES`, for any page."""
+    sheet = build_worksheet([candidate], [references])
+    show_headline(sheet, 0, key)
+    show_stages(sheet, 0, stage, key)
+
+
+def stage_picker() -> str:
+    stage = st.segmented_control(
+        "Stage",
+        list(_LABELS),
+        default=FIRST_CASE.stage,
+        required=True,
+        format_func=_LABELS.__getitem__,
+        key="stage",
+        bind="query-params",
+        label_visibility="collapsed",
+    )
+    return stage or FIRST_CASE.stage
+
+
+def line_picker(count: int) -> int:
+    if count == 1:
+        return 0
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Stages 1 to 6 show line", width="content")
+        return st.pagination(count, key="line", bind="query-params") - 1
+
+
+def show_headline(sheet: Worksheet, row: int, key: str = "bleu") -> None:
+    show_view("bleu_headline", headline_data(sheet, row), f"{key}-headline")
+
+
+def show_stages(sheet: Worksheet, row: int, stage: str, key: str = "bleu") -> None:
+    everything = [name for name in STAGES if name != "corpus" or len(sheet) > 1]
+    data = worksheet_data(sheet, row, everything if stage == "all" else [stage])
+    with st.container():
+        if stage != "corpus" and (notes := explain(sheet.sentence(row))):
+            show_note(" ".join(notes))
+    show_view("bleu", data, f"{key}-stages")
