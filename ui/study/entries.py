@@ -1,0 +1,161 @@
+"""What a comparison is made of: the shipped study's settings, and any runs of the user's."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+
+from seqlens.errors import SeqlensError
+from seqlens.figures.study_series import Series, own_series, study_series
+from seqlens.metrics.study import Part, Run, Study, differences, load_study
+from seqlens.model.registry import Listing, list_models
+from seqlens.search.translator import Translator
+from seqlens.training import store
+from seqlens.training.study_guests import guest_run, measure_guest
+from ui.messages import literal, show_error, show_note
+from ui.models import get_translator
+from ui.permissions import may_change
+
+BASE = "always"  # the setting that every other one changes
+
+
+class Entry(NamedTuple):
+    """One line of each chart, and the model behind it."""
+
+    series: Series
+    model: str  # its listed name
+    speed: float | None  # target tokens a second
+    own: bool = False
+
+    @property
+    def translator(self) -> Translator:
+        return get_translator(self.model)
+
+    @property
+    def run(self) -> Run:
+        return self.series.runs[0]
+
+
+@cache
+def shipped_study() -> Study:
+    return load_study()
+
+
+def study_entries(labels: Mapping[str, str]) -> list[Entry]:
+    """The settings that `labels` names, as far as the study has them."""
+    study = shipped_study()
+    runs = study.runs()
+    return [
+        Entry(study_series(label, runs[name]), f"study/{name}", study.speeds.get(name))
+        for name, label in labels.items()
+        if name in runs
+    ]
+
+
+def series_in(part: Part, entries: Iterable[Entry]) -> list[Series]:
+    """The entries' runs on one of the study's corpora. A guest on neither joins the main one."""
+    runs = shipped_study().runs(part)
+    second = {run.corpus for run in shipped_study().bottleneck}
+    found = []
+    for entry in entries:
+        if entry.own and (entry.run.corpus in second) == (part == "bottleneck"):
+            found.append(entry.series)
+        elif not entry.own and entry.run.setting in runs:
+            found.append(entry.series._replace(runs=runs[entry.run.setting]))
+    return found
+
+
+def pick_settings(
+    title: str, labels: Mapping[str, str], default: Sequence[str], key: str
+) -> list[Entry]:
+    chosen = st.pills(
+        title,
+        list(labels),
+        selection_mode="multi",
+        default=list(default),
+        format_func=labels.__getitem__,
+        key=key,
+        bind="query-params",
+        label_visibility="collapsed",
+        wrap=True,
+    )
+    return study_entries({name: label for name, label in labels.items() if name in chosen})
+
+
+def pick_entries(
+    title: str, labels: Mapping[str, str], default: Sequence[str], key: str
+) -> list[Entry]:
+    """The chosen settings, then the user's chosen runs, each with a note on how it differs."""
+    listings = {listing.name: listing for listing in list_models() if _has_log(listing)}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        entries = pick_settings(title, labels, default, key)
+        names = st.multiselect(
+            "Your own runs",
+            list(listings),
+            placeholder="Add your own runs" if listings else "Runs that you train can join",
+            disabled=not listings,
+            key="mine",
+            bind="query-params",
+            label_visibility="collapsed",
+            width=250,
+        )
+    with st.container():
+        for number, name in enumerate(name for name in names if name in listings):
+            try:
+                entries.append(_guest(listings[name], number))
+            except SeqlensError as error:
+                show_error(str(error))
+        if not entries:
+            show_note("Choose at least one to compare.")
+    return entries
+
+
+def _has_log(listing: Listing) -> bool:
+    return listing.kind == "trained" and (listing.folder / store.METRICS).is_file()
+
+
+def _guest(listing: Listing, number: int) -> Entry:
+    model = get_translator(listing.name).model
+    run = guest_run(listing.folder, model)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show_note(_how_it_differs(listing.name, run, model.data.language_names[0]))
+        if run.results is None and _measured_on_request(listing.name, listing.folder):
+            st.rerun()
+    last = store.load_measurements(listing.folder)[-1]
+    speed = last.tokens / last.seconds if last.seconds else None
+    return Entry(own_series(f"{listing.name} (yours)", run, number), listing.name, speed, own=True)
+
+
+def _how_it_differs(name: str, run: Run, language: str) -> str:
+    base = shipped_study().main[0]
+    changes = [
+        f"{setting.replace('_', ' ')} {own} (not {usual})"
+        for setting, (own, usual) in differences(run.recipe, base.recipe).items()
+        if setting not in ("seed", "validations")
+    ]
+    sentences = [
+        f"{name} differs from the study's base in {', '.join(changes)}."
+        if changes
+        else f"{name} has the settings of the study's base."
+    ]
+    if (done := run.curves["fraction"][-1] or 0) < 1:
+        sentences.append(f"Its log ends at {done:.0%} of its training.")
+    if run.corpus != base.corpus or language != "English":
+        sentences.append("It learned from other text, so its scores and losses are not comparable.")
+    return " ".join(sentences)
+
+
+def _measured_on_request(name: str, folder: Path) -> bool:
+    asked = st.button(
+        f"Test {literal(name)}",
+        key=f"measure-{name}",
+        disabled=not may_change(),
+        help="Runs the study's tests on the test split of its own corpus, so that it joins the "
+        "tables and the measured curves too. It takes up to a minute or so.",
+    )
+    if asked and may_change():
+        with st.spinner("Testing"):
+            measure_guest(folder)
+    return asked and may_change()

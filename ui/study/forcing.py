@@ -1,0 +1,152 @@
+"""The parts of the Teacher forcing page."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import get_args
+
+import streamlit as st
+
+from seqlens.errors import SeqlensError
+from seqlens.figures.study_forcing import forcing_view, learning_curves, recovery_chart
+from seqlens.metrics.probes import Disturbance, disturb
+from seqlens.metrics.study import results_of
+from seqlens.search.settings import SearchSettings
+from seqlens.training.schedules import Schedule
+from ui.components import show_chart, show_view
+from ui.examples import FIRST_SENTENCE
+from ui.models import get_trace, get_translator
+from ui.study.entries import BASE, Entry
+from ui.study.markup import Markup, element, labelled, output, section, show_markup, table
+from ui.study.sentence import reference_box
+
+SCHEDULES: dict[str, str] = {name: name for name in get_args(Schedule)}
+_FIRST_COINS = 2
+_MAX_WORD = 40  # characters
+
+_DEFINITIONS = r"""
+With $p$ the fraction of training done and $i$ the update:
+
+| Schedule | ε |
+| --- | --- |
+| always, never, constant | $1$, $0$ and $0.5$ |
+| cutoff | $1$ in the first epoch, then $0$ |
+| linear | $\max(0.1,\ 1 - p)$ |
+| exponential | $0.1^p$ |
+| inverse-sigmoid | $k / (k + e^{i/k})$, with the $k$ that gives $0.5$ half-way |
+
+The coin is flipped for each token. No gradient flows through the choice of an input.
+"""
+
+
+@section
+def show_mechanism(sentence: str = FIRST_SENTENCE) -> None:
+    """An English sentence as training feeds it to the decoder, with a slider for ε."""
+    slider, reference, model, coins = st.columns([4, 4, 2, 1.5], gap="medium")
+    epsilon = slider.slider(
+        "ε, the chance of being fed the reference",
+        0.0,
+        1.0,
+        0.5,
+        0.05,
+        key="epsilon",
+        bind="query-params",
+    )
+    name = model.selectbox("Model trained with", SCHEDULES, key="trained", bind="query-params")
+    seed = coins.number_input(
+        "Coin flips",
+        0,
+        9999,
+        _FIRST_COINS,
+        key="coins",
+        bind="query-params",
+        help="Another number flips the coins again.",
+    )
+    with reference:
+        wanted = reference_box(sentence)
+    translator = get_translator(f"study/{name or BASE}")
+    show_view("forcing", forcing_view(translator, sentence, wanted, epsilon, seed), "forcing")
+    st.caption(
+        "The loss at a step is −log p of the reference's token there, whatever the decoder was "
+        "fed. A dot, as in ·ure, marks a piece that continues a word, and ␣ is a lone space."
+    )
+
+
+@section
+def show_learning(entries: Sequence[Entry], sentence: str) -> None:
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        chart = learning_curves([entry.series for entry in entries])
+        show_chart(chart, "learning-curves", "ε, the losses and BLEU over training")
+    with right:
+        st.markdown(
+            "Lines are means over seeds, and bands run from the lowest seed to the highest. "
+            "Compare the last two panels: the loss on a model's own predictions is counted place "
+            "by place, so a good translation that is one word out of step scores terribly. "
+            "Lowering that loss need not raise BLEU."
+        )
+        st.subheader("Your sentence, by each model", anchor=False)
+        traces = ((e, get_trace(e.translator, sentence, SearchSettings())) for e in entries)
+        rows = [(labelled(entry.series), output(trace)) for entry, trace in traces]
+        show_markup(table(("Trained with", "Translation, at beam 5"), rows, "translations"))
+        with st.expander("The schedules' formulas"):
+            st.markdown(_DEFINITIONS)
+
+
+@section
+def show_disturbed(entries: Sequence[Entry], sentence: str) -> None:
+    with st.container(horizontal=True):
+        number = st.number_input(
+            "Replace word", 1, 99, 2, key="slip", bind="query-params", width=150
+        )
+        word = st.text_input(
+            "With", "chien", max_chars=_MAX_WORD, key="wrong", bind="query-params", width=200
+        )
+    rows = []
+    for entry in entries:
+        try:
+            cells = _disturbed_cells(disturb(entry.translator, sentence, number - 1, word))
+        except SeqlensError as error:  # such as a guest that cannot write the word
+            cells = [str(error), "", ""]
+        rows.append((labelled(entry.series), *cells))
+    header = "Trained with", "Its greedy output", "After the wrong word", "Later words kept"
+    show_markup(table(header, rows, "disturbed"))
+
+
+def _disturbed_cells(found: Disturbance) -> list[str]:
+    def marked(words: Sequence[str], wrong: range, kept: set[int], kind: str) -> Markup:
+        def one(i: int) -> str:
+            if i in wrong:
+                return element("mark" if kind == "changed" else "s", words[i])
+            return (
+                words[i] if i < wrong.start or i in kept else element("span", words[i], kind=kind)
+            )
+
+        return element("span", *(part for i in range(len(words)) for part in (one(i), " ")))
+
+    replaced = range(found.position, found.position + 1)
+    after = marked(found.after, found.inserted, {j for _, j in found.kept}, "changed")
+    return [
+        marked(found.before, replaced, {i for i, _ in found.kept}, "lost"),
+        element("span", after, "… cut off" * (not found.finished)),
+        f"{len(found.kept)} of {found.later}",
+    ]
+
+
+def show_recovery(entries: Sequence[Entry]) -> None:
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        chart = recovery_chart([entry.series for entry in entries])
+        show_chart(chart, "recovery", "How much of the output survives one wrong token")
+    rows = []
+    for entry in entries:
+        if seeds := [results.recovery for results in results_of(entry.series.runs)]:
+            before, after = fmean(s.bleu_before for s in seeds), fmean(s.bleu_after for s in seeds)
+            rows.append((labelled(entry.series), f"{before:.1f}", f"{after:.1f}"))
+    with right:
+        st.markdown(
+            "On the longer half of the test split, each output's second token is replaced by a "
+            "random word. The curve shows how many of the model's later tokens still turn up, in "
+            "order. Each model is compared with itself, so a poor output can survive well: BLEU "
+            "says which is left with the better translation."
+        )
+        show_markup(table(("Trained with", "Greedy BLEU", "With the wrong token"), rows, "numbers"))

@@ -1,0 +1,103 @@
+"""The table of final scores, and the claims with their verdicts."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from seqlens.figures.tables import to_csv
+from seqlens.metrics.claims import RULE, Finding, Topic, Verdict, findings
+from seqlens.metrics.study_results import BEAM
+from seqlens.metrics.study_tables import (
+    COST_COLUMNS,
+    SCORE_COLUMNS,
+    cost_cells,
+    gap_cells,
+    hardware_note,
+    score_cells,
+)
+from ui.messages import literal
+from ui.study.entries import Entry, shipped_study
+from ui.study.markup import Markup, element, labelled, show_markup, table
+
+_SIGNS: dict[Verdict, str] = {"reproduced": "✓", "not reproduced": "✗", "within noise": "≈"}
+# A remark is shown only beside the verdict that it explains, should the study be run again.
+_REMARKS: dict[tuple[str, Verdict], str] = {
+    ("easing", "not reproduced"): (
+        "A likely reason: once its own word has put the model out of step, training still wants "
+        "the reference's token at each position. It learns to hedge and to count places, and "
+        "stutters: see the column “Repeats a word”. These are short runs of a small model, and all "
+        "but constant end at ε of 0.1 or less; a gentler schedule late in a long run is untested."
+    ),
+    ("early", "reproduced"): (
+        "Early on, the model's own predictions are mostly wrong, and say little about the word "
+        "that it is asked for next."
+    ),
+    ("gates", "reproduced"): (
+        "The plain RNN barely trains with this recipe, which was chosen for the LSTM, and a "
+        "quarter of the learning rate helps little. So the gap shows how much easier a gated cell "
+        "is to train, not the best that a plain RNN can do."
+    ),
+    ("reversing", "reproduced"): (
+        "The first source words end up next to the first target words. The reversal task is left "
+        "out: there, reading backwards puts every letter equally far from where it is written."
+    ),
+    ("gradient", "not reproduced"): (
+        "A value above zero means that the gradient does not fade towards the start of the source. "
+        "Where that holds for the trained LSTM without attention, its gates have done the job and "
+        "attention has nothing to mend. This measures trained models, not the start of training."
+    ),
+}
+
+
+def show_scores(entries: Sequence[Entry], key: str) -> None:
+    header = "Setting", "Parameters", *SCORE_COLUMNS, *COST_COLUMNS
+    cells = [
+        (f"{e.run.parameters:,}", *score_cells(e.series.runs), *cost_cells(e.run, e.speed))
+        for e in entries
+    ]
+    rows = list(zip((entry.series for entry in entries), cells, strict=True))
+    show_markup(table(header, [(labelled(series), *row) for series, row in rows], "numbers scores"))
+    own = " Your runs' cost is from their own logs." * any(entry.own for entry in entries)
+    with st.container(horizontal=True):
+        st.caption(
+            f"Means over seeds at beam {BEAM}, ± half of a 95% bootstrap interval over the test "
+            "sentences. “Repeats a word” is the share of outputs that say one twice running. "
+            f"{literal(hardware_note(shipped_study()))}{own}"
+        )
+        csv = to_csv([header, *((series.label, *row) for series, row in rows)])
+        st.download_button("Save as CSV", csv, f"{key}.csv", "text/csv", on_click="ignore", key=key)
+
+
+def show_verdicts(topic: Topic, labels: Mapping[str, str]) -> None:
+    st.header("The claims", anchor="claims")
+    show_markup(*(_finding(finding, labels) for finding in findings(shipped_study(), topic)))
+    st.caption(
+        f"{RULE} With two or three seeds the margins are wide. Only the study's own runs count: "
+        "small models, briefly trained, with one recipe for every setting."
+    )
+
+
+def _finding(finding: Finding, labels: Mapping[str, str]) -> Markup:
+    rows = [
+        (
+            f"{labels.get(e.first, e.first)} against {labels.get(e.second, e.second)}",
+            e.corpus,
+            *gap_cells(e),
+            _verdict(e.gap.verdict),
+        )
+        for e in finding.evidence
+    ]
+    words = element(
+        "div",
+        element("span", finding.claim, kind="claim"),
+        _verdict(finding.verdict),
+        element("p", element("small", f"Measured by: {finding.measure}.")),
+        element("p", _REMARKS.get((finding.name, finding.verdict), "")),
+    )
+    numbers = table(("Comparison", "Corpus", "Means", "Difference", "Verdict"), rows, "numbers")
+    return element("div", words, element("div", numbers), kind="finding")
+
+
+def _verdict(verdict: Verdict) -> Markup:
+    kind = f"verdict {verdict.replace(' ', '-')}"
+    return element("span", f"{_SIGNS[verdict]} {verdict}", kind=kind)

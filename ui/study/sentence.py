@@ -1,0 +1,74 @@
+"""The sentence pair of the study's pages: English to French, whatever model other pages use."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from seqlens.errors import SeqlensError
+from seqlens.model.checkpoint import read_config
+from seqlens.model.registry import DEFAULT_MODEL, list_models
+from seqlens.search.settings import SearchSettings
+from seqlens.text.cleaning import clean
+from seqlens.text.tasks import TASKS
+from ui.controls import first_sentence, set_state, typed_sentences
+from ui.examples import EXAMPLES, FIRST_SENTENCE
+from ui.models import get_trace, get_translator
+
+# Model-written. It is right, but not what the models would say, so their own inputs matter.
+FIRST_REFERENCE = "Elle s'est acheté une voiture rouge hier."
+_LAST_PAIR = "_study_pair"
+
+
+def english_bar() -> str:
+    """The sentence box and the examples. Gives the first sentence typed."""
+    # Text that was typed for a model of another language stays as it is, for the other pages.
+    key = "text" if _others_read_english() else "english"
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        text = st.text_input(
+            "English sentence",
+            FIRST_SENTENCE,
+            key=key,
+            bind="query-params",
+            placeholder="Type an English sentence and press Enter",
+            label_visibility="collapsed",
+        )
+        for label, sentence in EXAMPLES["en", "fr"].items():
+            st.button(label, on_click=set_state, kwargs={key: sentence}, size="small")
+    with st.container():
+        if key == "english":
+            st.caption("The study's models read English only, whatever model other pages use.")
+        return first_sentence(typed_sentences(text))
+
+
+def reference_box(sentence: str) -> str:
+    """The French that the loss is measured against: typed, or else suggested."""
+    typed = st.session_state.get("french", "")
+    last_sentence, last_typed = st.session_state.get(_LAST_PAIR, (sentence, typed))
+    if sentence != last_sentence and typed and typed == last_typed:
+        st.session_state["french"] = ""  # it was the translation of another sentence
+    suggested = suggested_reference(sentence)
+    typed = st.text_input(
+        "French reference",
+        key="french",
+        bind="query-params",
+        placeholder=suggested,
+        help="The translation that the model is trained towards. Left empty, it is model-written.",
+    )
+    st.session_state[_LAST_PAIR] = sentence, typed
+    return clean(typed) or suggested
+
+
+def suggested_reference(sentence: str) -> str:
+    if sentence == FIRST_SENTENCE:
+        return FIRST_REFERENCE
+    return get_trace(get_translator(DEFAULT_MODEL), sentence, SearchSettings()).text
+
+
+def _others_read_english() -> bool:
+    name = st.session_state.get("model", st.query_params.get("model"))
+    for listing in list_models():
+        with suppress(SeqlensError):
+            if listing.name == name:
+                data = read_config(listing.folder)[1]
+                return data.languages[0] == "en" and data.corpus not in TASKS
+    return True
