@@ -25,7 +25,7 @@ with notes:
     sentence = views.sentence_picker(sentences)
 what_if = WhatIf(translator, sentence)
 
-left, right = st.columns([5, 7], gap="medium")
+left, right = views.panes(len(translator.encode_source(sentence).ids))
 with left, st.container(horizontal=True):
     view, unit = views.view_controls()
 with right, st.container(horizontal=True, horizontal_alignment="distribute"):

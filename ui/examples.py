@@ -9,8 +9,8 @@ EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
         "Adjective swap": FIRST_SENTENCE,
         "One word, several": "My uncle grows potatoes.",
         "Negation": "We will never forget that winter.",
-        "Long": "When the rain finally stopped, my brother and I walked to the old station and "
-        "waited for the last train to Paris.",
+        "Long": "If you don't finish your homework before dinner, you won't be able to watch the "
+        "movie with us tonight.",
         "A failure": "The old man the boats.",
     },
     ("fr", "en"): {
@@ -20,9 +20,9 @@ EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
         "A failure": "Il m'a posé un lapin.",
     },
     ("en", "ko"): {
-        "Verb last": "Tom bought a new car yesterday.",
-        "Negation": "I don't drink coffee at night.",
-        "A question": "Where did you meet your friend?",
+        "Verb last": "Tom ate an apple yesterday.",
+        "Negation": "We didn't go to school yesterday.",
+        "A question": "Why did Tom go to Boston?",
         "A failure": "The committee postponed its decision until spring.",
     },
 }

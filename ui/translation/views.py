@@ -1,12 +1,19 @@
 """The pictures of one translation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from seqlens.figures.alignment import Grid, Unit
-from seqlens.figures.decoding import SHOWN_DIMENSIONS, context_figure, lines_data, steps_data, translation_data
+from seqlens.figures.decoding import (
+    SHOWN_DIMENSIONS,
+    context_figure,
+    lines_data,
+    steps_data,
+    translation_data,
+)
 from seqlens.figures.formulas import step_latex
 from seqlens.figures.heatmap import attention_heatmap
 from seqlens.search.anatomy import Anatomy
@@ -14,6 +21,15 @@ from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from ui.components import show_chart, show_view
 from ui.messages import literal
+
+_MOST_BESIDE_STEPS = 28  # source tokens; more columns than this need the page's whole width
+
+
+def panes(source_length: int) -> Sequence[DeltaGenerator]:
+    """The places of the heatmap and of the steps."""
+    if source_length > _MOST_BESIDE_STEPS:
+        return st.container(key="wide-figure"), st.container()
+    return st.columns([5, 7], gap="medium")
 
 
 def sentence_picker(sentences: list[str]) -> str:
@@ -28,8 +44,14 @@ def sentence_picker(sentences: list[str]) -> str:
 
 
 def view_controls() -> tuple[str, Unit]:
-    common: dict[str, Any] = {"required": True, "bind": "query-params", "label_visibility": "collapsed"}
-    view = st.segmented_control("View", ["heatmap", "lines"], default="heatmap", key="view", **common)
+    common: dict[str, Any] = {
+        "required": True,
+        "bind": "query-params",
+        "label_visibility": "collapsed",
+    }
+    view = st.segmented_control(
+        "View", ["heatmap", "lines"], default="heatmap", key="view", **common
+    )
     unit = st.segmented_control("Unit", get_args(Unit), default="word", key="unit", **common)
     return view or "heatmap", unit or "word"
 

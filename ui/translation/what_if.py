@@ -8,11 +8,11 @@ from typing import Any
 
 import streamlit as st
 
+from seqlens.errors import SeqlensError
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from seqlens.text.subwords import join_tokens
-from seqlens.errors import SeqlensError
 from ui.messages import show_error, show_note
 from ui.models import get_trace
 

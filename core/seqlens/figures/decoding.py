@@ -45,7 +45,9 @@ def lines_data(grid: Grid) -> dict[str, Any]:
 
 def steps_data(trace: Trace, anatomy: Anatomy, kind: AttentionKind) -> dict[str, Any]:
     """For web/steps.js. Of each vector, only the first numbers are drawn."""
-    words = [word for word in group_words(trace.source_tokens) for _ in range(word.start, word.stop)]
+    words = [
+        word for word in group_words(trace.source_tokens) for _ in range(word.start, word.stop)
+    ]
     source = [
         {
             "label": "⚠ " * (i in trace.unfamiliar) + piece_label(token),
@@ -78,7 +80,8 @@ def context_figure(context: Vector) -> go.Figure:
     columns = list(range(_CONTEXT_COLUMNS))
     figure = new_figure(
         height=min(400, 50 + 26 * count),
-        xaxis=axis | {"side": "top", "tickvals": columns, "ticktext": [str(c + 1) for c in columns]},
+        xaxis=axis
+        | {"side": "top", "tickvals": columns, "ticktext": [str(c + 1) for c in columns]},
         yaxis=axis | {"autorange": "reversed", "tickvals": list(range(count)), "ticktext": firsts},
     )
     return figure.add_heatmap(

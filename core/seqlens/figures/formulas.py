@@ -14,7 +14,12 @@ SCORE_LATEX: dict[AttentionKind, str] = {
     "general": r"e_i = s_t^\top W h_i",
     "additive": r"e_i = v^\top \tanh(W s_{t-1} + U h_i)",
 }
-KEY_TEXT: dict[AttentionKind, str] = {"none": "", "dot": "hᵢ", "general": "W hᵢ", "additive": "U hᵢ"}
+KEY_TEXT: dict[AttentionKind, str] = {
+    "none": "",
+    "dot": "hᵢ",
+    "general": "W hᵢ",
+    "additive": "U hᵢ",
+}
 
 
 def step_latex(kind: AttentionKind) -> str:

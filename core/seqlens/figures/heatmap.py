@@ -31,7 +31,7 @@ def matrix_heatmap(
     """Cells stand at integer positions, so that repeated or numeric labels never merge."""
     row_height = max(13, min(24 if compact else 44, (240 if compact else 330) // len(target)))
     crowd = max(len(source), len(target))
-    font = 10 if crowd > 32 else 12 if compact or crowd > 16 else 14
+    font = 11 if crowd > 32 else 12 if compact or crowd > 16 else 14
     figure = new_figure(
         height=80 + row_height * len(target),
         xaxis=_axis(source, font) | {"side": "top", "tickangle": -90 if crowd > 16 else -45},

@@ -1,0 +1,62 @@
+"""python -m benchmarks.peers --opennmt PYTHON --joeynmt PYTHON
+
+Prints a Markdown table, a row as each run ends. It takes about half an hour on two cores.
+"""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+from benchmarks.peers import joeynmt, opennmt, ours
+from benchmarks.peers.common import Data
+
+GOAL = 40  # BLEU on test 2016
+OPENNMT_STEPS = (1500, 2100, 3000)  # tried in turn, until one reaches the goal
+COLUMNS = ("Run", "Tokens a second", "Training, s", "Whole command, s", "BLEU", "Decoding, s")
+
+
+def report(result):
+    digits = (0, 0, 0, 1, 1)
+    cells = ["" if n is None else f"{n:,.{d}f}" for n, d in zip(result[1:], digits, strict=True)]
+    print("|", " | ".join([result.label, *cells]), "|", flush=True)
+    return result
+
+
+def run_peers(arguments, data):
+    """The seconds that OpenNMT-py took to reach the goal, or to fall short in its longest run."""
+    if arguments.joeynmt:
+        report(joeynmt.measure(arguments.joeynmt, data, round(400 * arguments.scale)))
+    result = None
+    for steps in OPENNMT_STEPS if arguments.opennmt else ():
+        result = report(opennmt.measure(arguments.opennmt, data, round(steps * arguments.scale)))
+        if result.bleu >= GOAL or arguments.scale < 1:
+            break
+    return result and result.training_seconds
+
+
+def run_ours(data, scale, peer_seconds):
+    same_batches = ("--batch-tokens", 1500, "--updates", round(200 * scale), "--validations", 1)
+    for schedule in ("always", "constant", "linear", "never"):
+        flags = (*same_batches, "--teacher-forcing", schedule)
+        report(ours.measure(data, f"1,500-token batches, `{schedule}`", *flags, score=False))
+    budgets = {"half of OpenNMT-py's time": peer_seconds / 120} if peer_seconds else {}
+    for label, minutes in (budgets | {"3 minutes": 3 * scale, "10 minutes": 10 * scale}).items():
+        report(ours.measure(data, f"defaults, {label}", "--minutes", minutes))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    for peer in ("opennmt", "joeynmt"):
+        parser.add_argument(f"--{peer}", type=os.path.abspath, help="its environment's python")
+    parser.add_argument("--scale", type=float, default=1, help="shortens every run, for a trial")
+    arguments = parser.parse_args()
+    if os.environ.get("SEQLENS_DATA"):  # the commands run in another folder
+        os.environ["SEQLENS_DATA"] = str(Path(os.environ["SEQLENS_DATA"]).resolve())
+    print("|", " | ".join(COLUMNS), "|\n|" + " --- |" * len(COLUMNS))
+    with tempfile.TemporaryDirectory() as folder:
+        data = Data(folder)
+        run_ours(data, arguments.scale, run_peers(arguments, data))
+
+
+main()
