@@ -1,0 +1,82 @@
+"""The beam player's data, and the player as HTML that needs no server and no network."""
+
+import hashlib
+import html
+import json
+from typing import Any
+
+from seqlens.figures.assets import script, stylesheet
+from seqlens.figures.beam_captions import divisor_formula, frames
+from seqlens.figures.beam_layout import tree_layouts
+from seqlens.search.trace import Hypothesis, Trace
+
+# A shadow root keeps the styles apart from a notebook's, and the function keeps the names apart.
+_EMBEDDED = """<div data-seqlens="{name}"></div>
+<script>(() => {{
+{script}
+for (const host of document.querySelectorAll('[data-seqlens="{name}"]')) {{
+  if (host.shadowRoot) continue;
+  const root = html("div", {{ class: "seqlens" }});
+  host.attachShadow({{ mode: "open" }}).append(html("style", {{}}, {style}), root);
+  render(root, {data}, () => {{}});
+}}
+}})();</script>"""
+
+_DOCUMENT = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>Beam search: {source}</title>
+<body style="font-family: system-ui, sans-serif; max-width: 1680px; margin: auto; padding: 0 16px">
+<h1 style="font-size: 20px">Beam search with k = {beam}: {source}</h1>
+{player}
+</body>
+</html>
+"""
+
+
+def player_data(trace: Trace, ghost: Hypothesis | None = None) -> dict[str, Any]:
+    """What web/beam_player.js draws. `ghost` is a diagnosis's expected translation."""
+    [tree] = tree_layouts([trace], ghost)
+    return {
+        "tree": tree,
+        "frames": frames(trace),
+        "divisor": divisor_formula(trace),
+        "ranking": [_ranked(trace, h) for h in trace.hypotheses + trace.outranked],
+    }
+
+
+def player_html(trace: Trace, ghost: Hypothesis | None = None) -> str:
+    """The player as one self-contained HTML file."""
+    player = embedded_player(player_data(trace, ghost) | {"alone": True})
+    return _DOCUMENT.format(
+        source=html.escape(trace.source), beam=trace.settings.beam, player=player
+    )
+
+
+def embedded_player(data: dict[str, Any]) -> str:
+    """The player as a piece of another page, which may hold any number of them."""
+    literal = _literal(data)
+    return _EMBEDDED.format(
+        name=hashlib.sha256(literal.encode()).hexdigest()[:16],
+        script=script("beam_player"),
+        style=_literal(stylesheet("beam_player")),
+        data=literal,
+    )
+
+
+def _ranked(trace: Trace, hypothesis: Hypothesis) -> dict[str, Any]:
+    return {
+        "step": len(hypothesis.path) - 1,
+        "rank": hypothesis.path[-1],
+        "sum": round(hypothesis.logprob, 4),
+        "divisor": round(trace.settings.divisor(len(hypothesis.ids)), 2),
+        "score": round(hypothesis.score, 4),
+        "finished": hypothesis.finished,
+    }
+
+
+def _literal(value: object) -> str:
+    # Without a "<", no text can close the script element.
+    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")

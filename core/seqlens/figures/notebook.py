@@ -1,0 +1,77 @@
+"""How a trace shows itself in a notebook."""
+
+import html
+
+from seqlens.figures.alignment import Grid, attention_grid
+from seqlens.figures.beam_captions import number
+from seqlens.figures.beam_layout import MAX_DRAWN_BEAM
+from seqlens.figures.beam_player import embedded_player, player_data
+from seqlens.figures.palette import BLUE
+from seqlens.search.trace import Trace
+
+_MAX_CANDIDATES = 15_000  # about half a megabyte in the notebook's file
+_MAX_CELLS = 5_000
+
+# The scripts read Streamlit's theme; here it is JupyterLab's or VS Code's.
+_THEME = (
+    "--st-text-color:var(--jp-content-font-color1,var(--vscode-editor-foreground,CanvasText));"
+    "--st-background-color:var(--jp-layout-color0,var(--vscode-editor-background,Canvas));"
+    "font-family:system-ui,sans-serif;width:100%"
+)
+_HEATMAP_STYLE = """<style>
+.seqlens-heatmap { display: grid; gap: 1px; margin: 8px 0; overflow-x: auto; font-size: 13px }
+.seqlens-heatmap > * { min-height: 20px; font-weight: 400 }
+.seqlens-heatmap > b { writing-mode: vertical-lr; rotate: 180deg; justify-self: center }
+.seqlens-heatmap > span { text-align: right; padding-right: 6px }
+</style>"""
+
+
+def notebook_html(trace: Trace) -> str:
+    """The translation and heatmap, which show even where scripts are off, and the beam player."""
+    parts = _translation(trace), _heatmap(attention_grid(trace)), _player(trace)
+    # MathJax would typeset a sentence with two dollar signs.
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{_THEME}">{"".join(parts)}</div>'
+
+
+def _translation(trace: Trace) -> str:
+    best = trace.best
+    facts = f"log-probability {number(best.logprob)}, score {number(best.score, 3)}"
+    return (
+        f"<div>{html.escape(trace.source)}</div>"
+        f'<div style="font-size:20px;font-weight:600">{html.escape(best.text)}</div>'
+        + _remark(facts + ("" if best.finished else "; cut off at the step limit"))
+    )
+
+
+def _heatmap(grid: Grid) -> str:
+    if not grid.weights:
+        return ""
+    if len(grid.source) * len(grid.target) > _MAX_CELLS:
+        return _remark("The heatmap is too large to store here; attention_heatmap draws it.")
+    cells = ["<span></span>", *(f"<b>{html.escape(label)}</b>" for label in grid.source_labels)]
+    for word, weights in zip(grid.target, grid.weights, strict=True):
+        cells += [f"<span>{html.escape(word.text)}</span>", *map(_cell, weights)]
+    columns = f"grid-template-columns:max-content repeat({len(grid.source)},22px)"
+    return (
+        f'{_HEATMAP_STYLE}<div class="seqlens-heatmap" role="img" style="{columns}" '
+        f'aria-label="Attention of each word written">{"".join(cells)}</div>'
+    )
+
+
+def _cell(weight: float) -> str:
+    opacity = round(255 * (0.05 + 0.95 * min(1.0, weight)))
+    return f'<i title="{weight:.3f}" style="background:{BLUE}{opacity:02x}"></i>'
+
+
+def _player(trace: Trace) -> str:
+    if not trace.steps:
+        return ""
+    if trace.settings.beam > MAX_DRAWN_BEAM:
+        return _remark(f"The beam player draws widths up to {MAX_DRAWN_BEAM}.")
+    if sum(len(step.candidates) for step in trace.steps) > _MAX_CANDIDATES:
+        return _remark("This search is too large to store here; player_html makes a file of it.")
+    return embedded_player(player_data(trace))
+
+
+def _remark(text: str) -> str:
+    return f'<div style="font-size:13px;opacity:0.75">{text}</div>'

@@ -1,0 +1,40 @@
+"""One beam search, phase by phase, and why it did not write what the user expected."""
+
+import streamlit as st
+
+from ui.beam import player, why_not
+from ui.beam.examples import beam_examples
+from ui.controls import first_sentence, sentence_bar
+from ui.messages import show_note
+from ui.models import get_trace
+from ui.navigation import begin_page
+
+begin_page(
+    "Beam search",
+    "Press **Play** to watch this tree grow. At each step every live hypothesis proposes its k "
+    "likeliest tokens, and only the k best sums survive.",
+)
+translator, sentences = sentence_bar(beam_examples)
+# All that comes and goes has one container, so that the player keeps its place.
+controls = st.container(horizontal=True, vertical_alignment="center")
+notes = st.container()
+with notes:
+    sentence = first_sentence(sentences)
+with controls:
+    settings = player.beam_controls()
+    expected = why_not.expected_box(translator, sentence)
+
+trace = get_trace(translator, sentence, settings)
+with notes:
+    for note in translator.notes(trace):
+        show_note(note)
+    ghost = why_not.show_verdict(translator, trace, settings, expected)
+player.show_player(trace, ghost, main=True)
+with controls:
+    player.download_player(trace, ghost)
+player.show_legend(translator)
+
+st.header("Why not try every translation?", anchor=False)
+player.show_work(translator, trace)
+st.header("A vocabulary small enough to draw whole", anchor=False)
+player.show_toy_example()

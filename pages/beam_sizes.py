@@ -1,0 +1,43 @@
+"""The same sentence at several beam widths."""
+
+import streamlit as st
+
+from ui.beam import player, sizes
+from ui.beam.examples import opening_on_an_example
+from ui.controls import first_sentence, sentence_bar
+from ui.messages import show_note
+from ui.navigation import begin_page
+
+begin_page(
+    "Beam sizes",
+    "The same model and sentence, searched with different widths. Words that differ from greedy's "
+    "are highlighted. A wider beam does more work, and does not always translate better.",
+)
+translator, sentences = sentence_bar(opening_on_an_example)
+with st.container(horizontal=True, vertical_alignment="center"):
+    widths = sizes.width_picker()
+    settings = player.other_settings()
+# All that comes and goes has one container, so that the columns keep their place.
+notes = st.container()
+with notes:
+    sentence, widths = first_sentence(sentences), sizes.comparable(widths)
+
+traces = sizes.show_columns(translator, sentence, settings, widths)
+with notes:
+    for note in translator.notes(traces[-1]):
+        show_note(note)
+
+st.header("Where the searches part", anchor=False)
+sizes.show_timeline(traces)
+st.caption(
+    "Each tree shows its winner in strong colour, greedy's path with orange flags, and the best "
+    "candidate pruned under each cut-off line. A dot, as in ·ure, marks a piece that continues a "
+    "word, and `</s>` ends a sentence."
+)
+
+st.header("Score and length against width", anchor=False)
+st.markdown(
+    "Normalisation plays no part in the search: it only picks the winner among the hypotheses "
+    "that finished. Without it, a wider beam tends to find shorter translations. Hover to read them."
+)
+sizes.show_sweep(translator, sentence, settings)

@@ -1,0 +1,1 @@
+"""The parts of the Beam search and Beam sizes pages."""

@@ -1,0 +1,114 @@
+"""The beam player, and what stands around it."""
+
+import math
+from functools import partial
+
+import streamlit as st
+
+from seqlens.figures.beam_player import player_data, player_html
+from seqlens.figures.beam_toy import toy_data
+from seqlens.search.settings import SearchSettings
+from seqlens.search.toy import FIRST_VERY, ToyModel
+from seqlens.search.trace import Hypothesis, Trace
+from seqlens.search.translator import Translator
+from seqlens.text.subwords import EOS
+from ui.components import show_view
+from ui.controls import MAX_PAGE_BEAM, search_controls
+from ui.messages import literal
+from ui.models import get_trace
+
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def show_player(
+    trace: Trace, ghost: Hypothesis | None = None, *, key: str = "beam-player", main: bool = False
+) -> None:
+    """A page's `main` player keeps its frame in the URL, and takes the arrow keys unfocused."""
+    show_view("beam_player", player_data(trace, ghost) | {"alone": main, "linked": main}, key)
+
+
+@st.fragment
+def show_toy_example() -> None:
+    """Greedy, beam and exhaustive search side by side, with the two sliders that change them."""
+    words, first, second = st.columns([4, 1, 1], gap="medium")
+    words.markdown(
+        "A made-up model with three tokens, `good`, `very` and `</s>`, and three steps. Each "
+        "branch has its token's probability, and each box the product so far. Greedy takes the "
+        "likeliest first word, and never sees what the other one leads to. Dashed boxes were "
+        "pruned, and faint ones never proposed."
+    )
+    very = first.slider(
+        "P(“very” comes first)", 0.05, 0.9, FIRST_VERY, 0.05, key="toy_p", bind="query-params"
+    )
+    beam = second.slider("Toy beam width", 2, 4, 2, key="toy_k", bind="query-params")
+    show_view("beam_toy", toy_data(ToyModel(very), beam), "beam-toy")
+
+
+def beam_controls() -> SearchSettings:
+    """k in the open, and the other settings a click away, in a horizontal container."""
+    st.markdown("Beam width k", width="content")
+    beam = st.slider(
+        "Beam width k",
+        1,
+        MAX_PAGE_BEAM,
+        5,
+        key="beam",
+        bind="query-params",
+        label_visibility="collapsed",
+        width=220,
+    )
+    return other_settings().replace(beam=beam)
+
+
+def other_settings() -> SearchSettings:
+    with st.popover("T and normalisation"):
+        return search_controls(with_beam=False)
+
+
+def download_player(trace: Trace, ghost: Hypothesis | None) -> None:
+    st.download_button(
+        "Player as HTML",
+        partial(player_html, trace, ghost),
+        "beam-search.html",
+        "text/html",
+        on_click="ignore",
+        icon=":material/download:",
+        help="One file that plays this search in any browser, offline.",
+    )
+
+
+def show_work(translator: Translator, trace: Trace) -> None:
+    """What each search scores for this sentence."""
+    vocabulary, limit = len(translator.model.target) - EOS, trace.settings.max_steps or 0
+    greedy = get_trace(translator, trace.source, trace.settings.replace(beam=1))
+    searches = {"Greedy": greedy, f"Beam search, k = {trace.settings.beam}": trace}
+    *columns, last = st.columns(3, border=True)
+    for column, (name, search) in zip(columns, searches.items(), strict=True):
+        column.metric(f"{name}: continuations scored", f"{search.expanded * vocabulary:,}")
+        column.caption(
+            f"{search.expanded:,} hypotheses × {vocabulary:,} tokens. "
+            f"It writes “{literal(search.text)}”"
+        )
+    last.metric("Exhaustive search: sequences to score", _power(vocabulary, limit))
+    last.caption(
+        f"$V^T$, with V = {vocabulary:,} tokens and T = {limit} steps. "
+        "Only this is sure to find the model's best translation."
+    )
+
+
+def show_legend(translator: Translator) -> None:
+    smoothing = translator.model.data.label_smoothing
+    cap = f" Label smoothing in training holds even a sure token near {1 - smoothing:g}."
+    st.caption(
+        "A box is a token with the running sum of natural log-probabilities: hover for its "
+        f"probability, click for its path and heatmap.{cap if smoothing else ''} A dot, as in "
+        "·ure, marks a piece that continues a word, ␣ is a lone space, and `</s>` ends a sentence."
+    )
+
+
+def _power(base: int, exponent: int) -> str:
+    digits = exponent * math.log10(base)
+    if digits < 12:
+        return f"{base**exponent:,}"
+    mantissa, carry = f"{10 ** (digits % 1):.1e}".split("e")
+    return f"{mantissa} × 10" + str(int(digits) + int(carry)).translate(_SUPERSCRIPTS)

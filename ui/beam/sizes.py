@@ -1,0 +1,86 @@
+"""Several widths on one sentence."""
+
+import time
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import get_args
+
+import streamlit as st
+
+from seqlens.figures.beam_sizes import Measure, columns_data, sweep_figure, timeline_data
+from seqlens.search.settings import SearchSettings
+from seqlens.search.trace import Trace
+from seqlens.search.translator import Translator
+from ui.components import show_chart, show_view
+from ui.controls import MAX_PAGE_BEAM
+from ui.messages import show_note
+
+DEFAULT_WIDTHS = (1, 2, 5, 10)
+SWEEP_WIDTHS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50)
+_MOST_COLUMNS = 5
+
+
+def width_picker() -> list[int]:
+    """Two to five widths, narrowest first."""
+    st.markdown("Widths", width="content")
+    widths = st.multiselect(
+        "Widths",
+        range(1, MAX_PAGE_BEAM + 1),
+        DEFAULT_WIDTHS,
+        max_selections=_MOST_COLUMNS,
+        select_all=False,
+        key="widths",
+        bind="query-params",
+        label_visibility="collapsed",
+        width=400,
+    )
+    return sorted(set(widths))[:_MOST_COLUMNS]
+
+
+def comparable(widths: list[int]) -> list[int]:
+    """Fewer than two widths are filled up from the defaults."""
+    if len(widths) >= 2:
+        return widths
+    filled = sorted([*widths, *(width for width in DEFAULT_WIDTHS if width not in widths)][:2])
+    show_note(f"A comparison needs two to five widths, so this shows {filled[0]} and {filled[1]}.")
+    return filled
+
+
+def show_columns(
+    translator: Translator, sentence: str, settings: SearchSettings, widths: Sequence[int]
+) -> list[Trace]:
+    timed = {k: _timed(translator, sentence, settings.replace(beam=k)) for k in {1, *widths}}
+    traces = [timed[width][0] for width in widths]
+    seconds = {width: timed[width][1] for width in widths}
+    show_view("beam_columns", columns_data(traces, timed[1][0], seconds), "beam-columns")
+    return traces
+
+
+def show_timeline(traces: Sequence[Trace]) -> None:
+    show_view("beam_timeline", timeline_data(traces), "beam-timeline")
+
+
+def show_sweep(translator: Translator, sentence: str, settings: SearchSettings) -> None:
+    if settings.divisor(2) == 1:
+        settings = SearchSettings(max_steps=settings.max_steps)
+        st.caption("Normalisation is off above, so the solid line here divides by the length.")
+    with st.spinner(f"Searching with widths up to {SWEEP_WIDTHS[-1]}"):
+        traces = _sweep(translator, sentence, settings)
+    measures = get_args(Measure)
+    for column, measure in zip(st.columns(len(measures)), measures, strict=True):
+        with column:
+            alt = f"The winner's {measure} against beam width"
+            show_chart(sweep_figure(traces, measure), f"{measure}-by-width", alt)
+
+
+@lru_cache(maxsize=32)
+def _timed(translator: Translator, sentence: str, settings: SearchSettings) -> tuple[Trace, float]:
+    start = time.perf_counter()
+    trace = translator.search(sentence, settings)
+    return trace, time.perf_counter() - start
+
+
+@lru_cache(maxsize=16)
+def _sweep(translator: Translator, sentence: str, settings: SearchSettings) -> list[Trace]:
+    searches = (settings.replace(beam=width) for width in SWEEP_WIDTHS)
+    return [next(translator.translate_all([sentence], search)) for search in searches]
