@@ -37,4 +37,4 @@ architectures.show_gradients([entry for entry in entries if entry.own], sentence
 if entries:
     st.header("Final scores", anchor="scores")
     show_scores(entries, "architecture-scores")
-show_verdicts("architectures", ARCHITECTURE_LABELS)
+show_verdicts("architectures", architectures.CELL_LABELS | {"reversed": "LSTM reversed"})

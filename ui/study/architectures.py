@@ -22,18 +22,18 @@ from seqlens.metrics.study_tables import with_margin
 from seqlens.model.config import CELL_NAMES
 from seqlens.search.anatomy import dissect
 from seqlens.search.settings import SearchSettings
-from seqlens.search.trace import Trace
 from ui.components import show_chart
 from ui.examples import FIRST_SENTENCE
-from ui.messages import show_note
 from ui.models import get_trace
 from ui.study.entries import BASE, Entry, pick_settings, series_in, study_entries
 from ui.study.markup import element, labelled, output, section, show_markup
 from ui.study.sentence import reference_box
 
 _PROBED = ("plain-rnn", "no-attention", BASE)
-_GRADIENT_LABELS = ARCHITECTURE_LABELS | {"no-attention": "LSTM", BASE: "LSTM with attention"}
-_WIDE = 14  # source tokens from which a heatmap needs half the page
+# Where cells are compared, these two need their cell named.
+CELL_LABELS = ARCHITECTURE_LABELS | {"no-attention": "LSTM", BASE: "LSTM with attention"}
+_BARELY_TRAINED = 5  # BLEU
+_WIDE = 11  # words beyond which a heatmap needs half the page
 _PARTS: dict[Part, str] = {"main": "Translation", "bottleneck": "Reversing letters"}
 _CHOICE: dict[str, Any] = {"required": True, "bind": "query-params"}
 
@@ -57,24 +57,22 @@ def _entries(settings: Sequence[str]) -> list[Entry]:
 
 
 def show_cards(entries: Sequence[Entry], sentence: str) -> None:
-    traces = [get_trace(entry.translator, sentence, SearchSettings()) for entry in entries]
-    with st.container():
-        for note in entries[0].translator.notes(traces[0]):
-            show_note(note)
-    across = 2 if len(traces[0].source_tokens) > _WIDE else 4
-    across = max(2, min(across, len(entries)))
+    across = max(2, min(len(entries), 2 if len(sentence.split()) > _WIDE else 4))
     for start in range(0, len(entries), across):
         numbers = range(start, len(entries))
         for column, number in zip(st.columns(across, gap="medium"), numbers, strict=False):
             with column, st.container(gap="xxsmall"):
-                _show_card(entries[number], traces[number], number)
+                _show_card(entries[number], sentence, number)
 
 
-def _show_card(entry: Entry, trace: Trace, number: int) -> None:
+def _show_card(entry: Entry, sentence: str, number: int) -> None:
+    trace = get_trace(entry.translator, sentence, SearchSettings())
     model, results = entry.translator.model, results_of(entry.series.runs)
     score = f"BLEU {with_margin([result.bleu for result in results])}" if results else "not tested"
     show_markup(element("div", labelled(entry.series), element("span", score), kind="card"))
     size = f"{CELL_NAMES[model.architecture.cell]}, {model.parameter_count / 1e6:.2f} M parameters"
+    if results and results[0].bleu.value < _BARELY_TRAINED:
+        size += "; it barely trains with this recipe"
     st.markdown(f"${SCORE_LATEX[model.architecture.attention]}$  \n:small[{size}]")
     show_markup(output(trace))
     key = f"yours-{number}" if entry.own else entry.run.setting
@@ -87,7 +85,9 @@ def _show_card(entry: Entry, trace: Trace, number: int) -> None:
             f"No attention, so no heatmap. The whole sentence reaches the decoder as these "
             f"{len(context)} numbers, blue above zero and orange below."
         )
-        show_chart(context_figure(context), f"context-{key}", "The context vector")
+        figure = context_figure(context).update_layout(height=200)
+        figure.update_xaxes(visible=False).update_yaxes(visible=False)
+        show_chart(figure, f"context-{key}", "The context vector")
 
 
 @section
@@ -120,7 +120,7 @@ def _show_length_chart(entries: Sequence[Entry], part: Part, metric: Metric) -> 
 
 @section
 def show_gradients(guests: Sequence[Entry], sentence: str) -> None:
-    entries = [*pick_settings("Models to probe", _GRADIENT_LABELS, _PROBED, "probed"), *guests]
+    entries = [*pick_settings("Models to probe", CELL_LABELS, _PROBED, "probed"), *guests]
     with st.container(horizontal=True, gap="medium"):
         reference = reference_box(sentence)
         loss = st.segmented_control(

@@ -96,7 +96,7 @@ def pick_entries(
             list(listings),
             placeholder="Add your own runs" if listings else "Runs that you train can join",
             disabled=not listings,
-            key="mine",
+            key="guests",
             bind="query-params",
             label_visibility="collapsed",
             width=250,
@@ -121,8 +121,8 @@ def _guest(listing: Listing, number: int) -> Entry:
     run = guest_run(listing.folder, model)
     with st.container(horizontal=True, vertical_alignment="center"):
         show_note(_how_it_differs(listing.name, run, model.data.language_names[0]))
-        if run.results is None and _measured_on_request(listing.name, listing.folder):
-            st.rerun()
+        if run.results is None:
+            _offer_test(listing.name, listing.folder)
     last = store.load_measurements(listing.folder)[-1]
     speed = last.tokens / last.seconds if last.seconds else None
     return Entry(own_series(f"{listing.name} (yours)", run, number), listing.name, speed, own=True)
@@ -147,7 +147,7 @@ def _how_it_differs(name: str, run: Run, language: str) -> str:
     return " ".join(sentences)
 
 
-def _measured_on_request(name: str, folder: Path) -> bool:
+def _offer_test(name: str, folder: Path) -> None:
     asked = st.button(
         f"Test {literal(name)}",
         key=f"measure-{name}",
@@ -156,6 +156,10 @@ def _measured_on_request(name: str, folder: Path) -> bool:
         "tables and the measured curves too. It takes up to a minute or so.",
     )
     if asked and may_change():
-        with st.spinner("Testing"):
-            measure_guest(folder)
-    return asked and may_change()
+        try:
+            with st.spinner("Testing"):
+                measure_guest(folder)
+        except SeqlensError as error:  # its curves can still be shown
+            show_error(str(error))
+        else:
+            st.rerun()

@@ -42,9 +42,10 @@ _REMARKS: dict[tuple[str, Verdict], str] = {
         "out: there, reading backwards puts every letter equally far from where it is written."
     ),
     ("gradient", "not reproduced"): (
-        "A value above zero means that the gradient does not fade towards the start of the source. "
-        "Where that holds for the trained LSTM without attention, its gates have done the job and "
-        "attention has nothing to mend. This measures trained models, not the start of training."
+        "The path is shorter by construction; the test is whether more gradient arrives. Above "
+        "zero, it does not fade towards the start of the source: on sentences this short the "
+        "LSTM's gates are enough, and attention has nothing to mend. The ratio also reflects "
+        "which words matter most, and it is taken on trained models, not early in training."
     ),
 }
 
@@ -58,14 +59,16 @@ def show_scores(entries: Sequence[Entry], key: str) -> None:
     rows = list(zip((entry.series for entry in entries), cells, strict=True))
     show_markup(table(header, [(labelled(series), *row) for series, row in rows], "numbers scores"))
     own = " Your runs' cost is from their own logs." * any(entry.own for entry in entries)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, wrap=False):
         st.caption(
             f"Means over seeds at beam {BEAM}, ± half of a 95% bootstrap interval over the test "
             "sentences. “Repeats a word” is the share of outputs that say one twice running. "
             f"{literal(hardware_note(shipped_study()))}{own}"
         )
         csv = to_csv([header, *((series.label, *row) for series, row in rows)])
-        st.download_button("Save as CSV", csv, f"{key}.csv", "text/csv", on_click="ignore", key=key)
+        st.download_button(
+            "Save as CSV", csv, f"{key}.csv", "text/csv", on_click="ignore", key=key, size="small"
+        )
 
 
 def show_verdicts(topic: Topic, labels: Mapping[str, str]) -> None:

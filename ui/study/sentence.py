@@ -12,7 +12,9 @@ from seqlens.text.cleaning import clean
 from seqlens.text.tasks import TASKS
 from ui.controls import first_sentence, set_state, typed_sentences
 from ui.examples import EXAMPLES, FIRST_SENTENCE
+from ui.messages import show_note
 from ui.models import get_trace, get_translator
+from ui.study.entries import BASE
 
 # Model-written. It is right, but not what the models would say, so their own inputs matter.
 FIRST_REFERENCE = "Elle s'est acheté une voiture rouge hier."
@@ -37,7 +39,11 @@ def english_bar() -> str:
     with st.container():
         if key == "english":
             st.caption("The study's models read English only, whatever model other pages use.")
-        return first_sentence(typed_sentences(text))
+        sentence = first_sentence(typed_sentences(text))
+        reader = get_translator(f"study/{BASE}")
+        for note in reader.notes(get_trace(reader, sentence, SearchSettings())):
+            show_note(note)
+    return sentence
 
 
 def reference_box(sentence: str) -> str:

@@ -58,7 +58,8 @@ def learning_curves(chosen: Sequence[Series]) -> go.Figure:
     )
     for number, (column, title, domain) in enumerate(_panels(), 1):
         axis = str(number) if number > 1 else ""
-        figure.layout[f"yaxis{axis}"] = {"domain": domain, "automargin": True, "zeroline": False}
+        scale = {"domain": domain, "range": _range(chosen, column)}
+        figure.layout[f"yaxis{axis}"] = scale | {"automargin": True, "zeroline": False}
         place = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         figure.add_annotation(text=f"<b>{title}</b>", x=0, y=domain[1], showarrow=False, **place)
         for series in chosen:
@@ -91,6 +92,16 @@ def _panels() -> list[tuple[str, str, tuple[float, float]]]:
         panels.append((column, title, (max(0, top - share * unit), top)))
         top -= share * unit + _PANEL_GAP
     return panels
+
+
+def _range(chosen: Sequence[Series], column: str) -> tuple[float, float] | None:
+    """Without the loss before the first update, which would flatten all that follows."""
+    logs = (run.curves.get(column, ())[1:] for series in chosen for run in series.runs)
+    values = [value for log in logs for value in log if value is not None]
+    if not column.endswith("loss") or len(set(values)) < 2:
+        return None
+    margin = 0.05 * (max(values) - min(values))
+    return min(values) - margin, max(values) + margin
 
 
 def _add_curve(figure: go.Figure, series: Series, column: str, title: str, axis: str) -> None:

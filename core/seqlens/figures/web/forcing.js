@@ -8,7 +8,7 @@ const FORCING_ROWS = { loss: 106, wanted: 130, predicted: 176, cell: 240, fed: 3
 
 function forcingColumns(steps, root) {
   const room = (root.clientWidth - FORCING.labels) / steps.length - FORCING.gutter;
-  const least = Math.min(FORCING.widest, Math.max(FORCING.narrowest, room - 14));
+  const least = Math.min(FORCING.widest, Math.max(FORCING.narrowest, room - 4));
   let left = FORCING.labels;
   return steps.map((step) => {
     const texts = [step.fed, step.predicted, step.wanted];
