@@ -30,7 +30,7 @@ def show_view(
 def show_chart(figure: go.Figure, key: str, alt: str) -> None:
     """A Plotly chart with its downloads. `key` (letters, digits, "-") also names the files."""
     with st.container(key=f"chart-{key}", gap=None):
-        height = figure.layout.height or "content"
+        height: Any = figure.layout.height or "content"
         st.plotly_chart(figure, key=key, config=_PLOTLY_CONFIG, height=height, alt=alt)
         data = {"key": key, "csv": figure_csv(figure)}
         show_view("chart_downloads", data, f"downloads-{key}")

@@ -78,10 +78,10 @@ def beam_search(
         attention = prediction.attention if record else None
         _remember([histories[i] for i in active], ranking, totals, attention, beam)
 
-        parents, tokens, _, totals = (part[:, :beam] for part in ranking)
-        totals = np.where(tokens == EOS, -np.inf, totals)
-        wanted = [len(histories[i].ends) < beam and step + 1 < limits[i] for i in active]
-        going = np.flatnonzero(wanted & np.isfinite(totals).any(1))
+        parents, tokens = ranking.parents[:, :beam], ranking.tokens[:, :beam]
+        totals = np.where(tokens == EOS, -np.inf, ranking.totals[:, :beam])
+        wanted = [len(histories[i].ends) < beam and step + 1 < limits[i] for i in active.tolist()]
+        going = np.flatnonzero(np.isfinite(totals).any(1) & wanted)
         if len(going) == 0:
             break
         rows = (going[:, None] * inputs.shape[1] + parents[going]).ravel()

@@ -128,9 +128,9 @@ def load_splits(name: str) -> Splits:
 def load_corpus(name: str) -> Corpus:
     """All pairs of a catalogue corpus, whatever their split."""
     entry, parts = _read(name)
-    step = -1 if _is_flipped(name) else 1
-    pairs, dropped = clean_pairs(pair[::step] for part in parts for pair in part)
-    return Corpus(name, pairs, dropped, entry.languages[::step])
+    pairs, dropped = clean_pairs(pair for part in parts for pair in part)
+    corpus = Corpus(name, pairs, dropped, entry.languages)
+    return corpus.flipped() if _is_flipped(name) else corpus
 
 
 def _is_flipped(name: str) -> bool:

@@ -16,6 +16,10 @@ class Corpus:
     dropped: Mapping[str, int] = field(default_factory=dict)  # by reason
     languages: tuple[str, str] = ("", "")  # codes such as "en"; empty when unknown
 
+    def flipped(self) -> "Corpus":
+        pairs = [(target, source) for source, target in self.pairs]
+        return Corpus(self.name, pairs, self.dropped, (self.languages[1], self.languages[0]))
+
 
 def clean_pairs(rows: Iterable[Pair]) -> tuple[list[Pair], Counter[str]]:
     """The distinct cleaned pairs in order, and how many rows were dropped, by reason."""

@@ -22,10 +22,7 @@ def open_corpus(spec: Sequence[str], options: ReadOptions | None = None) -> Corp
     if name is None:
         return read_corpus(corpus_paths(spec), options)
     corpus = task_corpus(name) if name in TASKS else load_corpus(name)
-    if not _swaps(name, options):
-        return corpus
-    pairs = [(target, source) for source, target in corpus.pairs]
-    return Corpus(name, pairs, corpus.dropped, corpus.languages[::-1])
+    return corpus.flipped() if _swaps(name, options) else corpus
 
 
 def open_splits(spec: Sequence[str], options: ReadOptions | None = None) -> Splits:

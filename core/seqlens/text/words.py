@@ -43,7 +43,7 @@ def _starts_word(tokens: Sequence[str], i: int) -> bool:
 
 def _is_separate(three: str) -> bool:
     """Whether the middle character is punctuation that does not join two letters."""
-    left, middle, right = three
+    left, middle, right = list(three)
     if middle in _JOINERS and left.isalpha() and right.isalpha():
         return False
     return unicodedata.category(middle)[0] in "PS"

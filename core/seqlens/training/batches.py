@@ -35,7 +35,8 @@ class Sentences:
 
     @classmethod
     def encode(cls, vocabulary: Vocabulary, texts: Sequence[str]) -> "Sentences":
-        ids, lengths = [np.empty(0, np.int32)], []
+        ids = [np.empty(0, np.int32)]
+        lengths: list[int] = []
         for start in range(0, len(texts), _CHUNK):
             encoded = vocabulary.encode_ids(texts[start : start + _CHUNK])
             ids.append(np.fromiter(chain.from_iterable(encoded), np.int32))

@@ -12,7 +12,7 @@ def output_loss(
     vectors: Tensor, weight: Tensor, bias: Tensor, target: Tensor, smoothing: float
 ) -> tuple[Tensor, Tensor]:
     """Summed over tokens: the smoothed loss to train on, and the plain one to report."""
-    loss, plain = _OutputLoss.apply(vectors, weight, bias, target, smoothing)
+    loss, plain = _OutputLoss.apply(vectors, weight, bias, target, smoothing)  # type: ignore[no-untyped-call]
     return loss, plain
 
 
