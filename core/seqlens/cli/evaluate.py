@@ -17,6 +17,7 @@ from seqlens.metrics.statistics import METRIC_NAMES
 from seqlens.metrics.testsets import EvaluationSet, Split, open_set, sample_set
 from seqlens.search.settings import SearchSettings
 from seqlens.storage import write_bytes
+from seqlens.text.reading import ReadOptions
 
 if TYPE_CHECKING:
     from seqlens.metrics.decoding import Progress, System
@@ -78,6 +79,8 @@ def evaluate(
         _check_destination(table, spec)
     reading.fetch_if_asked(spec, download)
     data = None if spec == ["samples"] else open_set(spec, options, split)
+    if data is None and (split not in (None, "all") or options != ReadOptions()):
+        raise SeqlensError("The samples follow the model, and take no --split or reading options.")
 
     from seqlens.metrics import evaluation, sweep
     from seqlens.metrics.report import save_report
@@ -96,9 +99,9 @@ def evaluate(
         json.dumps(report.to_dict(), ensure_ascii=False) if as_json else "\n".join(_lines(report))
     )
     if table:
-        from seqlens.figures.tables import to_csv
+        from seqlens.figures.evaluation import sentences_csv
 
-        write_bytes(table, to_csv(result.table.records([s.label for s in systems])).encode())
+        write_bytes(table, sentences_csv(report, result.table).encode())
     if save:
         save_report(report, find_model(systems[0].translator.name))
 

@@ -87,7 +87,7 @@ class Curve(Settings):
 
     @property
     def ranking(self) -> str:
-        return "not normalised" if self.length_norm == "none" else "normalised"
+        return "not normalised" if self.length_norm == "none" else "length-normalised"
 
 
 class Report(Settings):

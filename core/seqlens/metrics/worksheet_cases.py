@@ -1,4 +1,4 @@
-"""Model-written examples that each show one thing about BLEU. Their tests hold each to its point."""
+"""Model-written examples that each show one thing about BLEU."""
 
 from typing import NamedTuple
 
@@ -52,7 +52,7 @@ CASES = {
         "Thank you\nGood night\nThe council will meet on Monday for talking about a new bridge",
         ("Thank you\nGood night\nThe council will meet next Monday to discuss the new bridge",),
         "corpus",
-        "Two easy lines lift the mean. Corpus BLEU pools the n-grams, and most are in the long one.",
+        "Two easy lines lift the mean, but most of the n-grams are in the long one.",
     ),
     "Korean": Case(
         "나는 어제 학교에 갔어요",

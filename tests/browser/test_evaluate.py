@@ -1,0 +1,83 @@
+import json
+import re
+
+import psutil
+from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
+
+from seqlens.metrics.testsets import sample_set
+from seqlens.model.registry import find_model
+
+MARKUP = "=1+1 *a* <b>d</b> ![c](c.png)"
+
+
+def upload(page, place, name, text, encoding="utf-8"):
+    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode(encoding)}
+    page.locator(f".st-key-test_{place} input").set_input_files(file)
+
+
+def test_it_opens_on_stored_numbers_and_a_live_row_opens_on_translate(app, page, en_fr):
+    stored = json.loads((find_model("en-fr") / "measurements.json").read_bytes())
+    page.goto(app.link("evaluate"))
+    expect(page.locator(".scoreboard .score b").first).to_have_text(f"{stored['bleu']:.1f}")
+    expect(page.get_by_text(stored["command"])).to_be_visible()
+    chart = page.locator(".st-key-chart-sweep .js-plotly-plot")
+    expect(chart.locator(".scatterlayer .trace")).to_have_count(2)
+    points = stored["sweep"][1]["points"]
+    assert chart.evaluate("chart => chart.data[1].y") == [point["bleu"] for point in points]
+    assert chart.bounding_box()["y"] + chart.bounding_box()["height"] < 768
+
+    page.get_by_role("button", name="Score the model-written samples").click()
+    expect(page.get_by_text(re.compile("Scored live on model.*written samples"))).to_be_visible()
+    page.get_by_role("radio", name="file").click()
+    source = sample_set(("en", "fr")).examples[1].source
+    expect(page.locator(".sentence .source").nth(1)).to_have_text(source)
+    page.get_by_role("button", name=f"with en-fr, greedy: {source}").press("Enter")
+    greedy = en_fr.translate(source, 1).text
+    expect(page.locator(".translation")).to_have_attribute("aria-label", greedy)
+    expect(page).to_have_url(re.compile(r"(?=.*\bbeam=1\b)(?=.*text=Our)"))
+
+
+def test_an_upload_is_checked_scored_swept_and_exported(app, page):
+    page.goto(app.link("evaluate", on="Upload", rival_beam=5, sort="file"))
+    upload(page, "sources", "mine.en", f"{MARKUP}\nThe door is open.\n")
+    upload(page, "targets", "mine.fr", "deux\nLa porte est ouverte.\nDe trop.\n")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile(r"en has 2 lines.*fr has 3"))
+    upload(page, "targets", "mine.fr", "deux\r\nLa porte était ouverte.\r\n", "utf-16")
+    expect(page.locator(".sentence .source")).to_have_text([MARKUP, "The door is open."])
+    expect(page.locator(".verdict")).to_have_text("No clear difference")
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Download CSV").click()
+    assert f"\n'{MARKUP}," in saved.value.path().read_text("utf-8")
+    page.get_by_role("button", name="Run the sweep").click()
+    expect(page.locator(".st-key-chart-sweep .scatterlayer .point")).to_have_count(14)
+
+
+def test_cancel_stops_the_work(app, page):
+    rows = (
+        f"My brother sold {i} cars today.\tMon frère a vendu {i} autos.\n" for i in range(50_000)
+    )
+    page.goto(app.link("evaluate", on="Upload", beam=20))
+    upload(page, "sources", "many.tsv", "".join(rows))
+    page.get_by_role("button", name="Evaluate", exact=True).click()
+    expect(page.get_by_text(re.compile(r"Translating .* [1-9][\d,]* of 50,000"))).to_be_visible()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("Cancelled.")).to_be_visible()
+    server = psutil.Process(app.pid)  # left alone, it would be busy for many minutes
+    assert any(server.cpu_percent(interval=0.5) < 3 for _ in range(40))
+
+
+def test_an_open_server_offers_no_upload_or_download(monkeypatch):
+    def script():
+        from seqlens.model.config import TrainingData
+        from ui.evaluation import data
+
+        for source in (data.UPLOAD, data.TEST_SPLIT):
+            data.chosen_set(source, TrainingData(corpus="tatoeba-en-fr"))
+
+    for allowed in (True, False):
+        monkeypatch.setattr("ui.permissions.is_loopback", lambda address, yes=allowed: yes)
+        shown = AppTest.from_function(script, default_timeout=60).run()
+        assert not shown.exception
+        assert [button.label for button in shown.button] == ["Download"] * allowed
+        assert len(shown.get("file_uploader")) == 2 * allowed

@@ -1,0 +1,104 @@
+"""Choosing what to score on: stored numbers, the samples, a test split or an upload."""
+
+import streamlit as st
+
+from seqlens.errors import SeqlensError
+from seqlens.metrics.decoding import fingerprint
+from seqlens.metrics.report import Report, stored_report
+from seqlens.metrics.testsets import EvaluationSet, open_set, sample_set
+from seqlens.model.config import TrainingData
+from seqlens.model.registry import find_model
+from seqlens.search.translator import Translator
+from seqlens.text.catalogue import CATALOGUE, is_present
+from seqlens.text.downloads import download
+from seqlens.text.tasks import TASKS
+from ui.evaluation.uploads import uploaded_set
+from ui.messages import literal, show_error, show_note
+from ui.permissions import LOCKED, may_change
+
+STORED, SAMPLES, TEST_SPLIT, UPLOAD = SOURCES = ("Stored", "Samples", "Test split", "Upload")
+_CORPORA = (*CATALOGUE, *TASKS)
+
+
+def source_picker() -> str:
+    source = st.segmented_control(
+        "Score on",
+        SOURCES,
+        default=STORED,
+        required=True,
+        key="on",
+        bind="query-params",
+        label_visibility="collapsed",
+    )
+    return source or STORED
+
+
+def measurements(translator: Translator) -> Report | None:
+    """Without any, a note says so."""
+    try:
+        if report := stored_report(find_model(translator.name), fingerprint(translator.model)):
+            return report
+        show_note(f"{translator.name} has no stored measurements, so it is scored live.")
+    except SeqlensError as error:
+        show_error(str(error))
+    return None
+
+
+def chosen_set(source: str, trained_on: TrainingData) -> EvaluationSet | None:
+    """None, under a message or a prompt, while there is nothing to score."""
+    if source == UPLOAD:
+        return uploaded_set()
+    samples = None if trained_on.corpus in TASKS else sample_set(trained_on.languages)
+    if source != TEST_SPLIT and samples:
+        return samples
+    if source == TEST_SPLIT or trained_on.corpus in _CORPORA:
+        return _test_split(trained_on.corpus)
+    show_note("There are no samples in this model's languages. Choose Upload, and add a test file.")
+    return None
+
+
+def _test_split(own: str) -> EvaluationSet | None:
+    picked = st.selectbox(
+        "Corpus",
+        _CORPORA,
+        None,
+        placeholder=f"The model's own: {own}" if own in _CORPORA else "Choose a corpus",
+        key="testset",
+        bind="query-params",
+        label_visibility="collapsed",
+        width=320,
+    )
+    name = picked or own
+    if name not in _CORPORA:
+        show_note("Choose a corpus, or choose Upload and add a test file of your own.")
+        return None
+    if name in TASKS or is_present(name):
+        try:
+            return _open(name)
+        except SeqlensError as error:
+            show_error(str(error).replace(" (--download)", ""))
+    _offer_download(name)
+    return None
+
+
+@st.cache_resource(max_entries=len(_CORPORA), show_spinner="Reading the corpus")
+def _open(name: str) -> EvaluationSet:
+    return open_set([name])
+
+
+def _offer_download(name: str) -> None:
+    entry = CATALOGUE[name]
+    if not may_change():
+        show_note(f"{name} is not on this server. {LOCKED}")
+        return
+    places = "\n".join(str(file.destination) for file in entry.files)
+    show_note(f"{name} needs a download ({entry.credit}). Or put its files here:\n{places}")
+    if st.button("Download", type="primary"):
+        bar = st.progress(0.0)
+
+        def show(done: int, total: int | None) -> None:
+            bar.progress(done / total if total else 0.0, literal(f"{done / 1e6:.1f} MB"))
+
+        for file in entry.files:
+            download(file, show)
+        st.rerun()

@@ -1,0 +1,97 @@
+"""A user's own test file, with corrections to how it is read."""
+
+import re
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from seqlens.errors import SeqlensError
+from seqlens.metrics.testsets import EvaluationSet, whole_corpus
+from seqlens.text.reading import ENCODINGS, MAX_PAIRS, SEPARATORS, ReadOptions, read_with_preview
+from ui.messages import show_note
+from ui.permissions import LOCKED, may_change
+
+MAX_SENTENCES = 100_000
+_YES_NO = {True: "yes", False: "no"}
+
+
+def uploaded_set() -> EvaluationSet | None:
+    if not may_change():
+        show_note(LOCKED)
+        return None
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        first = st.file_uploader("A file of pairs, or of source sentences", key="test_sources")
+        second = st.file_uploader("The references, if in a file of their own", key="test_targets")
+        files = [file for file in (first, second) if file]
+        upload = "".join(file.file_id for file in files)
+        with st.popover("How to read it", disabled=not first):
+            options = _corrections(first.file_id if first else "")
+    if not first:
+        show_note(
+            "Upload TSV, CSV, JSON, JSON Lines, TMX or xlsx, or two text files with a sentence on "
+            f"each line: up to {MAX_SENTENCES:,} sentences. All of the file is scored. A source "
+            "that occurs several times is one sentence with several references."
+        )
+        return None
+    data, notes = _read(upload, options.model_dump_json(), options, files)
+    for note in notes:
+        show_note(note)
+    source, references = data.examples[0]
+    st.text(f"The first source: {source[:200]}\nIts reference: {references[0][:200]}")
+    return data
+
+
+def _corrections(upload: str) -> ReadOptions:
+    def choice(label: str, options: Sequence[Any], **more: Any) -> Any:
+        key = f"test {label} {upload}"
+        return st.selectbox(label, options, None, placeholder="Detect", key=key, **more)
+
+    def typed(label: str, hint: str = "Detect") -> str | None:
+        return st.text_input(label, placeholder=hint, key=f"test {label} {upload}") or None
+
+    swap = st.toggle("Swap source and target", key=f"test swap {upload}")
+    left, right = st.columns(2)
+    with left:
+        text = {
+            "encoding": choice("Encoding", ENCODINGS, accept_new_options=True),
+            "separator": choice("Separator", list(SEPARATORS), accept_new_options=True),
+            "quoted": choice("Quoted cells", list(_YES_NO), format_func=_YES_NO.get),
+            "header": choice("Header row", list(_YES_NO), format_func=_YES_NO.get),
+            "skip_rows": st.number_input("Rows to skip", 0, MAX_PAIRS, key=f"test skip {upload}"),
+        }
+    with right:
+        parts = {
+            "source_column": typed("Source column", "Name or number"),
+            "target_column": typed("Target column", "Name or number"),
+            "sheet": typed("Sheet"),
+            "member": typed("File in the archive"),
+        }
+    return ReadOptions(swap=swap, **text, **parts)
+
+
+@st.cache_resource(max_entries=4, ttl="1h", show_spinner="Reading the file")
+def _read(
+    upload: str, corrections: str, _options: ReadOptions, _files: Sequence[UploadedFile]
+) -> tuple[EvaluationSet, list[str]]:
+    with tempfile.TemporaryDirectory(prefix="seqlens-") as folder:
+        paths = [_save(file, Path(folder, str(i))) for i, file in enumerate(_files)]
+        corpus, detected = read_with_preview(paths, _options)
+    data = whole_corpus(corpus)
+    if len(data.examples) > MAX_SENTENCES:
+        raise SeqlensError(
+            f"{data.name} has {len(data.examples):,} sentences; this page takes {MAX_SENTENCES:,}. "
+            "The command seqlens evaluate takes more."
+        )
+    return data, detected.notes
+
+
+def _save(file: UploadedFile, folder: Path) -> Path:
+    """Under its own name, which tells the reader the format and appears in messages."""
+    path = folder / (re.sub(r"[^\w. ()-]", "-", file.name)[-60:].strip(". ") or "upload")
+    folder.mkdir()
+    path.write_bytes(file.getvalue())
+    return path

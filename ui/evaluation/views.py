@@ -1,0 +1,143 @@
+"""The parts of a report, from top to bottom."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from seqlens.figures import evaluation as figures
+from seqlens.metrics.evaluation import Evaluation
+from seqlens.metrics.report import Curve, Report
+from seqlens.metrics.sentences import Order
+from seqlens.metrics.statistics import METRIC_NAMES, RESAMPLES, Metric
+from seqlens.metrics.sweep import findings
+from seqlens.metrics.testsets import credit
+from ui.components import show_chart, show_view
+from ui.controls import set_state
+from ui.evaluation.data import SAMPLES, TEST_SPLIT
+from ui.messages import literal, show_note
+
+_PAGE_ROWS = 15
+_ONE_SYSTEM: tuple[Order, ...] = ("worst", "best", "file")
+_TWO_SYSTEMS: tuple[Order, ...] = (*_ONE_SYSTEM, "disagreement", "first wins", "second wins")
+_EFFECTS: dict[figures.Quantity, str] = {
+    "length_ratio": "Output length over reference length. Every token lowers the "
+    "log-probability, so an unnormalised ranking favours short outputs.",
+    "mean_logprob": "What the search maximises, for a whole output. A likelier output is not "
+    "always a better one.",
+    "seconds": "For all the sentences. Normalising only reorders the finished hypotheses, so one "
+    "search serves both rankings.",
+}
+
+
+def show_scores(report: Report, *, stored: bool) -> None:
+    subject = literal(f"{'Stored measurements' if stored else 'Scored live'} on {report.subject}")
+    st.markdown(f"**{subject}.** :small[{literal('. '.join(_small_print(report)))}.]")
+    with st.container(gap="xsmall"):
+        for note in report.notes:
+            show_note(note)
+        show_view("evaluation_scores", figures.scores_data(report), "scores")
+
+
+def metric_picker() -> Metric:
+    metric = st.segmented_control(
+        "Metric",
+        list(METRIC_NAMES),
+        default="bleu",
+        required=True,
+        format_func=METRIC_NAMES.__getitem__,
+        key="metric",
+        bind="query-params",
+        label_visibility="collapsed",
+    )
+    return metric or "bleu"
+
+
+def show_lengths(report: Report, metric: Metric) -> None:
+    name = METRIC_NAMES[metric]
+    st.markdown(
+        f"**Are long sentences harder?** Corpus {name} by source length, with 95% intervals"
+    )
+    show_chart(figures.length_chart(report, metric), "by-length", f"{name} by source length")
+
+
+def show_sweep_title(metric: Metric) -> None:
+    st.markdown(f"**What does a wider beam buy?** {METRIC_NAMES[metric]} by beam width")
+
+
+def show_sweep(curves: Sequence[Curve], metric: Metric) -> None:
+    show_chart(figures.sweep_chart(curves, metric), "sweep", "The score at each beam width")
+
+
+def show_sweep_effects(curves: Sequence[Curve]) -> None:
+    st.markdown("\n".join(f"- **{literal(c.model)}, {c.ranking}.** {findings(c)}" for c in curves))
+    st.subheader(f"What else changes with width, on {curves[0].sentences:,} sentences", False)
+    for column, (quantity, remark) in zip(st.columns(3), _EFFECTS.items(), strict=True):
+        with column:
+            alt = f"{figures.QUANTITY_NAMES[quantity]} at each beam width"
+            key = f"sweep-{quantity.replace('_', '-')}"
+            show_chart(figures.sweep_chart(curves, quantity), key, alt)
+            st.caption(remark)
+
+
+def show_sentences(result: Evaluation, metric: Metric, open_row: Callable[[Any], None]) -> None:
+    report, table = result.report, result.table
+    st.subheader("Sentence by sentence", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        order = _order_picker(_TWO_SYSTEMS if report.comparison else _ONE_SYSTEM)
+        st.space("stretch")
+        pages = -(-report.sentences // _PAGE_ROWS)
+        start = _PAGE_ROWS * (st.pagination(pages, key="rows", bind="query-params") - 1)
+        csv = partial(figures.sentences_csv, report, table)
+        st.download_button("Download CSV", csv, "sentences.csv", "text/csv", on_click="ignore")
+    rows = table.sorted_rows(order, metric)[start : start + _PAGE_ROWS]
+    data = figures.sentences_data(report, table, rows)
+    show_view("evaluation_sentences", data, "sentences", open=open_row)
+    marks = " Marked words are those that the other system lacks." * bool(report.comparison)
+    st.caption(f"Click a row to open it on the Translate page.{marks}")
+
+
+def offer_sentences(report: Report) -> None:
+    st.subheader("Sentence by sentence", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Stored measurements hold no text. To read the outputs:", width="content")
+        st.button("Score the model-written samples", on_click=set_state, kwargs={"on": SAMPLES})
+        st.button("Score a test split", on_click=set_state, kwargs={"on": TEST_SPLIT})
+
+
+def show_method(report: Report) -> None:
+    st.subheader("How these numbers were made", anchor=False)
+    signatures = [f"{METRIC_NAMES[metric]} {text}" for metric, text in report.signatures.items()]
+    st.code("\n".join(filter(None, [report.command, *signatures])), None, wrap_lines=True)
+    st.caption(
+        f"Scores are sacrebleu's. An interval holds the middle 95% of the scores of {RESAMPLES:,} "
+        "test sets drawn from this one with replacement. The paired bootstrap scores both systems "
+        "on the same draws, so it can show a clear difference where two intervals overlap; p is "
+        "how often chance alone would give a gap that large. Neither covers the luck of training."
+    )
+
+
+def _small_print(report: Report) -> Iterator[str]:
+    if whose := credit(report.corpus):
+        yield whose
+    for reason, count in report.left_out.items():
+        yield f"Left out, {reason}: {count:,}"
+    if "tok:char" in report.signatures["bleu"]:
+        yield "This BLEU counts characters, not words"
+    yield "Ranges are 95% intervals"
+
+
+def _order_picker(orders: Sequence[Order]) -> Order:
+    st.caption("Sort by", width="content")
+    order = st.segmented_control(
+        "Sort by",
+        orders,
+        default=orders[0],
+        required=True,
+        key="sort",
+        on_change=partial(set_state, rows=1),
+        bind="query-params",
+        label_visibility="collapsed",
+    )
+    return order or orders[0]
