@@ -10,7 +10,9 @@ from seqlens.training.archive import MAX_BYTES, export_run, import_run
 from seqlens.training.background import resume_run
 from seqlens.training.library import MAX_NAME, delete_run, rename_run
 from seqlens.training.runs import Run, Status
+from seqlens.training.store import load_measurements
 from ui.messages import literal
+from ui.models import get_translator
 from ui.navigation import page_file
 from ui.permissions import LOCKED, may_change
 from ui.training.parts import RUN_KEY, RUN_TAB, TAB_KEY, change
@@ -28,10 +30,10 @@ def run_actions(run: Run, status: Status) -> None:
     )
     st.button(
         "Resume",
-        disabled=locked or status.active or status.state == "finished",
+        disabled=locked or status.active or (status.state == "finished" and _is_whole(run)),
         on_click=partial(change, partial(resume_run, run)),
     )
-    model = next((listing.name for listing in list_models() if listing.folder == run.folder), None)
+    model = _model_name(run)
     if st.button("Translate with it", disabled=model is None):
         st.switch_page(page_file("translate"), query_params={"model": model or ""})
     with st.popover("More", disabled=locked, key=f"tr_more-{run.name}"):
@@ -61,6 +63,18 @@ def import_box() -> None:
         disabled=not may_change(),
         on_change=partial(change, partial(_import, key)),
     )
+
+
+def _is_whole(run: Run) -> bool:
+    """If not, resuming writes the model and the log again."""
+    try:
+        return bool(get_translator(_model_name(run) or "") and load_measurements(run.folder))
+    except SeqlensError:
+        return False
+
+
+def _model_name(run: Run) -> str | None:
+    return next((listing.name for listing in list_models() if listing.folder == run.folder), None)
 
 
 def _rename_form(run: Run) -> None:

@@ -185,10 +185,19 @@ def _resume(
     if download:
         reading.fetch_if_asked([run.setup().origin.name], download)
     with occupied(run.folder, handed_over=queue):
-        if run.stored_status().state == "finished" and "WORLD_SIZE" not in os.environ:
+        if "WORLD_SIZE" not in os.environ and _is_complete(run):
             typer.echo(f"The run in {run.folder} has already finished.", err=True)
         else:
             _train(run, device, threads, queue=queue)
+
+
+def _is_complete(run: Run) -> bool:
+    """A finished run whose model or log is damaged gets them back from its resume state."""
+    if run.stored_status().state != "finished":
+        return False
+    from seqlens.training.store import is_intact
+
+    return is_intact(run.folder)
 
 
 def _train(

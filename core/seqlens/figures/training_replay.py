@@ -22,14 +22,20 @@ def learnt_alignment(translator: Translator, sentence: str, unit: Unit = "word")
     """One picture of web/training_replay.js: the greedy translation, and where it looked."""
     trace = translator.search(sentence, SearchSettings(beam=1))
     grid = attention_grid(trace, unit=unit)
-    # A young model rambles on to the step limit, in more rows than could be read.
-    rows = len(grid.target) if trace.best.finished else len(grid.source) + _SPARE_ROWS
+    target, weights = grid.target, grid.weights
+    if not trace.best.finished:
+        # A young model rambles on to the step limit, often within one endless word.
+        target = units(trace.best.tokens, "subword")[: len(grid.source) + _SPARE_ROWS]
+        weights = trace.best.attention and tuple(
+            tuple(sum(row[word.start : word.stop]) for word in grid.source)
+            for row in trace.best.attention[: len(target)]
+        )
     return {
         "text": trace.text,
         "finished": trace.best.finished,
         "source": grid.source_labels,
-        "target": [word.text for word in grid.target[:rows]],
-        "weights": grid.weights and [[round(w, 3) for w in row] for row in grid.weights[:rows]],
+        "target": [word.text for word in target],
+        "weights": weights and [[round(weight, 3) for weight in row] for row in weights],
     }
 
 

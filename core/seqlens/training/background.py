@@ -36,12 +36,11 @@ def spare_threads() -> int:
 
 
 def resume_run(run: Run) -> None:
-    """Queue a run, unless it is at work or finished."""
+    """Queue a run, unless it is at work already."""
     with library_lock():
         if not run.exists():
             raise SeqlensError(f"The run {run.name} is no longer there.")
-        status = run.status()
-        if not status.active and status.state != "finished":
+        if not run.status().active:
             with occupied(run.folder):
                 launch(run)
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 import torch
 
 from seqlens.model.config import Architecture
@@ -69,6 +70,7 @@ def _affordable(recipe: Recipe) -> Recipe:
         max_length=recipe.max_length,
         batch_tokens=min(recipe.batch_tokens, 1500),
         dropout=0.1 if recipe.dropout else 0.0,
+        subword_dropout=recipe.subword_dropout,
     )
 
 
@@ -82,7 +84,8 @@ def _measure(recipe: Recipe, sample: tuple[Pair, ...], threads: int) -> _Speed:
         started = time.thread_time()
         tokens = sum(learner.update()[1] for _ in range(_TIMED_UPDATES))
         seconds = max(time.thread_time() - started, 0.01)
-    return _Speed(tokens / seconds, len(pairs.target.ids) / len(pairs))
+    split = pairs.target.split_up(model.target, recipe.subword_dropout, np.random.default_rng(0))
+    return _Speed(tokens / seconds, len(split.ids) / len(pairs))
 
 
 @lru_cache(maxsize=64)

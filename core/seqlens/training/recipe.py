@@ -16,6 +16,11 @@ from seqlens.training.schedules import TeacherForcing
 FORMAT_VERSION = 1
 RECIPE = "recipe.json"
 
+_TASK_DEFAULTS: dict[str, dict[str, Any]] = {
+    # At the usual rate it is learnt between two snapshots, which leaves nothing to watch.
+    "grammar": {"budget": {"updates": 300}, "learning_rate": 3e-3},
+}
+
 
 class Budget(Settings):
     updates: int | None = Field(default=None, ge=1)
@@ -50,7 +55,8 @@ def defaults_for(pair_count: int, task: str | None = None) -> dict[str, Any]:
     """Settings that suit a corpus of this size: the smaller, the more it must be regularised."""
     if task:  # generated pairs are free of noise
         quick = {"vocabulary": 500, "dropout": 0.0, "batch_tokens": 600, "learning_rate": 1e-2}
-        return {"budget": {"updates": 500}, "architecture": {"width": 96}, **quick}
+        usual = {"budget": {"updates": 500}, "architecture": {"width": 96}, **quick}
+        return usual | _TASK_DEFAULTS.get(task, {})
     if pair_count >= 80_000:
         return {"budget": {"epochs": max(1, round(600_000 / pair_count))}}
     if pair_count >= 20_000:

@@ -9,7 +9,7 @@ import safetensors.torch
 import torch
 
 from seqlens.errors import DamagedError, SeqlensError
-from seqlens.model.checkpoint import read_tensors, read_versioned
+from seqlens.model.checkpoint import load_model, read_tensors, read_versioned
 from seqlens.settings import Settings
 from seqlens.storage import write_bytes, write_json
 from seqlens.training.learner import Counters, Learner
@@ -67,6 +67,15 @@ def load_measurements(folder: Path) -> list[Measurement]:
         return [Measurement(**row) for row in stored["measurements"]]
     except (KeyError, TypeError, SeqlensError) as error:
         raise DamagedError(f"{folder / METRICS} is damaged: {error}") from None
+
+
+def is_intact(folder: Path) -> bool:
+    """Whether the model and its log can be read."""
+    try:
+        load_model(folder)
+        return bool(load_measurements(folder))
+    except DamagedError:
+        return False
 
 
 def snapshot_path(folder: Path, update: int) -> Path:

@@ -71,6 +71,8 @@ def _open(run: Run, device: torch.device, splits: Splits | None) -> Trainer:
 
 def _train(run: Run, trainer: Trainer, follow: Callable[[Progress], None]) -> None:
     with _deferred_signals() as signalled:
+        if trainer.log.measurements:
+            trainer.checkpoint()  # mends a model or log that is damaged, or ahead of the state
         for progress in trainer.run():
             follow(progress)
             if anyone(signalled.is_set() or run.stop_requested()):

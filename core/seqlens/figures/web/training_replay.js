@@ -27,8 +27,9 @@ function alignments(sample, snapshot, root) {
   const across = sample.truth && room >= SIDE_BY_SIDE;
   const pictures = [...sample.snapshots, sample.truth].filter(Boolean);
   const frame = heatmapFrame(pictures, across ? room / 2 : room, root);
-  const groups = [heatmapGroup(learnt, frame, "Where the model looks", "learnt")];
-  let [width, height] = [Math.max(frame.width, frame.left + 170), frame.top + frame.height];
+  const title = `Where the model looks${learnt.finished ? "" : ", first steps"}`;
+  const groups = [heatmapGroup(learnt, frame, title, "learnt")];
+  let [width, height] = [Math.max(frame.width, frame.left + 220), frame.top + frame.height];
   if (sample.truth) {
     const [x, y] = across ? [Math.max(width, room / 2), 0] : [0, height + 12];
     groups.push(heatmapGroup(sample.truth, frame, "The true alignment", "truth"));

@@ -1,0 +1,79 @@
+"""Runs as the app starts them: detached, one at a time and in order."""
+
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from seqlens.errors import SeqlensError
+from seqlens.training.background import resume_run, spare_threads
+from seqlens.training.creation import complete_recipe
+from seqlens.training.library import delete_run, list_runs, rename_run
+from seqlens.training.material import read_material
+from seqlens.training.presets import variants
+from seqlens.training.starting import start_runs
+from seqlens.training.store import load_measurements
+from tests.training.processes import queue_and_leave, stop_all, wait_until
+
+
+@pytest.fixture(autouse=True)
+def _no_worker_left(home):
+    yield
+    stop_all(home / "runs")
+
+
+def recipe_for(material, updates):
+    tiny = {"architecture": {"width": 16}, "validations": 1, "budget": {"updates": updates}}
+    return complete_recipe(tiny, material)
+
+
+def test_the_queue_goes_on_without_whoever_started_it(pairs_file):
+    material = read_material([str(pairs_file)])
+    recipes = variants(recipe_for(material, 5), "attention", ["none", "dot"])
+    assert queue_and_leave({"endless": recipe_for(material, 10**7)} | recipes, material) == 0
+    third, second, first = list_runs()
+    assert [run.name for run in (first, second, third)] == ["endless", "none", "dot"]
+
+    wait_until(lambda: first.status().update > 0)
+    assert [run.status().state for run in (second, third)] == ["queued", "queued"]
+    for change in (delete_run, lambda run: rename_run(run, "other")):
+        with pytest.raises(SeqlensError, match="Stop endless first"):
+            change(first)
+
+    second.request_stop()
+    wait_until(lambda: second.status().state == "stopped")
+    assert not load_measurements(second.folder)
+    first.request_stop()
+    wait_until(lambda: third.status().state == "finished")
+    assert first.status().state == "stopped"
+    assert first.setup().threads == spare_threads()
+
+    resume_run(second)
+    resume_run(second)
+    pid = (second.status().launched or [None])[0]
+    if pid and sys.platform != "win32":
+        wait_until(lambda: psutil.Process(pid).nice() > min(os.nice(0), 18))
+    wait_until(lambda: second.status().state == "finished")
+    assert load_measurements(second.folder)[-1].update == 5
+
+
+def test_starting_the_same_run_at_once_makes_one(pairs_file):
+    material = read_material([str(pairs_file)])
+    recipes = {"twin": recipe_for(material, 10**7)}
+    with ThreadPoolExecutor(3) as tabs:
+        started = list(tabs.map(lambda _: start_runs(recipes, material), range(3)))
+    assert started == [list_runs()] * 3
+    assert len(list_runs()) == 1
+
+
+def test_a_start_on_a_full_disk_leaves_nothing(pairs_file, home, monkeypatch):
+    def refuse(*_):
+        raise OSError(28, "No space left on device")
+
+    material = read_material([str(pairs_file)])
+    monkeypatch.setattr("seqlens.training.creation.save_recipe", refuse)
+    with pytest.raises(OSError, match="No space"):
+        start_runs({"lost": recipe_for(material, 5)}, material)
+    assert not list((home / "runs").glob("[!.]*"))
