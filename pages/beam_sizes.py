@@ -10,8 +10,8 @@ from ui.navigation import begin_page
 
 begin_page(
     "Beam sizes",
-    "The same model and sentence, searched with different widths. Words that differ from greedy's "
-    "are highlighted. A wider beam does more work, and does not always translate better.",
+    "One sentence at several widths. Words that differ from greedy's are "
+    "highlighted, and those left out are struck through. Wider is more work, and not always better.",
 )
 translator, sentences = sentence_bar(opening_on_an_example)
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -30,14 +30,14 @@ with notes:
 st.header("Where the searches part", anchor=False)
 sizes.show_timeline(traces)
 st.caption(
-    "Each tree shows its winner in strong colour, greedy's path with orange flags, and the best "
-    "candidate pruned under each cut-off line. A dot, as in ·ure, marks a piece that continues a "
+    "Each tree shows its winner in strong colour, greedy's path with orange flags, and one "
+    "pruned candidate under each cut-off line. A dot, as in ·ure, marks a piece that continues a "
     "word, and `</s>` ends a sentence."
 )
 
 st.header("Score and length against width", anchor=False)
 st.markdown(
     "Normalisation plays no part in the search: it only picks the winner among the hypotheses "
-    "that finished. Without it, a wider beam tends to find shorter translations. Hover to read them."
+    "that finished. Without it, a wider beam tends to find shorter translations."
 )
 sizes.show_sweep(translator, sentence, settings)

@@ -26,8 +26,8 @@ def frames(trace: Trace) -> list[Frame]:
 
 
 def number(value: float, digits: int = 2) -> str:
-    """As the scripts print it, from the same four decimals."""
-    text = f"{round(value, 4):.{digits}f}"
+    """With a true minus sign, as the scripts print it."""
+    text = f"{value:.{digits}f}"
     return text.replace("-", "−" if float(text) else "")
 
 
@@ -115,8 +115,7 @@ def _rank(trace: Trace, t: int) -> str:
 def _cut(trace: Trace, t: int) -> str:
     candidates, beam = trace.steps[t].candidates, trace.settings.beam
     if len(candidates) <= beam:
-        has = count(len(candidates), "candidate")
-        return f"The beam has room for {beam} and there {'is' if len(candidates) == 1 else 'are'} {has}, so nothing is pruned."
+        return f"Nothing is pruned: {count(len(candidates), 'candidate')}, and room for {beam}."
     last, loser = candidates[beam - 1], candidates[beam]
     return (
         f"Keep the best {beam}, down to {number(last.total)}, and prune the other "

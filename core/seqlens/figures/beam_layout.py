@@ -12,6 +12,7 @@ from seqlens.text.subwords import START
 from seqlens.text.words import piece_label
 
 MAX_DRAWN_BEAM = 20
+DECIMALS = 6  # so that rounding again for the screen changes nothing
 LOSERS = 3  # pruned candidates that a folded column still shows
 
 # In pixels, for the 13-pixel type of beam_tree.css.
@@ -100,7 +101,7 @@ def _column(
     nodes = []
     proposed: Counter[int] = Counter()
     for c in step.candidates:
-        values = round(c.logprob, 4), round(c.total, 4)
+        values = round(c.logprob, DECIMALS), round(c.total, DECIMALS)
         nodes.append([numbers[c.token], c.parent, *values, proposed[c.parent]])
         proposed[c.parent] += 1
     pruned = sorted(range(beam, len(nodes)), key=lambda rank: rank not in marked)
@@ -117,7 +118,8 @@ def _ghost(ghost: Hypothesis, numbers: dict[str, int]) -> dict[str, Any]:
     return {
         "path": ghost.path,
         "nodes": [
-            [numbers[token], 0, round(own, 4), round(sum, 4), 0] for token, own, sum in steps
+            [numbers[token], 0, round(own, DECIMALS), round(total, DECIMALS), 0]
+            for token, own, total in steps
         ],
         "attention": ghost.attention and [thousandths(row) for row in ghost.attention],
     }

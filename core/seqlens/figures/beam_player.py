@@ -7,7 +7,7 @@ from typing import Any
 
 from seqlens.figures.assets import script, stylesheet
 from seqlens.figures.beam_captions import divisor_formula, frames
-from seqlens.figures.beam_layout import tree_layouts
+from seqlens.figures.beam_layout import DECIMALS, tree_layouts
 from seqlens.search.trace import Hypothesis, Trace
 
 # A shadow root keeps the styles apart from a notebook's, and the function keeps the names apart.
@@ -70,9 +70,9 @@ def _ranked(trace: Trace, hypothesis: Hypothesis) -> dict[str, Any]:
     return {
         "step": len(hypothesis.path) - 1,
         "rank": hypothesis.path[-1],
-        "sum": round(hypothesis.logprob, 4),
+        "sum": round(hypothesis.logprob, DECIMALS),
         "divisor": round(trace.settings.divisor(len(hypothesis.ids)), 2),
-        "score": round(hypothesis.score, 4),
+        "score": round(hypothesis.score, DECIMALS),
         "finished": hypothesis.finished,
     }
 

@@ -73,10 +73,16 @@ def sweep_figure(traces: Sequence[Trace], measure: Measure) -> go.Figure:
         hovermode="x unified",
     )
     series = (
-        ("With normalisation", VERMILION, "solid", 9, [trace.best for trace in traces]),
-        ("Without", GREY, "dash", 5, [raw_winner(trace) for trace in traces]),
+        ("With normalisation", VERMILION, "solid", {"size": 7}, [trace.best for trace in traces]),
+        (
+            "Without",
+            GREY,
+            "dash",
+            {"size": 13, "symbol": "circle-open"},
+            [raw_winner(trace) for trace in traces],
+        ),
     )
-    for name, colour, dash, size, winners in series:
+    for name, colour, dash, marker, winners in series:
         values = [len(h.ids) if measure == "length" else getattr(h, measure) for h in winners]
         figure.add_scatter(
             x=widths,
@@ -86,7 +92,7 @@ def sweep_figure(traces: Sequence[Trace], measure: Measure) -> go.Figure:
             hovertemplate="%{y}: %{text}<extra></extra>",
             mode="lines+markers",
             line={"color": colour, "dash": dash},
-            marker={"size": size},
+            marker=marker,
         )
     if measure == "length":
         figure.update_yaxes(rangemode="tozero")
@@ -145,9 +151,8 @@ def _remark(trace: Trace, leader: Trace) -> str:
     if trace.text == leader.text:
         return trace.text
     step = falling_step(trace, leader.best.ids)
-    lost = f"stopped after step {len(trace.steps)}, before the end of"
-    lost = lost if step is None else f"at step {step + 1} it lost"
-    return f"{trace.text}  ({lost} the best found, “{leader.text}”)"
+    fate = "stopped before the end of" if step is None else f"at step {step + 1} it lost"
+    return f"{trace.text}  ({fate} what k = {leader.settings.beam} finds, which scores higher)"
 
 
 def _parting_caption(traces: Sequence[Trace]) -> str:

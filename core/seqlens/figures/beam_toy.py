@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from seqlens.figures.beam_captions import count
 from seqlens.figures.palette import GREY, beam_colour
 from seqlens.search.toy import CHOICES, PIECES, STEPS, ToyModel
 from seqlens.search.trace import Hypothesis, Trace
@@ -21,9 +20,9 @@ def toy_data(model: ToyModel, beam: int = 2) -> dict[str, Any]:
     greedy, wider = model.search(1), model.search(beam)
     everything = dict.fromkeys(prefixes, "kept")
     searches = [
-        ("Greedy", beam_colour(1), _fates(greedy), greedy.best),
-        (f"Beam search, k = {beam}", beam_colour(beam), _fates(wider), wider.best),
-        ("Exhaustive search", GREY, everything, best),
+        ("Greedy", beam_colour(1), _fates(greedy), greedy.best, greedy.expanded),
+        (f"Beam search, k = {beam}", beam_colour(beam), _fates(wider), wider.best, wider.expanded),
+        ("Exhaustive search", GREY, everything, best, len(prefixes) // len(CHOICES)),
     ]
     leaves = [prefix for prefix in prefixes if _is_leaf(prefix)]
     return {
@@ -35,9 +34,9 @@ def toy_data(model: ToyModel, beam: int = 2) -> dict[str, Any]:
                 "colour": colour,
                 "fates": [_fate(prefix, fates, found) for prefix in prefixes],
                 "result": _result(found, best),
-                "work": f"{count(len(fates), 'candidate')} compared",
+                "work": f"{expanded * len(CHOICES)} continuations scored",
             }
-            for name, colour, fates, found in searches
+            for name, colour, fates, found, expanded in searches
         ],
     }
 

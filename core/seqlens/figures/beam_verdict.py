@@ -3,6 +3,7 @@
 from typing import Any
 
 from seqlens.figures.beam_captions import count, number, quote, stop_reason
+from seqlens.figures.beam_layout import DECIMALS
 from seqlens.search.diagnosis import Diagnosis, fits
 from seqlens.search.trace import Hypothesis, Trace
 from seqlens.text.words import piece_label
@@ -37,7 +38,9 @@ def _row(name: str, hypothesis: Hypothesis, costly: list[int]) -> dict[str, Any]
     tokens = enumerate(zip(hypothesis.tokens, hypothesis.token_logprobs, strict=True))
     return {
         "name": name,
-        "tokens": [[piece_label(token), round(own, 4), t in costly] for t, (token, own) in tokens],
+        "tokens": [
+            [piece_label(token), round(own, DECIMALS), t in costly] for t, (token, own) in tokens
+        ],
         "totals": f"sum {number(hypothesis.logprob)}, score {number(hypothesis.score, 3)}",
     }
 

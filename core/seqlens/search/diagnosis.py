@@ -27,7 +27,9 @@ class Diagnosis:
     step: int | None = None  # when pruned: where, from 0
     margin: float | None = None  # when pruned: how far its sum was below the last one kept
     tried: tuple[int, ...] = ()  # the other widths searched, after a search error
-    found_by: Trace | None = None  # the narrowest of them in which it finishes
+    found_by: Trace | None = (
+        None  # the narrowest of them in which it finishes, under any good split
+    )
 
 
 def diagnose(translator: Translator, trace: Trace, translation: str) -> Diagnosis:
@@ -108,10 +110,10 @@ def _best_split(translator: Translator, trace: Trace, usual: Hypothesis) -> Hypo
         if _beats_winner(trace, logprob / trace.settings.divisor(len(ids)))
     ]
     if not better and _beats_winner(trace, usual.score):
-        return usual  # it is longer than the step limit
+        return usual  # too long for the step limit, so not among the spellings
     if not better and finished:
         return finished[0]
-    logprob, ids = max(better or [*spellings, (usual.logprob, usual.ids)])
+    _, ids = max(better or [*spellings, (usual.logprob, usual.ids)])
     target = Encoding(ids, tuple(pieces[i] for i in ids))
     return usual if ids == usual.ids else force(network, trace.source_ids, target, trace.settings)
 
@@ -141,6 +143,7 @@ def _with_other_widths(translator: Translator, trace: Trace, diagnosis: Diagnosi
     for width in (width for width in TRIED_WIDTHS if width != trace.settings.beam):
         tried += (width,)
         other = next(translator.translate_all([trace.source], trace.settings.replace(beam=width)))
-        if any(h.text == diagnosis.expected.text for h in finished_hypotheses(other)):
+        same = (h for h in finished_hypotheses(other) if h.text == diagnosis.expected.text)
+        if any(_beats_winner(trace, h.score) for h in same):
             return replace(diagnosis, tried=tried, found_by=other)
     return replace(diagnosis, tried=tried)

@@ -8,7 +8,7 @@ export function smallHeatmap({ source, target, weights }, themed, cell = 20) {
   const short = (label) => (label.length > HEATMAP_LABEL_LENGTH ? `${label.slice(0, HEATMAP_LABEL_LENGTH - 1)}…` : label);
   const longest = (labels) => Math.max(...labels.map((label) => textWidth(short(label), size, themed)));
   const [left, top] = [longest(target) + 8, 0.87 * longest(source) + 12];
-  const width = Math.ceil(left + cell * source.length + textWidth(short(source.at(-1)), size, themed) / 2);
+  const width = Math.ceil(left + cell * source.length + textWidth(short(source.at(-1)), size, themed) / 2 + 2);
   const height = Math.ceil(top + cell * target.length);
   const columnLabel = (label, i) =>
     svg("text", { transform: `translate(${left + (i + 0.6) * cell} ${top - 4}) rotate(-60)` }, short(label));

@@ -22,20 +22,26 @@ function nodeFacts(search, node) {
   ];
 }
 
-// `frame` is a positioned element around `drawing`.
-export function explainOnHover(drawing, search, frame) {
+// `frame` is a positioned element around the tree. Returns the function that hides the tip.
+export function explainOnHover(tree, frame) {
+  const { search, element: drawing } = tree;
   const tip = frame.appendChild(html("div", { class: "tip", role: "tooltip", hidden: "" }));
-  drawing.addEventListener("pointerout", () => (tip.hidden = true));
+  const hide = () => {
+    tip.hidden = true;
+    tree.mark("hovered", []);
+  };
+  drawing.addEventListener("pointerout", hide);
   drawing.addEventListener("pointerover", (event) => {
     const at = nodeAt(event);
     if (!at) return;
     tip.replaceChildren(html("b", {}, search.text(at.step, at.rank)), ...nodeFacts(search, search.node(at.step, at.rank)));
     tip.hidden = false;
+    tree.mark("hovered", search.path(at.step, at.rank));
     const [box, around] = [event.target.closest(".node"), frame].map((element) => element.getBoundingClientRect());
     tip.style.left = `${Math.max(0, Math.min(box.left - around.left, around.width - tip.offsetWidth))}px`;
     tip.style.top = `${box.bottom - around.top + 6}px`;
   });
-  return () => (tip.hidden = true);
+  return hide;
 }
 
 export function inspection(search, path, themed, onClose) {

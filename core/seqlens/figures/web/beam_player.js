@@ -35,7 +35,7 @@ class BeamPlayer {
     this.element = root.appendChild(html("div", { class: "player beam-player" },
       this.transport.element, this.caption,
       html("div", { class: "body" }, html("div", {}, this.stage, this.lists), this.inspector), this.footer()));
-    this.hideTip = explainOnHover(this.drawing, this.search, this.element);
+    this.hideTip = explainOnHover(this.tree, this.element);
   }
 
   footer() {

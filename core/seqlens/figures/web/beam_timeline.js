@@ -50,7 +50,7 @@ export function render(root, data) {
   const frame = root.appendChild(html("div", { class: "player timeline" },
     transport.element, html("p", { class: "caption" }, data.caption), stage,
     downloadBar("beam-trees", () => pictureOf(drawing), { json: () => JSON.stringify(data) })));
-  stacked.forEach(({ tree }) => explainOnHover(tree.element, tree.search, frame));
+  stacked.forEach(({ tree }) => explainOnHover(tree, frame));
 
   const fit = () => {
     const width = Math.max(right(places.length - 1), ...stacked.map(({ title }) => title.getComputedTextLength() + 16));

@@ -1,0 +1,143 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from seqlens import SeqlensError
+from seqlens.figures.beam_captions import frames
+from seqlens.figures.beam_layout import greedy_path, tree_layouts
+from seqlens.figures.beam_player import player_data, player_html
+from seqlens.figures.beam_toy import toy_data
+from seqlens.figures.beam_verdict import explain, verdict_data
+from seqlens.figures.notebook import notebook_html
+from seqlens.search.diagnosis import diagnose
+from seqlens.search.toy import ToyModel
+from tests.toys import toy_translator
+
+SHOP = "The shop closes at noon."
+CAT = "The cat is sleeping under the table."
+
+
+@given(st.integers(0, 999), st.integers(1, 8), st.sampled_from(["none", "general"]))
+def test_the_layout_is_the_trace(seed, k, attention):
+    translator = toy_translator(seed, attention=attention)
+    trace = translator.translate("a b c", k, max_steps=5)
+    [tree] = tree_layouts([trace])
+    sums = [0.0]
+    for column, step in zip(tree["columns"], trace.steps, strict=True):
+        words, parents, owns, totals, choices = zip(*column["nodes"], strict=True)
+        assert [tree["words"][word][1] for word in words] == [c.token for c in step.candidates]
+        added = [sums[parent] + own for parent, own in zip(parents, owns, strict=True)]
+        assert totals == pytest.approx(added, abs=1e-5)
+        assert len(set(zip(parents, choices, strict=True))) == len(words), "two share a cell"
+        assert column["shown"][:k] == list(range(min(k, len(words))))
+        sums = totals
+    for places in tree["places"].values():
+        assert all(
+            x + width < after for (x, width), (after, _) in zip(places, places[1:], strict=False)
+        )
+
+    greedy, marked = translator.translate("a b c", 1, max_steps=5).best, greedy_path(trace)
+    ids = tuple(step.candidates[rank].id for step, rank in zip(trace.steps, marked, strict=False))
+    assert ids == greedy.ids[: len(ids)]
+    assert ids == greedy.ids or marked[-1] >= k or len(ids) == len(trace.steps)
+    assert all(
+        rank in column["shown"] for column, rank in zip(tree["columns"], marked, strict=False)
+    )
+    assert not any("▁" in frame.caption for frame in frames(trace))
+
+
+def test_the_captions_of_the_toy_search_by_hand():
+    # ln 0.56 = −0.58, ln 0.4 = −0.92, ln 0.9 = −0.11, ln 0.252 = −1.38, ln 0.168 = −1.78
+    told = {(step + 1, phase): caption for step, phase, caption in frames(ToyModel().search(2))}
+    assert "2 × 2 = 4 candidates" in told[2, "propose"]
+    assert "“very good”: −0.92 + (−0.11) ≈ −1.02" in told[2, "add"]
+    assert "leads with −1.02, ahead of “good </s>” with −1.38" in told[2, "rank"]
+    assert "prune the other 2. The nearest miss is “good good” with −1.78" in told[2, "cut"]
+    assert "Only 1 goes on, but the next cut keeps 2 again" in told[2, "shelve"]
+    assert told[3, "propose"].startswith("The one live hypothesis proposes its 2")
+    assert (
+        "2 hypotheses have ended, and k is 2. 1 unfinished hypothesis is dropped" in told[3, "stop"]
+    )
+    assert told[3, "final"].startswith("“very good” wins with the highest sum, −1.13")
+    assert (1, "shelve") not in told
+
+
+def test_the_last_captions(en_fr):
+    assert frames(en_fr.translate(CAT))[-1].caption.startswith(
+        "Normalising changes the winner. “Le chat dort sous la table.” has the highest sum"
+    )
+    *_, stop, final = frames(en_fr.translate(CAT, max_steps=2))
+    assert "step limit, T = 2" in stop.caption
+    assert "“Le chat” (cut off)" in final.caption
+    assert "beginning was given" in frames(en_fr.translate(CAT, prefix="Un"))[0].caption
+
+
+@pytest.mark.parametrize(
+    ("source", "settings", "expected", "phrases"),
+    [
+        (
+            SHOP,
+            {},
+            "Le magasin ferme à midi.",
+            ["Yours is the translation that the search returns"],
+        ),
+        (SHOP, {"beam": 2}, "Le magasin ferme à midi.", ["above", "at step 3", "finds it is 4"]),
+        (SHOP, {}, "Le magasin ferme à minuit.", ["below the winner", "cost it most: “min"]),
+        (
+            SHOP,
+            {"max_steps": 7},
+            "Le magasin ferme à midi.",
+            ["still on the beam", "needs 8 steps"],
+        ),
+        (CAT, {}, "Le chat dort sous la table.", ["only in the final ranking", "Without normal"]),
+    ],
+)
+def test_verdicts_in_words(en_fr, source, settings, expected, phrases):
+    trace = en_fr.translate(source, **settings)
+    diagnosis = diagnose(en_fr, trace, expected)
+    assert [phrase for phrase in phrases if phrase not in explain(trace, diagnosis)] == []
+    assert "▁" not in str(verdict_data(trace, diagnosis))
+
+
+def test_a_pruned_ghost_is_never_folded_away(en_fr):
+    trace = en_fr.translate(SHOP)
+    loser = trace.steps[1].candidates[-1]
+    typed = (trace.steps[0].candidates[loser.parent].token + loser.token).replace("▁", " ")
+    ghost = diagnose(en_fr, trace, f"{typed} ferme à midi.").expected
+    assert ghost.path[1] == 24
+    assert 24 in player_data(trace, ghost)["tree"]["columns"][1]["shown"]
+
+
+def test_greedy_loses_on_the_toy_model():
+    greedy, beam, exhaustive = toy_data(ToyModel())["searches"]
+    assert greedy["result"] == f"“good”, probability {0.56 * 0.45:.3f}: misses “very good”"
+    best = f"“very good”, probability {0.4 * 0.9 * 0.9:.3f}: the best there is"
+    assert beam["result"] == exhaustive["result"] == best
+    assert [s["work"].split()[0] for s in (greedy, beam, exhaustive)] == ["6", "12", "21"]
+
+
+@given(st.floats(0.05, 0.9))
+def test_the_toy_tree_is_whole(very):
+    nodes = toy_data(ToyModel(very))["nodes"]
+    parents = {node["parent"] for node in nodes}
+    assert sum(n["product"] for i, n in enumerate(nodes) if i not in parents) == pytest.approx(1)
+
+
+def test_html_is_self_contained_and_text_stays_text(en_fr):
+    trace = en_fr.translate("</script><img src=x> <!-- {name} $a$")
+    for document in (player_html(trace), trace._repr_html_()):
+        assert document.count("</script") == 1
+        assert "<img" not in document
+        assert "<!--" not in document
+        assert set(re.findall(r"https?://[^\"\s]+", document)) == {"http://www.w3.org/2000/svg"}
+
+
+def test_what_a_notebook_stores(en_fr):
+    assert len(notebook_html(en_fr.translate(SHOP))) < 70_000
+    for trace in (en_fr.score(SHOP, "Le magasin ferme."), en_fr.translate(SHOP, 30)):
+        assert "magasin" in notebook_html(trace)
+        assert "<script" not in notebook_html(trace)
+        with pytest.raises(SeqlensError, match=r"no recorded steps|too wide"):
+            player_html(trace)
