@@ -56,4 +56,7 @@ def open_in_translate(systems: Sequence[System], clicked: Mapping[str, Any]) -> 
         "beam": system.settings.beam,
     }
     set_state(**shown, prefix="")
-    st.switch_page(page_file("translate"))
+    # State that is set here does not reach the next page's URL by itself.
+    query = st.query_params.to_dict() | {key: str(value) for key, value in shown.items()}
+    query.pop("prefix", None)
+    st.switch_page(page_file("translate"), query_params=query)
