@@ -1,0 +1,137 @@
+"""The Train page's decisions, without a browser."""
+
+import pytest
+from streamlit import config
+from streamlit.testing.v1 import AppTest
+
+from seqlens.errors import SeqlensError
+from seqlens.serving import ALLOW_TRAINING
+from seqlens.storage import app_folder
+from seqlens.training.library import list_runs
+from seqlens.training.store import load_recipe
+
+
+@pytest.fixture(autouse=True)
+def launched(monkeypatch):
+    """The names of the runs for which a process would have been started."""
+    names = []
+    for module in ("starting", "background"):
+        monkeypatch.setattr(f"seqlens.training.{module}.launch", lambda run: names.append(run.name))
+    return names
+
+
+@pytest.fixture(autouse=True)
+def serve_on(monkeypatch):
+    monkeypatch.delenv(ALLOW_TRAINING, raising=False)
+    before = config.get_option("server.address")
+    config.set_option("server.address", "127.0.0.1")
+    yield lambda address: config.set_option("server.address", address)  # nothing listens here
+    config.set_option("server.address", before)
+
+
+def open_page(**query):
+    page = AppTest.from_file(str(app_folder() / "app.py"), default_timeout=180)
+    page.query_params.update(query)
+    return checked(page.switch_page("pages/train.py").run())
+
+
+def checked(page):
+    assert not page.exception
+    return page
+
+
+def button(page, label):
+    return next(found for found in page.button if found.label == label)
+
+
+def press(page, label):
+    return checked(button(page, label).click().run())
+
+
+def text_of(page):
+    return " ".join(element.proto.body for element in page.get("html"))
+
+
+def test_a_comparison_queues_the_chosen_settings(launched):
+    page = open_page(tr_compare="attention", tr_cell="gru", tr_preset="Quick")
+    page.number_input("tr_width").set_value(32)  # in the same rerun as the click
+    press(page, "Start 4 runs")
+    assert launched == [f"grammar-{kind}" for kind in ("none", "dot", "general", "additive")]
+    recipes = [load_recipe(run.folder) for run in list_runs()]
+    shared = {(r.architecture.cell, r.architecture.width, r.budget.updates) for r in recipes}
+    assert shared == {("gru", 32, 150)}
+    assert len({recipe.architecture.attention for recipe in recipes}) == 4
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "reason"),
+    [
+        ("tr_width", 33, "width must be even"),
+        ("tr_budget", 0.0, "updates cannot be 0"),
+        ("tr_dropout", 1.5, "dropout cannot be 1.5"),
+    ],
+)
+def test_bad_settings_are_refused_before_launch(key, value, reason):
+    page = open_page()
+    page.number_input(key).set_value(value)
+    press(page, "Start")
+    assert reason in text_of(page)
+    assert button(page, "Start").disabled
+    assert not list_runs()
+
+
+@pytest.mark.parametrize("label", ["Start", "Resume", "Rename", "Delete", "Stop", "Download"])
+def test_a_shared_server_refuses_even_a_button_that_was_on(
+    finished, serve_on, launched, monkeypatch, label
+):
+    monkeypatch.setattr("ui.training.data.download", lambda *_: launched.append("download"))
+    monkeypatch.setattr("seqlens.training.runs.is_occupied", lambda _: True)
+    finished.report(state="running" if label == "Stop" else "stopped")
+    page = open_page(tr_data="Catalogue" if label == "Download" else "Generated")
+    if label != "Stop":
+        page.checkbox("tr_sure-mine").check().run()
+        page.text_input("tr_rename-mine").set_value("other")
+    serve_on("0.0.0.0")
+    press(page, label)
+    assert "--allow-training" in text_of(page)
+    assert (list_runs(), launched, finished.stop_requested()) == ([finished], [], False)
+
+
+def test_the_flag_turns_training_on_again(serve_on, launched, monkeypatch):
+    serve_on("0.0.0.0")
+    assert button(open_page(), "Start").disabled
+    monkeypatch.setenv(ALLOW_TRAINING, "1")
+    press(open_page(), "Start")
+    assert launched == ["grammar"]
+
+
+def test_a_failed_download_says_why(monkeypatch):
+    def offline(file, progress):
+        progress(1, 2)
+        raise SeqlensError("There is no network.")
+
+    monkeypatch.setattr("ui.training.data.download", offline)
+    page = open_page(tr_data="Catalogue")
+    assert "fra-eng.zip" in text_of(page)
+    assert button(page, "Start").disabled
+    assert "There is no network." in text_of(press(page, "Download"))
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["run.json", "recipe.json", "metrics.json", "config.json", "snapshots/00000012.safetensors"],
+)
+def test_a_damaged_run_says_so_and_can_be_deleted(finished, name):
+    (finished.folder / name).write_bytes(b"{")
+    assert "mine" in text_of(open_page(tr_tab="All runs"))
+    page = open_page()
+    assert "is damaged" in text_of(page)
+    assert button(page, "Delete").disabled
+    page.checkbox("tr_sure-mine").check().run()
+    press(page, "Delete")
+    assert not list_runs()
+
+
+def test_a_failure_is_shown_with_its_reason(finished):
+    finished.report(state="failed", reason="The disk is <full>.")
+    assert "The disk is &lt;full&gt;." in text_of(open_page())
