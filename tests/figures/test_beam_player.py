@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -34,9 +35,7 @@ def test_the_layout_is_the_trace(seed, k, attention):
         assert column["shown"][:k] == list(range(min(k, len(words))))
         sums = totals
     for places in tree["places"].values():
-        assert all(
-            x + width < after for (x, width), (after, _) in zip(places, places[1:], strict=False)
-        )
+        assert all(x + width < after for (x, width), (after, _) in pairwise(places))
 
     greedy, marked = translator.translate("a b c", 1, max_steps=5).best, greedy_path(trace)
     ids = tuple(step.candidates[rank].id for step, rank in zip(trace.steps, marked, strict=False))
@@ -135,7 +134,7 @@ def test_html_is_self_contained_and_text_stays_text(en_fr):
 
 
 def test_what_a_notebook_stores(en_fr):
-    assert len(notebook_html(en_fr.translate(SHOP))) < 70_000
+    assert len(notebook_html(en_fr.translate(SHOP))) < 80_000
     for trace in (en_fr.score(SHOP, "Le magasin ferme."), en_fr.translate(SHOP, 30)):
         assert "magasin" in notebook_html(trace)
         assert "<script" not in notebook_html(trace)

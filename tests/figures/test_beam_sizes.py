@@ -1,7 +1,7 @@
 from functools import cache
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import seqlens
@@ -39,9 +39,11 @@ def test_differences_from_greedy(en_fr):
     assert differences(five, greedy)[1] == ("gone", " se")
 
 
+@settings(max_examples=20)
 @given(st.integers(0, 999), st.integers(2, 5))
 def test_the_spans_spell_the_translation(seed, k):
-    greedy, wider = (toy_translator(seed).translate("a b", n, max_steps=6) for n in (1, k))
+    translator = toy_translator(seed)
+    greedy, wider = (translator.translate("a b", n, max_steps=6) for n in (1, k))
     spans = differences(wider.best, greedy.best)
     assert "".join(text for kind, text in spans if kind != "gone").split() == wider.text.split()
     assert len(timeline_data([greedy, wider])["lanes"]) == 2

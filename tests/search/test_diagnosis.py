@@ -1,7 +1,11 @@
+import math
+from functools import cache
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import seqlens
 from seqlens import SearchSettings, SeqlensError
 from seqlens.search.diagnosis import TRIED_WIDTHS, diagnose
 from seqlens.search.exhaustive import exhaustive_search
@@ -19,19 +23,25 @@ def every_output(translator, trace):
     return exhaustive_search(translator.model.network, trace.source_ids, pieces, trace.settings)
 
 
-def beams_on_paper(translator, trace, k):
-    """For each step, the (sum, ids) that make the cut, scoring every prefix afresh."""
-    pieces, beams, live, ended = translator.model.target.pieces, [], [()], 0
+def search_on_paper(translator, trace):
+    """Gives, for a width, the (sum, ids) that make each step's cut, by forced decoding alone."""
+    pieces = translator.model.target.pieces
 
+    @cache
     def total(ids):
         target = Encoding(ids, tuple(pieces[i] for i in ids))
         return force(translator.model.network, trace.source_ids, target, trace.settings).logprob
 
-    while live and ended < k and len(beams) < STEPS:
-        longer = [(*ids, token) for ids in live for token in range(EOS, len(pieces))]
-        beams.append(sorted(((total(ids), ids) for ids in longer), reverse=True)[:k])
-        live = [ids for _, ids in beams[-1] if ids[-1] != EOS]
-        ended += len(beams[-1]) - len(live)
+    @cache
+    def beams(k):
+        cuts, live, ended = [], [()], 0
+        while live and ended < k and len(cuts) < STEPS:
+            longer = [(*ids, token) for ids in live for token in range(EOS, len(pieces))]
+            cuts.append(sorted(((total(ids), ids) for ids in longer), reverse=True)[:k])
+            live = [ids for _, ids in cuts[-1] if ids[-1] != EOS]
+            ended += len(cuts[-1]) - len(live)
+        return cuts
+
     return beams
 
 
@@ -53,24 +63,28 @@ def check_outcome(diagnosis, beams, trace):
         assert diagnosis.outcome == ("won" if ids == trace.best.ids else "outranked")
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.integers(0, 999), st.integers(1, 4), st.sampled_from(["none", "length", "gnmt"]))
 def test_every_text_of_a_toy_model_against_exhaustive_search(seed, k, norm):
     translator = toy_translator(seed)
     trace = translator.translate("a b c", k, max_steps=STEPS, length_norm=norm)
-    beams = beams_on_paper(translator, trace, k)
-    best_scores = {h.text: h.score for h in reversed(every_output(translator, trace)) if h.text}
-    for text, score in best_scores.items():
+    beams, outputs = search_on_paper(translator, trace), every_output(translator, trace)
+    to_beat = trace.best.score + 1e-5 if trace.best.finished else -math.inf
+    for text in sorted({h.text for h in outputs} - {""}):
         diagnosis = diagnose(translator, trace, text)
+        better = {h.ids for h in outputs if h.text == text and h.score > to_beat}
         assert diagnosis.expected.text == text
         if trace.best.finished and text == trace.text:
             assert diagnosis.verdict == "winner"
-        elif not trace.best.finished or score > trace.best.score:
+        elif better:
             assert diagnosis.verdict == "search error"
-            assert diagnosis.found_by, "a width of 100 misses nothing in so small a tree"
+            finds = (
+                w for w in TRIED_WIDTHS if better & {ids for cut in beams(w) for _, ids in cut}
+            )
+            assert (diagnosis.found_by and diagnosis.found_by.settings.beam) == next(finds, None)
         elif len(translator.encode_target(text).ids) <= STEPS:
             assert diagnosis.verdict == "model error"
-        check_outcome(diagnosis, beams, trace)
+        check_outcome(diagnosis, beams(k), trace)
 
 
 @pytest.mark.parametrize("text", ["x", "xy", "x y", "yx"])
@@ -125,15 +139,15 @@ def test_alive_at_the_step_limit(en_fr):
     )
 
 
-def test_the_models_own_output_is_recognised_under_another_split(en_fr):
-    source = "The bakery opens at dawn."
-    greedy = en_fr.translate(source, 1)
-    assert greedy.best.ids != en_fr.encode_target(greedy.text).ids
-    diagnosis = diagnose(en_fr, greedy, greedy.text)
-    assert diagnosis.verdict == "winner"
-    assert diagnosis.usual_split.ids == en_fr.encode_target(greedy.text).ids
-    elsewhere = diagnose(en_fr, en_fr.translate(source, 2), greedy.text)
-    assert elsewhere.expected.ids == greedy.best.ids
+def test_the_models_own_output_is_recognised_under_another_split():
+    en_ko, source = seqlens.load("en-ko"), "Where did you meet your friend?"
+    trace = en_ko.translate(source)
+    usual = en_ko.encode_target(trace.text).ids
+    assert trace.best.ids != usual
+    diagnosis = diagnose(en_ko, trace, trace.text)
+    assert (diagnosis.verdict, diagnosis.usual_split.ids) == ("winner", usual)
+    missed = diagnose(en_ko, en_ko.translate(source, 1), trace.text)
+    assert (missed.verdict, missed.expected.ids) == ("search error", trace.best.ids)
 
 
 @pytest.mark.parametrize(

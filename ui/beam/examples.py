@@ -3,6 +3,8 @@
 import streamlit as st
 
 from seqlens.model.config import TrainingData
+from seqlens.search.translator import Translator
+from ui.controls import sentence_bar
 from ui.examples import FIRST_SENTENCE, examples_for
 
 # Widths 1, 2, 5 and 10 do not all agree on these, except where the label is about normalisation.
@@ -24,7 +26,7 @@ BEAM_EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
         "Another word order": "I bought two books.",
     },
 }
-_OPENED = "_beam_sizes_opened"
+_OPENING = "_beam_sizes_opening"
 
 
 def beam_examples(data: TrainingData) -> dict[str, str]:
@@ -32,12 +34,16 @@ def beam_examples(data: TrainingData) -> dict[str, str]:
     return (not data.examples and BEAM_EXAMPLES.get(data.languages)) or examples_for(data)
 
 
-def opening_on_an_example(data: TrainingData) -> dict[str, str]:
-    """`beam_examples`, whose first replaces the app's first sentence: all widths agree on that."""
-    examples = beam_examples(data)
-    text = st.query_params.get("text") or st.session_state.get("text", FIRST_SENTENCE)
-    untouched = text == FIRST_SENTENCE and "text" not in st.query_params
-    if examples and untouched and _OPENED not in st.session_state:
-        st.session_state["text"] = next(iter(examples.values()))
-    st.session_state[_OPENED] = True
-    return examples
+def sentence_bar_on_an_example() -> tuple[Translator, list[str]]:
+    """The sentence bar. An example replaces the app's first sentence, where all widths agree."""
+    is_opening = _OPENING not in st.session_state and "text" not in st.query_params
+    if st.session_state.get(_OPENING):
+        st.session_state["text"] = st.session_state[_OPENING]
+    st.session_state[_OPENING] = ""
+    translator, sentences = sentence_bar(beam_examples)
+    examples = beam_examples(translator.model.data)
+    if is_opening and examples and sentences == [FIRST_SENTENCE]:
+        # Only a value given to a widget that already exists reaches the URL and the other pages.
+        st.session_state[_OPENING] = next(iter(examples.values()))
+        st.rerun()
+    return translator, sentences
