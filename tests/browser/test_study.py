@@ -1,10 +1,12 @@
 import shutil
+import sys
 from itertools import product
 from xml.etree import ElementTree
 
 import pytest
 import torch
 from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
 
 import seqlens
 from seqlens.figures.alignment import attention_grid
@@ -70,7 +72,9 @@ def test_teacher_forcing_shows_the_models_own_numbers(app, page):
 
     page.get_by_role("button", name="Negation").click()
     expect(page.locator(".forcing .wanted").first).to_have_text("Nous")
-    expect(box(page, "French reference")).to_have_value("")  # it belonged to the last sentence
+    expect(page.get_by_role("textbox", name="French reference")).to_have_value(
+        ""
+    )  # it belonged to the last sentence
 
 
 def test_architectures_shows_each_models_own_heatmap(app, page):
@@ -85,7 +89,7 @@ def test_architectures_shows_each_models_own_heatmap(app, page):
         assert chart.bounding_box()["y"] + chart.bounding_box()["height"] <= 768
     gradients = page.locator(".st-key-chart-gradients")
     expect(gradients.locator(".legendtext")).to_have_text(
-        ["LSTM", "LSTM with attention", "plain RNN"]
+        ["plain RNN", "LSTM", "LSTM with attention"]
     )
     expect(page.locator(".st-key-chart-length-bottleneck .xtick").last).to_contain_text("41–50")
 
@@ -122,3 +126,20 @@ def test_a_users_run_joins_with_a_note_and_can_be_tested(app, page, guest):
     expect(page.locator(".card .setting")).to_have_text(labels)
     expect(page.locator(".st-key-chart-length-main .legendtext")).to_have_text(labels)
     expect(page.locator(".st-key-chart-gradients .legendtext").last).to_have_text(labels[1])
+
+
+def test_the_main_pictures_can_be_embedded_in_another_page(monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit replaces it
+
+    def lesson():
+        from ui.study.architectures import show_bottleneck, show_heatmaps
+        from ui.study.forcing import show_mechanism
+
+        show_mechanism()
+        show_bottleneck()
+        show_heatmaps("We are here.", ["dot", "no-attention"])
+
+    lesson_page = AppTest.from_function(lesson, default_timeout=60).run()
+    assert not lesson_page.exception
+    assert lesson_page.slider(key="epsilon").value == 0.5
+    assert len(lesson_page.get("plotly_chart")) == 3

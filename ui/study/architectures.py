@@ -120,13 +120,14 @@ def _show_length_chart(entries: Sequence[Entry], part: Part, metric: Metric) -> 
 
 @section
 def show_gradients(guests: Sequence[Entry], sentence: str) -> None:
-    entries = [*pick_settings("Models to probe", CELL_LABELS, _PROBED, "probed"), *guests]
+    labels = {name: CELL_LABELS[name] for name in (*_PROBED, *CELL_LABELS)}
+    entries = [*pick_settings("Models to probe", labels, _PROBED, "probed"), *guests]
     with st.container(horizontal=True, gap="medium"):
         reference = reference_box(sentence)
-        loss = st.segmented_control(
+        chosen_loss = st.segmented_control(
             "Loss of the", get_args(Loss), default="sentence", key="loss", **_CHOICE
         )
-        part = st.segmented_control(
+        chosen_part = st.segmented_control(
             "Mean over",
             list(_PARTS),
             default="main",
@@ -134,7 +135,8 @@ def show_gradients(guests: Sequence[Entry], sentence: str) -> None:
             key="over",
             **_CHOICE,
         )
-    loss, part = loss or "sentence", part or "main"
+    loss: Loss = chosen_loss or "sentence"
+    part: Part = chosen_part or "main"
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Your sentence", anchor=False)
@@ -149,7 +151,10 @@ def show_gradients(guests: Sequence[Entry], sentence: str) -> None:
         st.subheader("The longest quarter of the test split", anchor=False)
         chart = mean_gradient_chart(series_in(part, entries), loss)
         show_chart(chart, "mean-gradients", "The gradient's mean size along the source")
-        st.caption("Geometric means, with the sources lined up at their ends.")
+        st.caption(
+            "Geometric means, with the sources lined up at their ends. Compare slopes, not "
+            "heights: a model that makes few mistakes has small gradients everywhere."
+        )
 
 
 def _target(entry: Entry, sentence: str, reference: str) -> str:

@@ -119,8 +119,8 @@ def _has_log(listing: Listing) -> bool:
 def _guest(listing: Listing, number: int) -> Entry:
     model = get_translator(listing.name).model
     run = guest_run(listing.folder, model)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show_note(_how_it_differs(listing.name, run, model.data.language_names[0]))
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        show_note(_how_it_differs(listing.name, run, model.data.languages[0]))
         if run.results is None:
             _offer_test(listing.name, listing.folder)
     last = store.load_measurements(listing.folder)[-1]
@@ -128,8 +128,10 @@ def _guest(listing: Listing, number: int) -> Entry:
     return Entry(own_series(f"{listing.name} (yours)", run, number), listing.name, speed, own=True)
 
 
-def _how_it_differs(name: str, run: Run, language: str) -> str:
-    base = shipped_study().main[0]
+def _how_it_differs(name: str, run: Run, reads: str) -> str:
+    study = shipped_study()
+    bases = (*study.runs()[BASE], *study.runs("bottleneck").get(BASE, ()))
+    base = next((base for base in bases if base.corpus == run.corpus), bases[0])
     changes = [
         f"{setting.replace('_', ' ')} {own} (not {usual})"
         for setting, (own, usual) in differences(run.recipe, base.recipe).items()
@@ -142,7 +144,7 @@ def _how_it_differs(name: str, run: Run, language: str) -> str:
     ]
     if (done := run.curves["fraction"][-1] or 0) < 1:
         sentences.append(f"Its log ends at {done:.0%} of its training.")
-    if run.corpus != base.corpus or language != "English":
+    if run.corpus != base.corpus or reads == "fr":  # a swapped corpus keeps its name
         sentences.append("It learned from other text, so its scores and losses are not comparable.")
     return " ".join(sentences)
 

@@ -42,7 +42,7 @@ _REMARKS: dict[tuple[str, Verdict], str] = {
         "out: there, reading backwards puts every letter equally far from where it is written."
     ),
     ("gradient", "not reproduced"): (
-        "The path is shorter by construction; the test is whether more gradient arrives. Above "
+        "The path is shorter by construction; the test is whether less gradient is lost. Above "
         "zero, it does not fade towards the start of the source: on sentences this short the "
         "LSTM's gates are enough, and attention has nothing to mend. The ratio also reflects "
         "which words matter most, and it is taken on trained models, not early in training."
@@ -94,7 +94,7 @@ def _finding(finding: Finding, labels: Mapping[str, str]) -> Markup:
         "div",
         element("span", finding.claim, kind="claim"),
         _verdict(finding.verdict),
-        element("p", element("small", f"Measured by: {finding.measure}.")),
+        element("p", element("small", f"{finding.measure}.")),
         element("p", _REMARKS.get((finding.name, finding.verdict), "")),
     )
     numbers = table(("Comparison", "Corpus", "Means", "Difference", "Verdict"), rows, "numbers")

@@ -25,7 +25,8 @@ def english_bar() -> str:
     """The sentence box and the examples. Gives the first sentence typed."""
     # Text that was typed for a model of another language stays as it is, for the other pages.
     key = "text" if _others_read_english() else "english"
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    left, right = st.columns([3, 2], vertical_alignment="center")
+    with left:
         text = st.text_input(
             "English sentence",
             FIRST_SENTENCE,
@@ -34,6 +35,8 @@ def english_bar() -> str:
             placeholder="Type an English sentence and press Enter",
             label_visibility="collapsed",
         )
+    with right, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Try", width="content")
         for label, sentence in EXAMPLES["en", "fr"].items():
             st.button(label, on_click=set_state, kwargs={key: sentence}, size="small")
     with st.container():
@@ -41,7 +44,8 @@ def english_bar() -> str:
             st.caption("The study's models read English only, whatever model other pages use.")
         sentence = first_sentence(typed_sentences(text))
         reader = get_translator(f"study/{BASE}")
-        for note in reader.notes(get_trace(reader, sentence, SearchSettings())):
+        # Any forced target will do: only the notes on the source are wanted.
+        for note in reader.notes(reader.score(sentence, FIRST_REFERENCE)):
             show_note(note)
     return sentence
 
@@ -54,11 +58,10 @@ def reference_box(sentence: str) -> str:
         st.session_state["french"] = ""  # it was the translation of another sentence
     suggested = suggested_reference(sentence)
     typed = st.text_input(
-        "French reference",
+        "French reference (model-written, until you type one)",
         key="french",
         bind="query-params",
         placeholder=suggested,
-        help="The translation that the model is trained towards. Left empty, it is model-written.",
     )
     st.session_state[_LAST_PAIR] = sentence, typed
     return clean(typed) or suggested

@@ -61,22 +61,19 @@ def sentence_gradient_chart(
 ) -> go.Figure:
     """The gradient at each token of `source`. Each model comes with the target of its loss."""
     figure = new_figure(height=380, yaxis=_GRADIENT_AXIS, showlegend=True)
-    readings = set()
-    for series, translator, target in models:
-        ids, tokens = translator.encode_source(source)
+    readings = [translator.encode_source(source) for _, translator, _ in models]
+    alike = len({reading.tokens for reading in readings}) == 1
+    axis: dict[str, Any] = {"title": "Way through the source (%): the models split it differently"}
+    for (series, translator, target), (ids, tokens) in zip(models, readings, strict=True):
         wanted = translator.encode_target(target).ids
         (norms,) = gradient_norms(translator.model.network, [ids], [wanted], loss)
-        labels = tuple(as_text(piece_label(token)) for token in tokens)
-        readings.add(labels)
+        labels = [as_text(piece_label(token)) for token in tokens]
+        places = [i + 1 if alike else 100 * i / (len(ids) - 1) for i in range(len(ids))]
         hover = f"{as_text(series.label)}: %{{y:.2e}} at %{{text}}<extra></extra>"
-        positions = range(1, len(ids) + 1)
-        add_spread(figure, series, positions, [norms.tolist()], text=labels, hovertemplate=hover)
-    axis: dict[str, Any] = {"title": "Source position (the models split the sentence differently)"}
-    if len(readings) == 1:
-        labels = readings.pop()
-        ticks = {"tickvals": list(range(1, len(labels) + 1)), "ticktext": labels}
-        axis = {"title": "Source token", "showgrid": False, **ticks}
-    return figure.update_xaxes(automargin=True, **axis)
+        add_spread(figure, series, places, [norms.tolist()], text=labels, hovertemplate=hover)
+        if alike:
+            axis = {"title": "Source token", "tickvals": places, "ticktext": labels}
+    return figure.update_xaxes(automargin=True, showgrid=False, zeroline=False, **axis)
 
 
 def mean_gradient_chart(chosen: Sequence[Series], loss: Loss = "sentence") -> go.Figure:

@@ -52,7 +52,7 @@ def learning_curves(chosen: Sequence[Series]) -> go.Figure:
     """ε, the three losses and BLEU, one above the other over the same updates."""
     bottom = f"y{len(_PANELS)}"
     figure = new_figure(
-        height=760,
+        height=700,
         xaxis={"title": "Updates", "anchor": bottom, "automargin": True, "rangemode": "tozero"},
         legend={"orientation": "h", "y": 1.03, "yanchor": "bottom", "x": 0},
     )

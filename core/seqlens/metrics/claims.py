@@ -74,7 +74,7 @@ def compare(first: Sequence[Estimate], second: Sequence[Estimate]) -> Gap:
 
 def _difference(first: Estimate, second: Estimate) -> Estimate:
     resamples = [a - b for a, b in zip(first.resamples, second.resamples, strict=False)]
-    return Estimate(value=first.value - second.value, resamples=resamples)
+    return Estimate(value=first.value - second.value, resamples=tuple(resamples))
 
 
 def _bleu(runs: Sequence[Run]) -> list[Estimate]:

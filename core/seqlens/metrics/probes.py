@@ -106,7 +106,8 @@ def greedy_outputs(
     The beam search steers a whole batch one way; here each sentence has a token of its own.
     """
     memory, state = network.encode(pad(sources))
-    tokens, steps = torch.full((len(sources), 1), BOS), []
+    tokens = torch.full((len(sources), 1), BOS)
+    steps: list[torch.Tensor] = []
     ended = torch.zeros_like(tokens, dtype=torch.bool)
     while len(steps) < limit and not ended.all():
         logprobs, state, _ = network.predict(tokens, state, memory)

@@ -92,7 +92,9 @@ def gradients(model: Model, examples: Sequence[Example]) -> Gradients:
     draws = np.random.default_rng(SEED).integers(len(reach), size=(_RESAMPLES, len(reach)))
     return Gradients(
         sentences=len(sources),
-        norms={loss: [float(f"{10**x:.3g}") for x in rows.mean(0)] for loss, rows in logs.items()},
+        norms={
+            loss: tuple(float(f"{10**x:.3g}") for x in rows.mean(0)) for loss, rows in logs.items()
+        },
         reach=_estimate(np.append(reach.mean(), reach[draws].mean(1)), digits=3),
     )
 

@@ -57,7 +57,8 @@ class StudyFolder:
                     self.report(f"Training {trial.name} ({number} of {len(self.trials)})")
                     self._train(trial, device)
                 runs[trial.part].append(self._measured(trial))
-            self._publish(Study(**runs), destination)
+            study = Study(main=tuple(runs["main"]), bottleneck=tuple(runs["bottleneck"]))
+            self._publish(study, destination)
 
     def _check(self, trial: Trial) -> None:
         run = self.folder / trial.name
@@ -113,7 +114,7 @@ def read_run(name: str, folder: Path, model: Model) -> Run:
         setting=name,
         recipe=store.load_recipe(folder).model_dump(mode="json"),
         parameters=model.parameter_count,
-        curves={c: [row[c] and round(row[c], 4) for row in rows] for c in _CURVES},
+        curves={c: tuple(row[c] and round(row[c], 4) for row in rows) for c in _CURVES},
     )
 
 

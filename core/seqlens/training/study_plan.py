@@ -64,6 +64,6 @@ def _trials(
             choices["corpus"] = [choices["corpus"]]
         for seed in dict.fromkeys(seeds):
             try:
-                yield Trial(part, setting, Recipe(**choices | {"seed": seed}))
+                yield Trial(part, setting, Recipe(**merged(choices, {"seed": seed})))
             except SeqlensError as error:
                 raise SeqlensError(f"In the setting {setting}: {error}") from None

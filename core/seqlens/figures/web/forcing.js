@@ -2,7 +2,7 @@
 import { fixed, html, svg, textWidth } from "./base.js";
 import { downloadBar, pictureOf } from "./downloads.js";
 
-const FORCING = { labels: 92, gutter: 24, chip: 28, bars: 84, height: 364, narrowest: 62, widest: 104 };
+const FORCING = { labels: 92, gutter: 24, chip: 28, bars: 84, height: 348, narrowest: 62, widest: 104 };
 // The middle of each row; for the loss, the foot of its bars.
 const FORCING_ROWS = { loss: 106, wanted: 130, predicted: 176, cell: 240, fed: 304, origin: 334 };
 
@@ -91,27 +91,40 @@ function forcingLabels() {
   ];
 }
 
-function forcingSummary(steps) {
+function forcingSummary(steps, overflows) {
   const mean = (name) => fixed(steps.reduce((sum, step) => sum + step[name], 0) / steps.length);
   const own = steps.filter((step) => !step.from_reference).length;
   return html("p", { role: "status" },
     html("b", {}, `${own} of ${steps.length - 1}`), " inputs are its own predictions. Mean loss ",
     html("b", {}, mean("loss")), ` nats a token, against ${mean("forced_loss")} at ε = 1 `,
-    "(the line across each bar).");
+    "(the line across each bar).", overflows && ` Scroll sideways for all ${steps.length} steps.`);
 }
 
 function forcingPicture({ steps, highest }, root) {
   const columns = forcingColumns(steps, root);
-  const size = { width: columns.at(-1).right + 2, height: FORCING.height - 16 };
+  const size = { width: columns.at(-1).right + 2, height: FORCING.height };
   return svg("svg", { ...size, role: "img", "aria-label": "The decoder's inputs and losses" },
     forcingLabels(),
     columns.map((column, index) => forcingColumn(column, index, columns, highest)));
 }
 
+// Moving ε draws a long pair anew, which must not lose the reader's place in it.
+let forcingPlace = {};
+
+function forcingScroller(picture, steps) {
+  const pair = steps.map((step) => step.wanted).join(" ");
+  const onscroll = () => { forcingPlace = { pair, left: scroller.scrollLeft }; };
+  const scroller = html("div", { class: "scroller", tabindex: 0, onscroll }, picture);
+  const left = forcingPlace.pair === pair ? forcingPlace.left : 0;
+  requestAnimationFrame(() => { scroller.scrollLeft = left; });
+  return scroller;
+}
+
 export function render(root, data) {
   const picture = forcingPicture(data, root);
   const downloads = downloadBar("teacher-forcing", () => pictureOf(picture), { csv: () => data.csv });
+  const overflows = picture.getAttribute("width") > (root.clientWidth || Infinity);
   root.append(html("div", { class: "forcing" },
-    html("div", { class: "scroller", tabindex: 0 }, picture),
-    html("div", { class: "foot" }, forcingSummary(data.steps), downloads)));
+    forcingScroller(picture, data.steps),
+    html("div", { class: "foot" }, forcingSummary(data.steps, overflows), downloads)));
 }
