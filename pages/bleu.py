@@ -18,14 +18,14 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     translation.translation_controls()
     with st.popover("Scoring", size="small"):
         settings = inputs.scoring_controls()
-with st.container():
-    translation.show_outcome()
-    if (case := inputs.case_of(texts)) and case.point:
-        show_note(case.point)
 
 left, right = st.columns([13, 10], vertical_alignment="center")
 with left:
     stage = views.stage_picker()
+with st.container():
+    translation.show_outcome()
+    if (case := inputs.case_of(texts)) and case.point:
+        show_note(case.point)
 sheet = inputs.typed_worksheet(texts, settings)
 with st.container():
     row = views.line_picker(len(sheet))

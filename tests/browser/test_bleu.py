@@ -4,6 +4,8 @@ from xml.etree import ElementTree
 import sacrebleu
 from playwright.sync_api import expect
 
+from seqlens.metrics.worksheet_cases import CASES
+
 MARKUP = "*a* $x$ :red[b] 3~4시 ![c](c.png) <b>d</b>"
 
 
@@ -64,13 +66,18 @@ def test_typed_text_stays_text_and_the_url_reproduces_it(app, page):
     expect_score(page, MARKUP, *references, tokenize="none", smooth_method="none")
     fill(page, "Candidate", "one\ntwo")
     expect(page.get_by_role("alert")).to_contain_text("2 lines but Reference has 1 line")
+    fill(page, "Reference", "\nthree")
+    fill(page, "Reference 2", "")
+    expect(page.get_by_role("alert")).to_have_text("Line 1 has a candidate but no reference.")
 
 
 def test_cases_and_the_models_translation(app, page, en_fr):
     page.goto(app.link("bleu"))
     page.get_by_role("button", name="Corpus").click()
     expect(page.locator(".corpus .mean")).to_contain_text("Mean of 3 sentence scores")
-    expect(page.locator(".corpus tr.total b")).to_have_text(page.locator(".pooled b").inner_text())
+    case = CASES["Corpus"]
+    pooled = sacrebleu.corpus_bleu(case.candidates.split("\n"), [case.references[0].split("\n")])
+    expect(page.locator(".corpus tr.total b")).to_have_text(f"{pooled.score:.1f}")
 
     page.get_by_role("button", name="Use the model's translation").click()
     translation = en_fr.translate("She bought a red car yesterday.").text

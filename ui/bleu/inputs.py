@@ -30,6 +30,8 @@ _BOXES = {
     "ref4": "Reference 4",
 }
 
+_Box = tuple[str, list[str]]  # its name and its lines
+
 
 def sentence_boxes() -> list[str]:
     """The candidate and its references. After the last one that is filled comes an empty one."""
@@ -98,24 +100,32 @@ def scoring_controls() -> BleuSettings:
 def typed_worksheet(texts: Sequence[str], settings: BleuSettings) -> Worksheet:
     """Without a candidate or a reference, the page ends with a prompt."""
     _check_limit(sum(map(len, texts)), MAX_TYPED, "characters")
-    boxes = [
-        (name, [line for line in text.split("\n") if clean(line) or i > 1] if clean(text) else [])
-        for i, (name, text) in enumerate(zip(_BOXES.values(), texts, strict=False))
-    ]
-    (name, lines), streams = boxes[0], [box for box in boxes[1:] if box[1]]
-    if not lines or not streams:
-        wanted = "a reference: a translation that you trust" if lines else "a candidate translation"
+    boxes = [(name, text.split("\n")) for name, text in zip(_BOXES.values(), texts, strict=False)]
+    streams = [box for box, text in zip(boxes[1:], texts[1:], strict=True) if clean(text)]
+    if not clean(texts[0]) or not streams:
+        wanted = "a reference, a translation that you trust" if clean(texts[0]) else "a candidate"
         show_note(f"Type {wanted}, then press Ctrl+Enter or click outside the box.")
         st.stop()
-    _check_limit(len(lines), MAX_SENTENCES, "sentences")
-    longest = max(len(line) for _, box in boxes for line in box)
+    longest = max(len(line) for _, lines in boxes for line in lines)
     _check_limit(longest, MAX_SENTENCE_LENGTH, "characters in one sentence")
-    if len(streams) > 1:  # a further reference may stop early
-        streams[1:] = [(n, box + [""] * (len(lines) - len(box))) for n, box in streams[1:]]
+    candidates, references = _sentences(boxes[0], streams)
+    _check_limit(len(candidates), MAX_SENTENCES, "sentences")
+    return build_worksheet(candidates, references, settings)
+
+
+def _sentences(candidates: _Box, streams: Sequence[_Box]) -> tuple[list[str], list[list[str]]]:
+    """A further reference may stop early, and a line that is blank in every box is no sentence."""
+    count = len(candidates[1])
+    further = [(name, lines + [""] * (count - len(lines))) for name, lines in streams[1:]]
     try:
-        return build_worksheet(*line_up((name, lines), streams), settings)
+        rows = list(zip(*line_up(candidates, [streams[0], *further]), strict=True))
     except SeqlensError as error:
         raise SeqlensError(f"{error} A further reference goes in a box of its own.") from None
+    for number, (candidate, references) in enumerate(rows, 1):
+        if candidate and not references[0]:
+            raise SeqlensError(f"Line {number} has a candidate but no reference.")
+    rows = [row for row in rows if row[1][0]]
+    return [candidate for candidate, _ in rows], [references for _, references in rows]
 
 
 def _box_values(candidates: str, references: Sequence[str]) -> dict[str, str]:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from seqlens.errors import SeqlensError
 from seqlens.metrics.testsets import sample_set
-from seqlens.metrics.worksheet_cases import CASES
+from seqlens.metrics.worksheet_cases import CASES, FIRST_CASE
 from seqlens.search.settings import SearchSettings
 from seqlens.text.sentences import split_sentences
 from ui.bleu.inputs import MAX_SENTENCES, MAX_TYPED, fill_boxes, typed_references
@@ -57,6 +57,8 @@ def _take(settings: SearchSettings) -> None:
         note += " The reference is model-written." * bool(references)
     fill_boxes("\n".join(outputs), references)
     set_state(line=1, **{_NOTE: note})
+    if len(sources) == 1 and st.session_state.get("stage") == "corpus":
+        set_state(stage=FIRST_CASE.stage)
 
 
 def _sources(text: str) -> list[str]:

@@ -45,7 +45,7 @@ def line_picker(count: int) -> int:
         return 0
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Stages 1 to 6 show line", width="content")
-        return st.pagination(count, key="line", bind="query-params") - 1
+        return st.pagination(count, width=360, key="line", bind="query-params") - 1
 
 
 def show_headline(sheet: Worksheet, row: int, key: str = "bleu") -> None:

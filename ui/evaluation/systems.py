@@ -49,14 +49,7 @@ def system_controls(translator: Translator) -> list[System]:
 
 def open_in_translate(systems: Sequence[System], clicked: Mapping[str, Any]) -> None:
     """A callback."""
-    system = systems[clicked["system"]]
-    shown = {
-        "text": clicked["source"],
-        "model": system.translator.name,
-        "beam": system.settings.beam,
-    }
-    set_state(**shown, prefix="")
-    # State that is set here does not reach the next page's URL by itself.
-    query = st.query_params.to_dict() | {key: str(value) for key, value in shown.items()}
-    query.pop("prefix", None)
-    st.switch_page(page_file("translate"), query_params=query)
+    system, text = systems[clicked["system"]], clicked["source"]
+    set_state(text=text, model=system.translator.name, beam=system.settings.beam, prefix="")
+    # This page has no widget for the sentence, so setting it does not reach the URL.
+    st.switch_page(page_file("translate"), query_params={"text": text})

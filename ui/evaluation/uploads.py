@@ -64,7 +64,7 @@ def _corrections(upload: str) -> ReadOptions:
             "skip_rows": st.number_input("Rows to skip", 0, MAX_PAIRS, key=f"test skip {upload}"),
         }
     with right:
-        parts = {
+        parts: dict[str, Any] = {
             "source_column": typed("Source column", "Name or number"),
             "target_column": typed("Target column", "Name or number"),
             "sheet": typed("Sheet"),

@@ -71,7 +71,9 @@ def show_sweep(curves: Sequence[Curve], metric: Metric) -> None:
 
 
 def show_sweep_effects(curves: Sequence[Curve]) -> None:
-    st.markdown("\n".join(f"- **{literal(c.model)}, {c.ranking}.** {findings(c)}" for c in curves))
+    for pair in zip(curves[::2], curves[1::2], strict=False):
+        for column, curve in zip(st.columns(2, gap="medium"), pair, strict=True):
+            column.markdown(f"**{literal(curve.model)}, {curve.ranking}.** {findings(curve)}")
     st.subheader(f"What else changes with width, on {curves[0].sentences:,} sentences", False)
     for column, (quantity, remark) in zip(st.columns(3), _EFFECTS.items(), strict=True):
         with column:
@@ -88,7 +90,7 @@ def show_sentences(result: Evaluation, metric: Metric, open_row: Callable[[Any],
         order = _order_picker(_TWO_SYSTEMS if report.comparison else _ONE_SYSTEM)
         st.space("stretch")
         pages = -(-report.sentences // _PAGE_ROWS)
-        start = _PAGE_ROWS * (st.pagination(pages, key="rows", bind="query-params") - 1)
+        start = _PAGE_ROWS * (st.pagination(pages, width=320, key="rows", bind="query-params") - 1)
         csv = partial(figures.sentences_csv, report, table)
         st.download_button("Download CSV", csv, "sentences.csv", "text/csv", on_click="ignore")
     rows = table.sorted_rows(order, metric)[start : start + _PAGE_ROWS]

@@ -106,7 +106,8 @@ def _corpus(sheet: Worksheet) -> dict[str, Any]:
     for row in range(len(sheet)):
         candidate, references = _tokens(sheet, row)
         fates = matching.candidate_fates(candidate, references, 1)
-        rows.append({"tokens": candidate, "fates": fates, **_working(sheet.sentence(row))})
+        texts = {"tokens": candidate, "reference": " | ".join(sheet.references[row])}
+        rows.append({**texts, "fates": fates, **_working(sheet.sentence(row))})
     total = _working(sheet.corpus)
     return {
         "rows": rows,

@@ -74,13 +74,13 @@ def evaluate(
         left_out={reason: count for reason, count in left_out.items() if count},
         length_unit=data.length_unit,
         signatures={metric: statistics[0].signature(metric) for metric in METRIC_NAMES},
-        systems=scores,
+        systems=tuple(scores),
         comparison={
             metric: Gap.of(paired_bootstrap(statistics[0], other, metric))
             for other in statistics[1:]
             for metric in METRIC_NAMES
         },
-        notes=[*mismatches(systems, data), *_doubts(scores, statistics)],
+        notes=(*mismatches(systems, data), *_doubts(scores, statistics)),
     )
     texts = [[output.text for output in found] for found in outputs]
     return Evaluation(report, SentenceTable(examples, texts, statistics))

@@ -54,8 +54,8 @@ class Gap(Settings):
 
     @classmethod
     def of(cls, comparison: Comparison) -> "Gap":
-        (difference, *interval), p = comparison
-        return cls(difference=difference, interval=interval, p=p)
+        (difference, low, high), p = comparison
+        return cls(difference=difference, interval=(low, high), p=p)
 
     @property
     def significant(self) -> bool:

@@ -76,7 +76,7 @@ def _curve(
         model=model,
         length_norm=length_norm,
         sentences=len(rows),
-        points=points,
+        points=tuple(points),
         usual_beam=USUAL_BEAM,
         widening=Gap.of(paired_bootstrap(statistics[WIDTHS[-1]], statistics[USUAL_BEAM])),
     )

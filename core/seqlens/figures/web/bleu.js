@@ -4,7 +4,8 @@ import { brevityStage, clippingStage } from "./bleu_guards.js";
 import { ngramsStage } from "./bleu_ngrams.js";
 import { corpusStage, scoreStage } from "./bleu_totals.js";
 import { positionStage, wordsStage } from "./bleu_words.js";
-import { downloadBar, pictureOf } from "./downloads.js";
+import { downloadBar } from "./downloads.js";
+import { pictureInSystemFont } from "./system_font.js";
 
 const LONG_SENTENCE = 16;
 
@@ -21,15 +22,15 @@ const bleuStages = (unit) => ({
     "Precision never asks what was left out, so a short candidate is multiplied by exp(1 − r/c)."],
   score: [scoreStage, "Take the geometric mean.",
     "Multiply the precisions and take the root, so that one low precision pulls the whole score down."],
-  corpus: [corpusStage, "Corpus BLEU is not the mean of sentence scores.",
-    "It adds up the counts first, so a long sentence weighs more."],
+  corpus: [corpusStage, "Corpus BLEU adds up counts, not scores.",
+    "A long sentence weighs more, so in general it is not the mean of the sentence scores."],
 });
 
 function stageSection(name, data) {
   const [draw, title, lead] = bleuStages(data.unit)[name];
   const section = html("section", { class: "stage", "data-stage": name, "aria-label": title },
     html("p", { class: "lead" }, html("b", {}, title), " ", lead), draw(data));
-  return [section, downloadBar(`bleu-${name}`, () => pictureOf(section), { csv: () => data.csv })];
+  return [section, downloadBar(`bleu-${name}`, () => pictureInSystemFont(section), { csv: () => data.csv })];
 }
 
 export function render(root, data) {

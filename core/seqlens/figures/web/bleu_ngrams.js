@@ -29,7 +29,9 @@ function gramSentence(name, tokens, fates, n, point) {
   };
   const onpointerover = ({ target }) => {
     const under = cells.indexOf(target.closest(".cell"));
-    if (under >= 0) point(texts[target.dataset.start ?? Math.min(under, texts.length - 1)]);
+    if (under < 0) return;
+    at = Number(target.dataset.start ?? Math.min(under, texts.length - 1));
+    point(texts[at]);
   };
   const element = html("div", {
     class: "gram-sentence", tabindex: 0, role: "group", "aria-label": `${n}-grams of ${name}`,

@@ -1,6 +1,6 @@
 // Stage 6, the score, and how several sentences make one corpus score.
 import { fixed, html } from "./base.js";
-import { chips, factor, measure, meter, percent, plural } from "./bleu_parts.js";
+import { chips, factor, measure, meter, plural } from "./bleu_parts.js";
 
 function scoreLine(name, detail, share, value, kind = "") {
   return html("div", { class: `score-line ${kind}` },
@@ -16,7 +16,7 @@ export function scoreStage({ working, chrfSignature }) {
   return html("div", { class: "scoring" },
     html("div", {},
       precisions.map((p, i) => scoreLine(`${i + 1}-grams`, factor(working, i), p.value, tenths(p.value))),
-      scoreLine("Geometric mean", `plain mean ${percent(average)}`, mean, tenths(mean), "grey"),
+      scoreLine("Geometric mean", `plain mean ${tenths(average)}`, mean, tenths(mean), "grey"),
       scoreLine("× brevity penalty", `× ${fixed(penalty, 3)}`, score / 100, tenths(score / 100), "green")),
     html("div", { class: "finals" },
       result("BLEU", score, working.signature),
@@ -35,10 +35,10 @@ function scoreCells(score, kind) {
 }
 
 export function corpusStage({ corpus: { rows, total, mean, notes } }) {
-  const heads = ["Candidate", "1-grams", "2-grams", "3-grams", "4-grams", "c", "r", "BLEU", ""];
+  const heads = ["Candidate, over its reference", "1-grams", "2-grams", "3-grams", "4-grams", "c", "r", "BLEU", ""];
   const table = html("table", { class: "corpus" },
     html("tr", {}, heads.map((head) => html("th", { class: "name", scope: "col" }, head))),
-    rows.map((row) => corpusRow(chips(row.tokens, row.fates), row)),
+    rows.map((row) => corpusRow([chips(row.tokens, row.fates), html("div", { class: "against" }, row.reference)], row)),
     html("tr", { class: "mean" },
       html("th", { colspan: 7, scope: "row" }, `Mean of ${plural(rows.length, "sentence score")}`),
       scoreCells(mean, "grey")),
