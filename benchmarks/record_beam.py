@@ -1,4 +1,4 @@
-"""Records docs/images/beam-search.gif from the real app: python -m benchmarks.record_beam"""
+"""python -m benchmarks.record_beam: records docs/images/beam-search.gif from the real app."""
 
 import io
 import tempfile

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from ui.beam import player, sizes
-from ui.beam.examples import sentence_bar_on_an_example
-from ui.controls import first_sentence
+from ui.beam.examples import opening_on_an_example
+from ui.controls import first_sentence, sentence_bar
 from ui.messages import show_note
 from ui.navigation import begin_page
 
@@ -13,7 +13,7 @@ begin_page(
     "One sentence at several widths. Words that differ from greedy's are highlighted, and "
     "those left out are struck through. Wider is more work, and not always better.",
 )
-translator, sentences = sentence_bar_on_an_example()
+translator, sentences = sentence_bar(opening_on_an_example)
 with st.container(horizontal=True, vertical_alignment="center"):
     widths = sizes.width_picker()
     settings = player.other_settings()

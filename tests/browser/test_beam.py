@@ -10,12 +10,15 @@ from seqlens.figures.beam_player import player_html
 from seqlens.search.diagnosis import diagnose
 from seqlens.text.words import piece_label
 from tests.toys import toy_translator
-from ui.examples import EXAMPLES
 
 SHOP = "The shop closes at noon."
 CAT = "The cat is sleeping under the table."
+LONG = (
+    "When the rain finally stopped, my brother and I walked to the old station and waited for "
+    "the last train to Paris."
+)
 
-# The front column's nodes as [label, number], in rank order, with where each is drawn.
+# The front column's nodes in rank order: the label and number of each, and where it is drawn.
 FRONT = """nodes => nodes.map(node => {
   const { x, y } = node.getBoundingClientRect();
   return { texts: [...node.querySelectorAll("text")].map(text => text.textContent), x, y };
@@ -100,7 +103,7 @@ def test_hover_and_select_show_that_hypothesis(page, tmp_path, en_fr):
 
 
 def test_a_wide_long_search_follows_its_front_and_unfolds(page, tmp_path, en_fr):
-    trace = en_fr.translate(EXAMPLES["en", "fr"]["Long"], 10)
+    trace = en_fr.translate(LONG, 10)
     page.emulate_media(reduced_motion="reduce")
     open_file(page, tmp_path, player_html(trace))
     scrub(page, trace, 29, "cut")
@@ -176,7 +179,7 @@ def test_beam_sizes(app, page, en_fr):
         best = trace.best
         facts = [number(best.logprob), number(best.score, 3), len(best.ids), trace.expanded]
         assert column.locator("dd").all_inner_texts()[:4] == list(map(str, facts))
-        expect(column.locator("td:first-child")).to_have_text([h.text for h in trace.hypotheses])
+        expect(column.locator("td:first-child")).to_contain_text([h.text for h in trace.hypotheses])
         expect(column.locator(".heatmap")).to_be_in_viewport(ratio=0.99)
     expect(page.locator(".written mark")).to_have_text(["La boutique"])
 
@@ -185,8 +188,13 @@ def test_beam_sizes(app, page, en_fr):
     expect(page.locator(".lane .column")).to_have_count(4 * 3)
     expect(page.locator(".st-key-chart-length-by-width .js-plotly-plot")).to_be_attached()
 
-    page.get_by_role("link", name="Beam search").click()
-    expect(page.locator(".normalised .text").first).to_have_text(traces[2].text)
+    expect(page).to_have_url(re.compile("text=The.shop"))
 
+
+def test_beam_sizes_keeps_the_users_sentence_and_fills_up_one_width(app, page):
+    page.goto(app.link("beam_search", text=CAT))
+    expect(page.locator(".toy")).to_have_count(3)
+    page.get_by_role("link", name="Beam sizes").click()
+    expect(page.locator(".widths")).to_have_attribute("data-source", CAT)
     page.goto(app.link("beam_sizes", text=CAT, widths=5))
     expect(page.locator(".width > b")).to_have_text(["Greedy, k = 1", "k = 5"])

@@ -3,8 +3,6 @@
 import streamlit as st
 
 from seqlens.model.config import TrainingData
-from seqlens.search.translator import Translator
-from ui.controls import sentence_bar
 from ui.examples import FIRST_SENTENCE, examples_for
 
 # Widths 1, 2, 5 and 10 do not all agree on these, except where the label is about normalisation.
@@ -26,7 +24,7 @@ BEAM_EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
         "Another word order": "I bought two books.",
     },
 }
-_OPENING = "_beam_sizes_opening"
+_OPENED = "_beam_sizes_opened"
 
 
 def beam_examples(data: TrainingData) -> dict[str, str]:
@@ -34,16 +32,12 @@ def beam_examples(data: TrainingData) -> dict[str, str]:
     return (not data.examples and BEAM_EXAMPLES.get(data.languages)) or examples_for(data)
 
 
-def sentence_bar_on_an_example() -> tuple[Translator, list[str]]:
-    """The sentence bar. An example replaces the app's first sentence, where all widths agree."""
-    is_opening = _OPENING not in st.session_state and "text" not in st.query_params
-    if st.session_state.get(_OPENING):
-        st.session_state["text"] = st.session_state[_OPENING]
-    st.session_state[_OPENING] = ""
-    translator, sentences = sentence_bar(beam_examples)
-    examples = beam_examples(translator.model.data)
-    if is_opening and examples and sentences == [FIRST_SENTENCE]:
-        # Only a value given to a widget that already exists reaches the URL and the other pages.
-        st.session_state[_OPENING] = next(iter(examples.values()))
-        st.rerun()
-    return translator, sentences
+def opening_on_an_example(data: TrainingData) -> dict[str, str]:
+    """`beam_examples`, whose first replaces the app's first sentence: all widths agree on that."""
+    examples = beam_examples(data)
+    is_opening = _OPENED not in st.session_state and "text" not in st.query_params
+    if examples and is_opening and st.session_state.get("text", FIRST_SENTENCE) == FIRST_SENTENCE:
+        # The text box does not exist yet, so it would not put the value in the URL itself.
+        st.session_state["text"] = st.query_params["text"] = next(iter(examples.values()))
+    st.session_state[_OPENED] = True
+    return examples

@@ -35,10 +35,10 @@ def count(amount: int, one: str, many: str = "") -> str:
     return f"{amount:,} {one if amount == 1 else many or one + 's'}"
 
 
-def quote(tokens: tuple[str, ...]) -> str:
+def quote(tokens: tuple[str, ...], limit: int = _QUOTED) -> str:
     """A hypothesis, or the end of a long one. `</s>` shows, as it can be all that differs."""
     text = f"{join_tokens(tokens)} {END * (tokens[-1:] == (END,))}".strip() or "␣"
-    return f"“{text if len(text) <= _QUOTED else '…' + text[-_QUOTED:].split(' ', 1)[-1]}”"
+    return f"“{text if len(text) <= limit else '…' + text[-limit:].split(' ', 1)[-1]}”"
 
 
 def divisor_formula(trace: Trace) -> str:
@@ -62,6 +62,14 @@ def stop_reason(trace: Trace) -> str:
 def raw_winner(trace: Trace) -> Hypothesis:
     """The winner without normalisation, which plays no part before the final ranking."""
     return max(trace.hypotheses + trace.outranked, key=lambda hypothesis: hypothesis.logprob)
+
+
+def ranking_remark(trace: Trace, hypothesis: Hypothesis) -> str:
+    """What a list must add, lest a hypothesis seem complete or seem to be there twice."""
+    if not hypothesis.finished:
+        return "cut off"
+    first = next(h for h in trace.hypotheses + trace.outranked if h.text == hypothesis.text)
+    return "" if first.ids == hypothesis.ids else "another split"
 
 
 def _step_frames(trace: Trace, t: int) -> Iterator[Frame]:
@@ -155,13 +163,14 @@ def _stop(trace: Trace) -> str:
 
 def _final(trace: Trace) -> str:
     best, raw, formula = trace.best, raw_winner(trace), divisor_formula(trace)
-    winner = quote(best.tokens[:-1] if best.finished else best.tokens)
+    winner = quote(best.tokens[:-1] if best.finished else best.tokens, 2 * _QUOTED)
     winner += "" if best.finished else " (cut off)"
     if not formula:
         return f"{winner} wins with the highest sum, {number(best.logprob)}. Nothing is normalised."
     if raw.ids != best.ids:
+        loser = quote(raw.tokens[:-1], 2 * _QUOTED)
         return (
-            f"Normalising changes the winner. {quote(raw.tokens[:-1])} has the highest sum, "
+            f"Normalising changes the winner. {loser} has the highest sum, "
             f"{number(raw.logprob)}, but divided by {formula}, {winner} wins: "
             f"{number(best.score, 3)} against {number(raw.score, 3)}."
         )

@@ -16,9 +16,9 @@ DECIMALS = 6  # so that rounding again for the screen changes nothing
 LOSERS = 3  # pruned candidates that a folded column still shows
 
 # In pixels, for the 13-pixel type of beam_tree.css.
-_ROOT_WIDTH = 62
+_ROOT_WIDTH = 66
 _GAP = 24
-_PADDING = 52  # a node's margins and its number
+_PADDING = 54  # a node's margins and its number
 
 
 def tree_layouts(

@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 from seqlens.figures.assets import script, stylesheet
-from seqlens.figures.beam_captions import divisor_formula, frames
+from seqlens.figures.beam_captions import divisor_formula, frames, ranking_remark
 from seqlens.figures.beam_layout import DECIMALS, tree_layouts
 from seqlens.search.trace import Hypothesis, Trace
 
@@ -73,7 +73,7 @@ def _ranked(trace: Trace, hypothesis: Hypothesis) -> dict[str, Any]:
         "sum": round(hypothesis.logprob, DECIMALS),
         "divisor": round(trace.settings.divisor(len(hypothesis.ids)), 2),
         "score": round(hypothesis.score, DECIMALS),
-        "finished": hypothesis.finished,
+        "remark": ranking_remark(trace, hypothesis),
     }
 
 

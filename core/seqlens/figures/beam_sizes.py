@@ -7,7 +7,7 @@ from typing import Any, Literal
 import plotly.graph_objects as go
 
 from seqlens.figures.alignment import attention_grid
-from seqlens.figures.beam_captions import number, quote, raw_winner
+from seqlens.figures.beam_captions import number, quote, ranking_remark, raw_winner
 from seqlens.figures.beam_layout import thousandths, tree_layouts
 from seqlens.figures.palette import GREY, VERMILION, beam_colour
 from seqlens.figures.style import as_text, new_figure
@@ -119,7 +119,10 @@ def _column(trace: Trace, greedy: Trace, seconds: float) -> dict[str, Any]:
             "Hypotheses": f"{trace.expanded:,}",
             "Time": f"{1000 * seconds:,.0f} ms",
         },
-        "best": [[h.text, number(h.logprob), number(h.score, 3)] for h in trace.hypotheses],
+        "best": [
+            [h.text, ranking_remark(trace, h), number(h.logprob), number(h.score, 3)]
+            for h in trace.hypotheses
+        ],
         "heatmap": _heatmap(trace),
     }
 

@@ -40,7 +40,7 @@ function beamAndShelf(search, step, phase) {
 function rankings(search, { ranking, divisor }) {
   const bySum = [...ranking].sort((a, b) => b.sum - a.sum);
   const row = (entry, place, figure) =>
-    listRow(search, entry, figure, place ? "" : "first", entry.finished ? "" : "cut off");
+    listRow(search, entry, figure, place ? "" : "first", entry.remark);
   const division = ({ sum, divisor, score }) => `${fixed(sum)} ÷ ${divisor} = ${fixed(score, 3)}`;
   const middle = (place) => (place + 1.5) * LIST_ROW;
   const links = ranking.map((entry, place) =>

@@ -3,12 +3,13 @@ import { html, prefersReducedMotion, svg } from "./base.js";
 import { explainOnHover, inspection } from "./beam_inspector.js";
 import { LIST_ROW, flyToShelf, hypothesisLists } from "./beam_lists.js";
 import { Transport } from "./beam_transport.js";
-import { Search, Tree, nodeAt } from "./beam_tree.js";
+import { CELL_GAP, Search, Tree, nodeAt } from "./beam_tree.js";
 import { downloadBar, pictureOf } from "./downloads.js";
 
 const PHASE_MILLISECONDS = 2400;
 const PHASES = { propose: "Propose", add: "Add", rank: "Rank", cut: "Cut", shelve: "Shelve", stop: "Stop", final: "Result" };
 const MARGIN = { left: 2, top: 21, right: 4 };
+const PAST_SHARE = 0.25;
 const SMALLEST_SCALE = 0.8; // a finished tree shrinks this far to fit, and scrolls beyond that
 
 function legend({ ghost }) {
@@ -84,13 +85,14 @@ class BeamPlayer {
   frontEnd() {
     const { places, columns } = this.search;
     const proposals = Math.max(...columns[this.step].nodes.map((node) => node.at(-1))) + 1;
-    return this.tree.place(this.step)[0] + proposals * (places.open[this.step][1] + 8) + MARGIN.left + MARGIN.right;
+    return this.tree.place(this.step)[0] + proposals * (places.open[this.step][1] + CELL_GAP) + MARGIN.left + MARGIN.right;
   }
 
-  // Shows as much of the front as fits, and always the hypotheses that proposed it.
+  // Shows as much of the front as fits beside its proposers and a little of their past.
   follow(isSmooth) {
-    const [parents] = this.tree.place(this.step - 1);
-    const left = this.isOver() ? this.stage.scrollWidth : Math.min(parents - 12, this.frontEnd() - this.stage.clientWidth);
+    const { clientWidth, scrollWidth } = this.stage;
+    const past = this.tree.place(this.step - 1)[0] - PAST_SHARE * clientWidth;
+    const left = this.isOver() ? scrollWidth : Math.min(past, this.frontEnd() - clientWidth);
     this.stage.scrollTo({ left, behavior: isSmooth && !prefersReducedMotion() ? "smooth" : "instant" });
   }
 

@@ -1,13 +1,14 @@
 // The tree of one search: a column a step, a row a rank. beam_layout.py says where things stand.
 import { fixed, svg, textWidth } from "./base.js";
 
-export const ROW = 24;
-export const NODE_HEIGHT = 20;
+const ROW = 24;
+const NODE_HEIGHT = 20;
 export const GHOST = -1; // the rank of a token of the user's translation that nobody proposed
 const CUT_GAP = 8;
-const CELL_GAP = 8;
+export const CELL_GAP = 8;
 const LABEL_SIZE = 13;
-const NUMBER_ROOM = 46;
+const NUMBER_SIZE = 11.5;
+const NODE_MARGINS = 13;
 
 // Reads the compact arrays of a layout.
 export class Search {
@@ -63,7 +64,7 @@ export function nodeAt(event) {
 // keeps its elements from phase to phase, so that they glide to their new places.
 export class Tree {
   constructor(search, themed) {
-    Object.assign(this, { search, themed, folded: true, drawn: [] });
+    Object.assign(this, { search, themed, folded: true, drawn: [], widths: new Map() });
     const { root, start } = search;
     this.element = svg("g", { class: "tree" },
       svg("g", { class: "node root" },
@@ -210,15 +211,22 @@ export class Tree {
     return svg("path", { class: ["edge", ...roles].join(" "), d, "data-step": node.step, "data-rank": node.rank });
   }
 
+  measure(text, size) {
+    const key = `${size} ${text}`;
+    if (!this.widths.has(key)) this.widths.set(key, textWidth(text, size, this.themed));
+    return this.widths.get(key);
+  }
+
   box(node, width) {
     const roles = this.roles(node);
-    const room = width - NUMBER_ROOM;
-    const overruns = node.label.length * 8 > room && textWidth(node.label, LABEL_SIZE, this.themed) > room;
+    const sum = fixed(node.sum, node.sum <= -100 ? 1 : 2);
+    const room = width - NODE_MARGINS - this.measure(sum.replace(/\d/g, "0"), NUMBER_SIZE);
+    const overruns = this.measure(node.label, LABEL_SIZE) > room;
     const squeeze = overruns ? { textLength: room, lengthAdjust: "spacingAndGlyphs" } : {};
     return svg("g", { class: ["node", ...roles].join(" "), "data-step": node.step, "data-rank": node.rank },
       svg("rect", { width, height: NODE_HEIGHT, rx: 5 }),
       roles.includes("greedy") && svg("path", { class: "flag", d: "M-5 4l8 6l-8 6z" }),
       svg("text", { class: "label", x: 6, y: 14.5, ...squeeze }, node.label),
-      svg("text", { class: "number", x: width - 4, y: 14.5 }, fixed(node.sum, node.sum <= -100 ? 0 : 2)));
+      svg("text", { class: "number", x: width - 4, y: 14.5 }, sum));
   }
 }
