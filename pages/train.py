@@ -25,7 +25,8 @@ with right, st.container(key="train-tabs"):
         TABS, key=TAB_KEY, on_change="rerun", bind="query-params"
     )
 with left, st.container(key="train-setup"):
-    material = choose_material(pairs_tab)
+    with st.container():  # however many widgets it has, those below keep their place
+        material = choose_material(pairs_tab)
     planner = Planner(material)
 
 runs = list_runs()

@@ -7,7 +7,7 @@ from benchmarks.driving import settle
 from seqlens.training.runs import Run
 from tests.training.processes import stop_all
 
-PATIENT = {"timeout": 180_000}  # for a run, which gives way to everything else
+PATIENT = {"timeout": 300_000}  # for a run, which gives way to everything else
 
 
 @pytest.fixture

@@ -15,18 +15,18 @@ def corpus(tmp_path):
     return write_corpus(tmp_path / "pairs.tsv")
 
 
-def test_five_pairs_train_and_say_their_real_vocabulary(cli, tmp_path):
+def test_five_pairs_train_and_say_their_real_vocabulary(capsys, tmp_path):
     pairs = "Water,물\nFire,불\nA dog,개\nA house,집\nA book,책\nA book,책\n"
     (tmp_path / "five.csv").write_bytes(f"English,Korean\n{pairs}".encode("cp949"))
     out = tmp_path / "run"
-    done = cli("train", tmp_path / "five.csv", "--out", out, *BRIEF, "--vocabulary", 8000, "--swap")
-    assert done.returncode == 0, done.stderr
-    assert done.stdout.startswith("Finished 12 updates")
-    assert len(done.stdout.splitlines()) == 1
+    train(tmp_path / "five.csv", "--out", out, *BRIEF, "--vocabulary", 8000, "--swap")
+    done = capsys.readouterr()
+    assert done.out.startswith("Finished 12 updates")
+    assert len(done.out.splitlines()) == 1
     source, target = Run(out).status().sizes.vocabularies
     assert max(source, target) < 100
-    assert f"vocabularies of {source} and {target} pieces" in done.stderr
-    assert "repeated pair: 1" in done.stderr
+    assert f"vocabularies of {source} and {target} pieces" in done.err
+    assert "repeated pair: 1" in done.err
     assert (out / "corpus.tsv").read_text("utf-8").startswith("물\tWater\n")
 
 

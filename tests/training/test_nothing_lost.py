@@ -134,6 +134,7 @@ def flip_a_bit(path):
         ("recipe.json", cut),
         ("run.json", cut),
         ("corpus.tsv", cut),
+        ("source.model", lambda path: shutil.copy(path.with_name("target.model"), path)),
     ],
 )
 def test_a_damaged_file_is_named_and_the_model_is_kept(finished, undisturbed, name, damage):

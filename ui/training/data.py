@@ -102,6 +102,8 @@ def _show_material(material: Material) -> None:
     )
     if material.copy is not None:
         st.text(f"Dropped, by reason: {dropped}." if dropped else "Nothing was dropped.")
+    elif entry := CATALOGUE.get(material.origin.name):
+        st.text(f"Dropped as repeated or empty: {entry.size - train - validation - test:,}.")
     if not validation:
         show_note("There are too few pairs to hold any out, so scores will be of training pairs.")
     # A user checks the top of their own file; the top of a sorted corpus says little about it.

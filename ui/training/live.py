@@ -48,6 +48,8 @@ def state_word(run: Run, status: Status) -> str:
 
 def _show_status(run: Run, status: Status) -> None:
     facts = [f"{status.fraction:.0%}", f"update {status.update:,}", f"epoch {status.epoch:.1f}"]
+    if state_word(run, status) == "queued":
+        facts.insert(0, "waiting for the runs before it")
     if status.state == "running" and status.seconds_left is not None:
         facts.append(f"{duration(status.seconds_left)} left")
     if status.tokens_per_second is not None and status.loss is not None:

@@ -12,7 +12,7 @@ from seqlens.training.store import load_measurements, load_recipe
 from ui.components import show_chart
 from ui.training.actions import import_box
 from ui.training.live import state_word
-from ui.training.parts import bound, show_table
+from ui.training.parts import OVERLAY_KEY, bound, show_table
 
 _HEADER = ("Run", "State", "Corpus", "Model", "Schedule", "Updates", "BLEU", "Exact")
 _MAX_CURVES = 8
@@ -28,14 +28,13 @@ def show_overview(runs: Sequence[Run], chosen: Run | None) -> None:
 
 
 def _show_overlay(runs: Sequence[Run], chosen: Run) -> None:
-    if (wanted := st.session_state.pop("_train_overlay", None)) is not None:
-        st.session_state["tr_overlay"] = wanted
     names, quantities, axes = st.columns([5, 3, 2])
     picked = names.multiselect(
         "Runs",
         [run.name for run in runs],
         placeholder="The newest on the same corpus",
-        **bound("overlay"),
+        key=OVERLAY_KEY,
+        bind="query-params",
     )
     quantity = quantities.selectbox(
         "Show", list(QUANTITIES), format_func=QUANTITIES.__getitem__, **bound("show")
@@ -47,8 +46,11 @@ def _show_overlay(runs: Sequence[Run], chosen: Run) -> None:
         with suppress(SeqlensError):  # the table says that it is damaged
             schedule = load_recipe(run.folder).teacher_forcing.schedule
             curves.append(Curve(run.name, schedule, load_measurements(run.folder)))
-    alt = f"{QUANTITIES[quantity]} of each run"
-    show_chart(overlay_chart(curves, quantity, axis), "runs", alt)
+    if any(curve.measurements for curve in curves):
+        alt = f"{QUANTITIES[quantity]} of each run"
+        show_chart(overlay_chart(curves, quantity, axis), "runs", alt)
+    else:
+        st.caption("Curves appear here at the first validation.")
 
 
 def _corpus(run: Run) -> str:

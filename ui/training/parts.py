@@ -13,7 +13,7 @@ from ui.messages import show_error
 from ui.permissions import LOCKED, may_change
 
 RUN_TAB, PAIRS_TAB, ALL_TAB = TABS = ("Watch", "Pairs", "All runs")
-TAB_KEY, RUN_KEY = "tr_tab", "run"
+TAB_KEY, RUN_KEY, OVERLAY_KEY = "tr_tab", "run", "tr_overlay"
 
 _PROBLEM = "_train_problem"
 _LONGEST_CELL = 300

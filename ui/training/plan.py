@@ -1,5 +1,6 @@
 """From the chosen pairs and settings to the Start button."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -24,9 +25,9 @@ from ui.controls import set_state
 from ui.messages import show_error, show_note
 from ui.permissions import LOCKED, may_change
 from ui.training import settings
-from ui.training.parts import ALL_TAB, RUN_KEY, RUN_TAB, TAB_KEY, bound, change
+from ui.training.parts import ALL_TAB, OVERLAY_KEY, RUN_KEY, RUN_TAB, TAB_KEY, bound, change
 
-_START = "_train_start"
+_START, _WANTED_TAB, _TIMES = "_train_start", "_train_tab", "_train_times"
 _PRESETS: tuple[Preset, ...] = get_args(Preset)
 
 
@@ -68,7 +69,7 @@ class Planner:
             **bound("preset"),
         )
         self.preset_times = st.empty()
-        self.preset_times.html(_times_row(st.session_state.get("_train_times", ())))
+        self.preset_times.html(_times_row(st.session_state.get(_TIMES, ())))
         start, self.summary = st.container(), st.empty()
         try:
             self.plan = self._settings(material, preset_choices(preset, material))
@@ -93,8 +94,6 @@ class Planner:
             choices["architecture"] = settings.model_choices(usual, varied)
         with self.forcing:
             choices["teacher_forcing"] = settings.forcing_choices(values * (varied == "schedule"))
-        if not choices["budget"]:
-            raise SeqlensError("The preset's budget is in another unit. Type the budget too.")
         recipe = Recipe(**merged(preset, choices))
         _check_trainable(recipe.max_length, recipe.vocabulary, material)
         stem = checked_name(name) if name.strip() else _stem(material)
@@ -118,7 +117,7 @@ class Planner:
     def _show_presets(self, material: Material) -> None:
         recipes = (Recipe(**preset_choices(preset, material)) for preset in _PRESETS)
         times = [rough_duration(_estimate(recipe, material).seconds) for recipe in recipes]
-        st.session_state["_train_times"] = times  # so that they do not flicker at the next rerun
+        st.session_state[_TIMES] = times  # so that they do not flicker at the next rerun
         self.preset_times.html(_times_row(times))
 
 
@@ -144,13 +143,13 @@ def _start_button(plan: Plan | None) -> None:
 def _start(plan: Plan) -> None:
     runs = start_runs(plan.recipes, plan.material, plan.device)
     st.session_state[RUN_KEY] = runs[0].name
-    st.session_state["_train_tab"] = RUN_TAB if len(runs) == 1 else ALL_TAB
-    st.session_state["_train_overlay"] = [run.name for run in runs] if len(runs) > 1 else []
+    st.session_state[_WANTED_TAB] = RUN_TAB if len(runs) == 1 else ALL_TAB
+    st.session_state[OVERLAY_KEY] = []  # which shows the newest
 
 
 def open_wanted_tab() -> None:
     """Before the tabs are made, as they cannot be set after."""
-    if tab := st.session_state.pop("_train_tab", None):
+    if tab := st.session_state.pop(_WANTED_TAB, None):
         st.session_state[TAB_KEY] = tab
 
 
@@ -186,6 +185,6 @@ def _summary(plan: Plan) -> str:
     return f"{what[0].upper()}{what[1:]}; {describe_budget(first.budget)}{' each' * bool(others)}."
 
 
-def _times_row(times: list[str]) -> str:
+def _times_row(times: Sequence[str]) -> str:
     cells = "".join(f"<span>{time}</span>" for time in times or ["&nbsp;"])
     return f'<div class="seqlens-times">{cells}</div>'

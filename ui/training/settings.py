@@ -6,8 +6,9 @@ import streamlit as st
 
 from seqlens.model.config import AttentionKind, Cell
 from seqlens.training.presets import Varied
-from seqlens.training.recipe import Recipe
+from seqlens.training.recipe import Budget, Recipe
 from seqlens.training.schedules import Schedule, TeacherForcing
+from seqlens.training.wording import describe_budget
 from ui.training.parts import bound
 
 _PARAMETERS = {
@@ -88,18 +89,14 @@ def forcing_choices(compared: list[str]) -> dict[str, Any]:
 
 
 def learning_choices(preset: Recipe) -> dict[str, Any]:
-    ((usual_unit, usual),) = preset.budget.model_dump(exclude_none=True).items()
     left, right = st.columns(2)
+    usual = describe_budget(preset.budget)
     amount = left.number_input(
-        "Budget", value=None, step=1.0, format="%g", placeholder=f"{usual:g}", **bound("budget")
+        "Budget", value=None, step=1.0, format="%.10g", placeholder=usual, **bound("budget")
     )
-    units = ("updates", "epochs", "minutes")
-    unit = right.selectbox("Counted in", units, None, placeholder=usual_unit, **bound("unit"))
-    unit = unit or usual_unit
-    if amount is None and unit != usual_unit:
-        return {"budget": {}} | _numbers(_LEARNING, dict(preset))
-    budget = {unit: usual if amount is None else amount}
-    return {"budget": budget} | _numbers(_LEARNING, dict(preset))
+    unit = right.selectbox("Counted in", list(Budget.model_fields), **bound("unit"))
+    budget = {} if amount is None else {"budget": {unit: amount}}
+    return budget | _numbers(_LEARNING, dict(preset))
 
 
 def _numbers(labels: dict[str, str], usual: dict[str, Any]) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from ui.training.replay import show_replay, show_untrained
 
 _HOW_TO_READ = (
     "Each row is a word of the greedy translation, and its colour shows where the model looked "
-    "while writing it. A leading · continues a word. A model can be right while looking one word "
+    "while writing it. A leading · continues a word; ␣ is a space. A model can be right while looking one word "
     "aside, as each encoder state also knows its neighbours."
 )
 

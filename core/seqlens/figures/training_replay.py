@@ -1,6 +1,7 @@
 """A sentence through the snapshots of a run, and the alignment that it should come to."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -33,8 +34,8 @@ def learnt_alignment(translator: Translator, sentence: str, unit: Unit = "word")
     return {
         "text": trace.text,
         "finished": trace.best.finished,
-        "source": grid.source_labels,
-        "target": [word.text for word in target],
+        "source": _labels(grid.source_labels),
+        "target": _labels(word.text for word in target),
         "weights": weights and [[round(weight, 3) for weight in row] for row in weights],
     }
 
@@ -55,10 +56,15 @@ def task_alignment(
     columns = _spans(source, unit)
     return {
         "text": truth.target,
-        "source": [word.text for word in units(source, unit)],
-        "target": [word.text for word in units(target, unit)],
+        "source": _labels(word.text for word in units(source, unit)),
+        "target": _labels(word.text for word in units(target, unit)),
         "weights": [[int(is_linked(row, c)) for c in columns] for row in _spans(target, unit)],
     }
+
+
+def _labels(texts: Iterable[str]) -> list[str]:
+    """Before a digit, the dot that continues a word would read as a sign or a decimal point."""
+    return [re.sub(r"^·(?=\d)", "", text) for text in texts]
 
 
 def _spans(tokens: Sequence[str], unit: Unit) -> list[Span]:

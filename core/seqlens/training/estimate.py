@@ -14,7 +14,7 @@ from seqlens.model.config import Architecture
 from seqlens.model.network import Seq2Seq
 from seqlens.text.corpus import Pair
 from seqlens.text.splits import Splits
-from seqlens.training.learner import Learner
+from seqlens.training.learner import Counters, Learner
 from seqlens.training.preparation import prepare
 from seqlens.training.recipe import Budget, Recipe
 from seqlens.training.schedules import TeacherForcing
@@ -79,7 +79,9 @@ def _measure(recipe: Recipe, sample: tuple[Pair, ...], threads: int) -> _Speed:
     with torch.random.fork_rng(devices=[]), _using(threads):
         model, pairs = prepare(recipe, Splits(list(sample), [], []), "")
         learner = Learner(recipe, model, pairs, torch.device("cpu"))
-        learner.update()  # the first one allocates
+        for _ in range(_TIMED_UPDATES):  # a batch is slower the first time that its shape is seen
+            learner.update()
+        learner.counters = Counters()
         # This thread's own time: a run that is at work now will be done before this one begins.
         started = time.thread_time()
         tokens = sum(learner.update()[1] for _ in range(_TIMED_UPDATES))

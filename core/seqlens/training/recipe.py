@@ -19,13 +19,14 @@ RECIPE = "recipe.json"
 _TASK_DEFAULTS: dict[str, dict[str, Any]] = {
     # At the usual rate it is learnt between two snapshots, which leaves nothing to watch.
     "grammar": {"budget": {"updates": 300}, "learning_rate": 3e-3},
+    "reversal-long": {"budget": {"updates": 1000}},
 }
 
 
 class Budget(Settings):
-    updates: int | None = Field(default=None, ge=1)
-    epochs: float | None = Field(default=None, gt=0)
-    minutes: float | None = Field(default=None, gt=0)
+    updates: int | None = Field(default=None, ge=1, le=10**9)
+    epochs: float | None = Field(default=None, gt=0, le=10**6)
+    minutes: float | None = Field(default=None, gt=0, le=10**6)
 
     @model_validator(mode="after")
     def _exactly_one(self) -> Self:

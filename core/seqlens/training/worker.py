@@ -10,6 +10,7 @@ from contextlib import contextmanager
 import torch
 
 from seqlens.errors import DamagedError
+from seqlens.model.checkpoint import VOCABULARIES, load_vocabularies
 from seqlens.text.splits import Splits
 from seqlens.training.devices import choose_device
 from seqlens.training.distributed import anyone, process_group, wait_for_all
@@ -63,10 +64,24 @@ def _open(run: Run, device: torch.device, splits: Splits | None) -> Trainer:
     examples = sample_sources(origin, splits)
     try:
         trainer = Trainer(recipe, splits, run.folder, device, origin.name, examples)
+        if trainer.log.measurements:
+            _check_vocabularies(run, trainer)
     except DamagedError as error:
         raise DamagedError(f"{error}\nThe run cannot go on; its last model is kept.") from None
     wait_for_all()  # nobody may write a checkpoint while another reads it
     return trainer
+
+
+def _check_vocabularies(run: Run, trainer: Trainer) -> None:
+    """They are learnt again on resuming. Other pieces would silently scramble the weights."""
+    try:
+        source, target = load_vocabularies(run.folder)
+    except DamagedError:
+        return  # the next checkpoint mends them
+    if (source.pieces, target.pieces) != (trainer.model.source.pieces, trainer.model.target.pieces):
+        raise DamagedError(
+            f"{' and '.join(VOCABULARIES)} are not what the run's corpus and settings give now."
+        )
 
 
 def _train(run: Run, trainer: Trainer, follow: Callable[[Progress], None]) -> None:
