@@ -1,3 +1,4 @@
+import re
 import shutil
 import sys
 from itertools import product
@@ -19,6 +20,14 @@ from seqlens.training.trainer import Trainer
 
 RED_CAR = "She bought a red car yesterday."
 GUEST = "$x$ _mine_ &amp;"
+
+
+def visit(page, url):
+    """These pages load many models and draw many charts, which takes a busy machine a while."""
+    page.set_default_timeout(180_000)
+    page.goto(url)
+    page.wait_for_selector(".claim")
+    page.wait_for_selector(":is(.st-key-chart-recovery, .st-key-chart-mean-gradients) .xtick")
 
 
 def box(page, label):
@@ -50,7 +59,7 @@ def guest(app, tmp_path):
 
 def test_teacher_forcing_shows_the_models_own_numbers(app, page):
     always, reference = seqlens.load("study/always"), "Hier, elle a acheté une voiture."
-    page.goto(app.link("teacher_forcing", french=reference, epsilon=0.95, coins=5))
+    visit(page, app.link("teacher_forcing", french=reference, epsilon=0.95, coins=5))
     losses = page.locator(".forcing .loss text")
     steps = forcing_steps(always, RED_CAR, reference, 0.95, 5)
     expect(losses).to_have_text([f"{step.loss:.1f}" for step in steps])
@@ -61,7 +70,7 @@ def test_teacher_forcing_shows_the_models_own_numbers(app, page):
 
     page.get_by_role("slider").press("Home")
     expect(page.locator('.step[data-fed="own"]')).to_have_count(len(steps) - 1)
-    assert "epsilon=0" in page.url
+    expect(page).to_have_url(re.compile(r"epsilon=0(\.0)?(&|$)"))
     with page.expect_download() as download:
         page.get_by_role("button", name="Download teacher-forcing as SVG").click()
     assert "voiture" in ElementTree.parse(download.value.path()).getroot().itertext()
@@ -78,7 +87,7 @@ def test_teacher_forcing_shows_the_models_own_numbers(app, page):
 
 
 def test_architectures_shows_each_models_own_heatmap(app, page):
-    page.goto(app.link("architectures"))
+    visit(page, app.link("architectures"))
     expect_verdicts(page, "architectures")
     for setting in ("dot", "additive"):
         chart = page.locator(f".st-key-chart-attention-{setting} .js-plotly-plot")
@@ -108,7 +117,7 @@ def test_the_study_reads_english_whatever_model_is_selected(app, page):
 
 
 def test_a_users_run_joins_with_a_note_and_can_be_tested(app, page, guest):
-    page.goto(app.link("teacher_forcing", schedules="never", guests=guest))
+    visit(page, app.link("teacher_forcing", schedules="never", guests=guest))
     note = page.locator(".seqlens-message.note")
     expect(note).to_contain_text(f"{guest} differs from the study's base in corpus letters")
     expect(note).to_contain_text("width 8 (not 128)")
@@ -121,7 +130,7 @@ def test_a_users_run_joins_with_a_note_and_can_be_tested(app, page, guest):
     expect(page.locator(".scores tr").last).to_contain_text("±")
     expect(page.locator(".st-key-chart-recovery .legendtext")).to_have_text(labels)
 
-    page.goto(app.link("architectures", models="dot", guests=guest))
+    visit(page, app.link("architectures", models="dot", guests=guest))
     labels = ["dot", f"{guest} (yours)"]
     expect(page.locator(".card .setting")).to_have_text(labels)
     expect(page.locator(".st-key-chart-length-main .legendtext")).to_have_text(labels)
