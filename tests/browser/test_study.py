@@ -19,12 +19,12 @@ from seqlens.training.material import read_material
 from seqlens.training.trainer import Trainer
 
 RED_CAR = "She bought a red car yesterday."
+PATIENCE = 180_000  # ms; these pages load many models and charts, slowly on a busy machine
 GUEST = "$x$ _mine_ &amp;"
 
 
 def visit(page, url):
-    """These pages load many models and draw many charts, which takes a busy machine a while."""
-    page.set_default_timeout(180_000)
+    page.set_default_timeout(PATIENCE)
     page.goto(url)
     page.wait_for_selector(".claim")
     page.wait_for_selector(":is(.st-key-chart-recovery, .st-key-chart-mean-gradients) .xtick")
@@ -107,8 +107,11 @@ def test_architectures_shows_each_models_own_heatmap(app, page):
 
 
 def test_the_study_reads_english_whatever_model_is_selected(app, page):
+    page.set_default_timeout(PATIENCE)
     page.goto(app.link(model="fr-en", text="Il pleut."))
+    page.wait_for_selector(".st-key-chart-attention .xtick")
     page.get_by_role("link", name="Teacher forcing").click()
+    page.wait_for_selector(".st-key-chart-recovery .xtick")
     expect(box(page, "English sentence")).to_have_value(RED_CAR)
     enter(page, "English sentence", "We are here.")
     expect(page.locator(".forcing .wanted").first).not_to_have_text("Elle")
