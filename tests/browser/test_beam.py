@@ -192,8 +192,10 @@ def test_beam_sizes(app, page, en_fr):
 
 
 def test_beam_sizes_keeps_the_users_sentence_and_fills_up_one_width(app, page):
-    page.goto(app.link("beam_search", text=CAT))
+    page.goto(app.link("beam_search"))
     expect(page.locator(".toy")).to_have_count(3)
+    enter(page, CAT)
+    expect(page.locator(".caption")).to_contain_text("Normalising changes the winner")
     page.get_by_role("link", name="Beam sizes").click()
     expect(page.locator(".widths")).to_have_attribute("data-source", CAT)
     page.goto(app.link("beam_sizes", text=CAT, widths=5))

@@ -33,9 +33,10 @@ def columns_data(
 def differences(hypothesis: Hypothesis, greedy: Hypothesis) -> list[tuple[str, str]]:
     """The text in spans, each "same" or "new", with greedy's words that it leaves out as "gone"."""
     ours, theirs = _words(hypothesis), _words(greedy)
-    bare = [[word.strip() for word in words] for words in (theirs, ours)]
+    before, after = ([word.strip() for word in words] for words in (theirs, ours))
+    matcher = SequenceMatcher(None, before, after, autojunk=False)
     spans = []
-    for change, i, j, start, stop in SequenceMatcher(None, *bare, autojunk=False).get_opcodes():
+    for change, i, j, start, stop in matcher.get_opcodes():
         words = theirs[i:j] if change == "delete" else ours[start:stop]
         spans.append(({"equal": "same", "delete": "gone"}.get(change, "new"), "".join(words)))
     return spans
