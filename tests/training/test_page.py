@@ -1,5 +1,8 @@
 """The Train page's decisions, without a browser."""
 
+import io
+import zipfile
+
 import pytest
 from streamlit import config
 from streamlit.testing.v1 import AppTest
@@ -135,3 +138,55 @@ def test_a_damaged_run_says_so_and_can_be_deleted(finished, name):
 def test_a_failure_is_shown_with_its_reason(finished):
     finished.report(state="failed", reason="The disk is <full>.")
     assert "The disk is &lt;full&gt;." in text_of(open_page())
+
+
+def upload(*files):
+    page = open_page(tr_data="Your own")
+    page.file_uploader("tr_files").set_value([(*file, "text/plain") for file in files])
+    return checked(page.run())
+
+
+def correct(page, label, value):
+    return checked(next(box for box in page.selectbox if box.label == label).select(value).run())
+
+
+def trained_pairs(page):
+    press(page, "Start")
+    return (list_runs()[0].folder / "corpus.tsv").read_text("utf-8")
+
+
+def test_two_uploaded_files_are_a_source_and_a_target():
+    page = upload(("a.en", b"Water\nFire\n"), ("a.ko", "물\n불\n".encode("utf-16")))
+    assert trained_pairs(page) == "Water\t물\nFire\t불\n"
+
+
+def test_an_ambiguous_upload_waits_for_its_columns():
+    page = upload(("three.tsv", b"en\tfr\tde\nWater\tEau\tWasser\nFire\tFeu\tFeuer\n"))
+    assert "Wasser" in text_of(page)
+    assert button(page, "Start").disabled
+    correct(correct(page, "Source column", 3), "Target column", 1)
+    assert trained_pairs(page) == "Wasser\tWater\nFeuer\tFire\n"
+
+
+def test_a_file_is_chosen_from_an_archive():
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name in ("one", "two", "three"):
+            archive.writestr(f"{name}.tsv", f"Take {name}.\tPrends {name}.\nGo.\tVa !\n")
+    page = correct(upload(("all.zip", content.getvalue())), "File in the archive", "two.tsv")
+    assert trained_pairs(page).startswith("Take two.\t")
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (b"", "bad.tsv"),
+        (b"\x1f\x8b\x08", "damaged"),
+        (("word " * 300 + "\t" + "mot " * 300 + "\n").encode(), "Nothing is left to train on"),
+    ],
+    ids=["empty", "cut", "too long"],
+)
+def test_an_unusable_upload_says_why(content, reason):
+    page = upload(("bad.tsv", content))
+    assert reason in text_of(page)
+    assert button(page, "Start").disabled

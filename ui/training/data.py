@@ -1,5 +1,6 @@
 """Choosing the pairs to train on: a generated task, a catalogue corpus or the user's files."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -78,18 +79,19 @@ def _catalogue_corpus(preview: DeltaGenerator) -> Material | None:
             with preview:
                 show_error(str(error).replace(" (--download)", ""))
     if offer.button("Download", icon=":material/download:", disabled=not may_change()):
-        change(lambda: [_download(file, offer) for file in entry.files])
+        change(partial(_download, entry.files, offer))
         st.rerun()
     return None
 
 
-def _download(file: RemoteFile, place: DeltaGenerator) -> None:
-    def show(done: int, total: int | None) -> None:
+def _download(files: Sequence[RemoteFile], place: DeltaGenerator) -> None:
+    def show(file: RemoteFile, done: int, total: int | None) -> None:
         text = literal(f"{file.path}: {done / 1e6:.1f} MB")
         place.progress(min(1.0, done / total) if total else 0.0, text)
 
-    show(0, None)
-    download(file, show)
+    for file in files:
+        show(file, 0, None)
+        download(file, partial(show, file))
 
 
 def _show_material(material: Material) -> None:

@@ -167,8 +167,8 @@ def _device_picker() -> DeviceName:
     max_entries=16, show_spinner=False, hash_funcs={Material: lambda m: repr(m.origin)}
 )
 def _check_trainable(max_length: int, vocabulary: int, material: Material) -> None:
-    limits = {"max_length": max_length, "vocabulary": vocabulary}
-    check_trainable(Recipe(**preset_choices("standard", material) | limits), material.splits)
+    usual = Recipe(**preset_choices("standard", material))
+    check_trainable(usual.replace(max_length=max_length, vocabulary=vocabulary), material.splits)
 
 
 def _estimate(recipe: Recipe, material: Material) -> Estimate:

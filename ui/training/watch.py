@@ -18,8 +18,9 @@ from ui.training.replay import show_replay, show_untrained
 
 _HOW_TO_READ = (
     "Each row is a word of the greedy translation, and its colour shows where the model looked "
-    "while writing it. A leading · continues a word; ␣ is a space. A model can be right while looking one word "
-    "aside, as each encoder state also knows its neighbours."
+    "while writing it. A model can be right while looking one word aside, as each encoder state "
+    "also knows its neighbours. A leading · continues a word, ␣ is a space, and ⚠ marks "
+    "characters that the model never saw."
 )
 
 

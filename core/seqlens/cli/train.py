@@ -14,6 +14,7 @@ import typer
 from seqlens.cli import corpus as reading
 from seqlens.errors import SeqlensError
 from seqlens.model.config import Architecture, AttentionKind, Cell
+from seqlens.settings import Settings
 from seqlens.text.reading import ReadOptions
 from seqlens.text.sources import known_name
 from seqlens.text.splits import Splits
@@ -26,7 +27,11 @@ from seqlens.training.recipe import Budget, Recipe, merged, read_recipe
 from seqlens.training.runs import RUN, DeviceName, Run
 from seqlens.training.schedules import Schedule, TeacherForcing
 
-_NESTED = {"architecture": Architecture, "teacher_forcing": TeacherForcing, "budget": Budget}
+_NESTED: dict[str, type[Settings]] = {
+    "architecture": Architecture,
+    "teacher_forcing": TeacherForcing,
+    "budget": Budget,
+}
 _MAX_THREADS = 1024
 
 

@@ -57,6 +57,6 @@ def created(
             write_bytes(folder / PAIRS, material.copy)
         save_recipe(recipe, folder)
         run = Run(folder)
-        place = {"threads": threads, "device": device or "auto"}
-        run.save_setup(Setup(origin=material.origin, created=time.time(), **place))
+        setup = Setup(origin=material.origin, created=time.time(), threads=threads)
+        run.save_setup(setup.replace(device=device or "auto"))
         yield run

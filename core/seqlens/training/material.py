@@ -68,7 +68,8 @@ def sample_sources(origin: Origin, splits: Splits) -> tuple[str, ...]:
     if origin.task:
         return TASKS[origin.task].examples
     sources = dict.fromkeys(source for source, _ in (splits.validation or splits.train)[:5000])
-    return tuple(sorted(sources, key=lambda text: (abs(len(text) - 30) // 8, len(text) > 30))[:3])
+    # In bytes, as a Korean or Chinese character says about as much as three letters.
+    return tuple(sorted(sources, key=lambda text: abs(len(text.encode()) - 30) // 6)[:3])
 
 
 def check_trainable(recipe: Recipe, splits: Splits) -> None:

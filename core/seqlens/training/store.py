@@ -114,7 +114,7 @@ def restore_state(learner: Learner, folder: Path) -> Log:
 def read_state(folder: Path) -> dict[str, torch.Tensor]:
     tensors = read_tensors(folder / RESUME)
     checksum = tensors.pop("checksum", None)
-    if checksum is None or checksum.tolist() != _checksum(tensors):
+    if checksum is None or checksum.flatten().tolist() != [_checksum(tensors)]:
         raise DamagedError(f"{folder / RESUME} is damaged: its checksum is wrong.")
     return tensors
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 
@@ -89,14 +89,14 @@ class Trainer:
         # The last update may have wrecked the weights, which must not replace a good checkpoint.
         losses = self.validation.losses()
         learner.check_loss(losses["forced_loss"], learner.counters.update)
+        results: dict[str, Any] = losses | self.validation.scores()
         measurement = Measurement(
             **learner.position._asdict(),
             seconds=learner.counters.seconds,
             tokens=learner.counters.tokens,
             epsilon=learner.epsilon,
             train_loss=log.loss / log.tokens if log.tokens else None,
-            **losses,
-            **self.validation.scores(),
+            **results,
         )
         self.log = store.Log([*log.measurements, measurement])
         if learner.rank == 0:
