@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from seqlens.figures.beam_captions import count, number, quote, stop_reason
+from seqlens.figures.beam_captions import number, quote, stop_reason
 from seqlens.figures.beam_layout import DECIMALS
 from seqlens.search.diagnosis import Diagnosis, fits
 from seqlens.search.trace import Hypothesis, Trace
@@ -75,7 +75,7 @@ def _fate(trace: Trace, diagnosis: Diagnosis) -> str:
     if step < len(expected.path):
         where = f"ranked {expected.path[step] + 1} of {len(trace.steps[step].candidates)}"
     else:
-        where = f"was not among its parent's {count(beam, 'proposal')}"
+        where = f"was not in its parent's top {beam}"
     margin = number(diagnosis.margin, 2 if diagnosis.margin >= 0.01 else 4)
     return (
         f"It fell off the beam at step {step + 1}: {quote(expected.tokens[: step + 1])} {where}, "
