@@ -19,6 +19,7 @@ def upload(page, place, name, text, encoding="utf-8"):
 def test_it_opens_on_stored_numbers_and_a_live_row_opens_on_translate(app, page, en_fr):
     stored = json.loads((find_model("en-fr") / "measurements.json").read_bytes())
     page.goto(app.link("evaluate"))
+    page.wait_for_selector(".scoreboard", timeout=120_000)  # loading Plotly holds up the page
     expect(page.locator(".scoreboard .score b").first).to_have_text(f"{stored['bleu']:.1f}")
     expect(page.get_by_text(stored["command"])).to_be_visible()
     chart = page.locator(".st-key-chart-sweep .js-plotly-plot")

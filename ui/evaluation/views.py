@@ -71,10 +71,10 @@ def show_sweep(curves: Sequence[Curve], metric: Metric) -> None:
 
 
 def show_sweep_effects(curves: Sequence[Curve]) -> None:
+    st.subheader(f"The beam sweep, on {curves[0].sentences:,} sentences", anchor=False)
     for pair in zip(curves[::2], curves[1::2], strict=False):
         for column, curve in zip(st.columns(2, gap="medium"), pair, strict=True):
             column.markdown(f"**{literal(curve.model)}, {curve.ranking}.** {findings(curve)}")
-    st.subheader(f"What else changes with width, on {curves[0].sentences:,} sentences", False)
     for column, (quantity, remark) in zip(st.columns(3), _EFFECTS.items(), strict=True):
         with column:
             alt = f"{figures.QUANTITY_NAMES[quantity]} at each beam width"
