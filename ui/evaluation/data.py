@@ -38,7 +38,7 @@ def measurements(translator: Translator) -> Report | None:
     try:
         if report := stored_report(find_model(translator.name), fingerprint(translator.model)):
             return report
-        show_note(f"{translator.name} has no stored measurements, so it is scored live.")
+        show_note(f"{translator.name} has no stored measurements.")
     except SeqlensError as error:
         show_error(str(error))
     return None
