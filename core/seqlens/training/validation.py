@@ -25,15 +25,13 @@ class Validation:
         pairs = [(e.source, reference) for e in self.examples for reference in e.references]
         self.pairs = EncodedPairs.encode(pairs, model.source, model.target).up_to(max_length)
 
-    def measure(self) -> dict[str, float]:
-        """The loss with and without teacher forcing, and the scores of greedy decoding."""
-        return self.losses() | self.scores()
-
     def losses(self) -> dict[str, float]:
+        """With and without teacher forcing."""
         self.model.network.eval()
         return {"forced_loss": self._loss(epsilon=1), "free_loss": self._loss(epsilon=0)}
 
     def scores(self) -> dict[str, float]:
+        """Of greedy decoding."""
         self.model.network.eval()
         sources, references = zip(*self.examples, strict=True)
         traces = Translator(self.model).translate_all(sources, SearchSettings(beam=1))
