@@ -14,6 +14,10 @@ def show_note(message: str) -> None:
     _show(message, "note", "status")
 
 
+def show_success(message: str) -> None:
+    _show(message, "success", "status")
+
+
 def literal(text: str) -> str:
     """`text` for a place that takes only Markdown, such as a label or a caption."""
     # Streamlit rewrites ":smile:", "->" and "www." after unescaping; a word joiner beside each

@@ -20,6 +20,7 @@ from seqlens.search.anatomy import Anatomy
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from ui.components import show_chart, show_view
+from ui.legends import token_legend
 from ui.messages import literal
 
 _MOST_BESIDE_STEPS = 28  # source tokens; more columns than this need the page's whole width
@@ -83,16 +84,12 @@ def show_steps(
     show_view("steps", data, "step-player", choose=steer, look=steer)
 
 
-def show_legend(translator: Translator) -> None:
-    smoothing = translator.model.data.label_smoothing
-    cap = f" Label smoothing in training holds even a sure token near {1 - smoothing:g}."
+def show_legend(translator: Translator, *, shaded: bool = True) -> None:
     width = translator.model.architecture.width
+    shading = "Under each word is its probability: the more orange, the less sure. "
     st.caption(
-        f"Under each word is its probability: the more orange, the less sure."
-        f"{cap if smoothing else ''} Strips show the first {min(width, SHOWN_DIMENSIONS)} of a "
-        f"vector's {width} numbers, blue above zero and orange below. "
-        "A dot, as in ·ure, marks a piece that continues a word, ␣ is a lone space, and "
-        "`</s>` ends a sentence."
+        f"{shading * shaded}Strips show the first {min(width, SHOWN_DIMENSIONS)} of a vector's "
+        f"{width} numbers, blue above zero and orange below. {token_legend(translator)}"
     )
 
 

@@ -69,9 +69,14 @@ class WhatIf:
     def steer(self, trace: Trace, click: Mapping[str, Any]) -> None:
         """Keep `trace` up to the clicked step; then take the clicked token, or look where told."""
         prefix = [*trace.best.ids[: click["step"]], *([click["token"]] if "token" in click else [])]
-        parts = (".".join(map(str, numbers)) for numbers in (prefix, click.get("positions", ())))
+        steering = Steering(prefix=tuple(prefix), look_at=click.get("positions", ()))
         st.session_state["prefix"] = ""
-        st.query_params[_PARAMETER] = "-".join([self._subject, *parts])
+        st.query_params.update(self.query(steering))
+
+    def query(self, steering: Steering) -> dict[str, str]:
+        """`steering`, as the URL holds it."""
+        parts = (".".join(map(str, numbers)) for numbers in (steering.prefix, steering.look_at))
+        return {_PARAMETER: "-".join([self._subject, *parts])}
 
 
 def _show_outcome(steered: Trace, original: Trace) -> None:

@@ -89,7 +89,9 @@ export function render(root, data, send) {
     if (move && event.target !== player.slider) player.jump(player.step + move);
   });
   const stopListening = onStep((step, origin) => origin === player || player.jump(step));
+  const page = location.pathname;
   return () => {
+    if (location.pathname !== page) delete document.seqlensStep;
     player.pause();
     clearTimeout(player.addressTimer);
     stopListening();
