@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -52,6 +54,15 @@ def test_a_wrong_prediction_is_explained_and_next_goes_on(app, page):
     expect(page.get_by_text("Not this time")).to_contain_text("on “car” and writes “voiture”")
     page.get_by_role("button", name="Next: Query").click()
     expect(page.get_by_text("5. Query, key, value.")).to_be_visible()
+
+
+def test_a_links_settings_follow_too_though_nothing_was_touched(app, page):
+    page.goto(app.link(text="Il pleut.", model="fr-en", beam=2))
+    settle(page)
+    go_to(page, "Beam search")
+    expect(page.get_by_role("textbox", name="Sentence")).to_have_value("Il pleut.")
+    expect(page.get_by_text("Beam search, k = 2")).to_be_attached()
+    expect(page).to_have_url(re.compile("model=fr-en"))
 
 
 def test_sentence_model_and_width_follow_the_user_between_pages(app, page):

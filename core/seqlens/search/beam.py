@@ -81,7 +81,7 @@ def beam_search(
         parents, tokens = ranking.parents[:, :beam], ranking.tokens[:, :beam]
         totals = np.where(tokens == EOS, -np.inf, ranking.totals[:, :beam])
         wanted = [len(histories[i].ends) < beam and step + 1 < limits[i] for i in active.tolist()]
-        going = np.flatnonzero(np.isfinite(totals).any(1) & wanted)
+        going = np.flatnonzero(np.logical_and(wanted, np.isfinite(totals).any(1)))
         if len(going) == 0:
             break
         rows = (going[:, None] * inputs.shape[1] + parents[going]).ravel()
