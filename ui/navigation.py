@@ -5,11 +5,12 @@ from pathlib import Path
 import streamlit as st
 
 from seqlens.errors import SeqlensError
+from seqlens.serving import collect_garbage_less_often
 from ui.messages import show_error
+from ui.shared_settings import carry_settings
 
 _FOLDER = Path(__file__).resolve().parent
 _NAVIGATED = "_navigated"
-_LAST_PAGE = "_last_page"
 
 # The file's name is also the page's path in the URL. The first page is the front door.
 PAGES = {
@@ -32,25 +33,18 @@ def page_file(name: str) -> Path:
 
 def run_app() -> None:
     """Run the page that the URL names. A `SeqlensError` ends it with a plain message."""
+    collect_garbage_less_often()
     st.session_state[_NAVIGATED] = True
     pages = [st.Page(page_file(name), title=title) for name, title in PAGES.items()]
     page = st.navigation(pages, position="top")
     st.set_page_config(f"{page.title} · seqlens", _FOLDER / "icon.svg", layout="wide")
     st.logo(_FOLDER / "logo.svg", size="large")
     st.html(_FOLDER / "style.css")
-    _obey_link(page.title)
+    carry_settings(page.title)
     try:
         page.run()
     except SeqlensError as error:
         show_error(str(error))
-
-
-def _obey_link(title: str) -> None:
-    """Streamlit ignores a link's value if it is the widget's default, and keeps the old one."""
-    if st.session_state.get(_LAST_PAGE, title) != title:
-        for key in st.query_params:
-            st.session_state.pop(key, None)
-    st.session_state[_LAST_PAGE] = title
 
 
 def begin_page(title: str, lead: str) -> None:

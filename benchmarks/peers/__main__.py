@@ -12,7 +12,7 @@ from benchmarks.peers import joeynmt, opennmt, ours
 from benchmarks.peers.common import Data
 
 GOAL = 40  # BLEU on test 2016
-OPENNMT_STEPS = (1500, 2100, 3000)  # tried in turn, until one reaches the goal
+OPENNMT_STEPS = (1600, 2200, 3000)  # tried in turn, until one reaches the goal
 COLUMNS = ("Run", "Tokens a second", "Training, s", "Whole command, s", "BLEU", "Decoding, s")
 
 
@@ -26,7 +26,7 @@ def report(result):
 def run_peers(arguments, data):
     """The seconds that OpenNMT-py took to reach the goal, or to fall short in its longest run."""
     if arguments.joeynmt:
-        report(joeynmt.measure(arguments.joeynmt, data, round(400 * arguments.scale)))
+        report(joeynmt.measure(arguments.joeynmt, data, round(200 * arguments.scale)))
     result = None
     for steps in OPENNMT_STEPS if arguments.opennmt else ():
         result = report(opennmt.measure(arguments.opennmt, data, round(steps * arguments.scale)))
@@ -36,7 +36,7 @@ def run_peers(arguments, data):
 
 
 def run_ours(data, scale, peer_seconds):
-    same_batches = ("--batch-tokens", 1500, "--updates", round(200 * scale), "--validations", 1)
+    same_batches = ("--batch-tokens", 1500, "--updates", round(150 * scale), "--validations", 1)
     for schedule in ("always", "constant", "linear", "never"):
         flags = (*same_batches, "--teacher-forcing", schedule)
         report(ours.measure(data, f"1,500-token batches, `{schedule}`", *flags, score=False))

@@ -1,5 +1,6 @@
 """What `seqlens app` and the app that it starts agree on."""
 
+import gc
 import ipaddress
 
 ALLOW_TRAINING = "SEQLENS_ALLOW_TRAINING"  # set to 1 to allow it on a shared address
@@ -11,3 +12,8 @@ def is_loopback(host: str | None) -> bool:
         return ipaddress.ip_address(host or "").is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def collect_garbage_less_often() -> None:
+    """At Python's default pace, collections take a third of the time that torch needs to load."""
+    gc.set_threshold(50_000, 10, 10)

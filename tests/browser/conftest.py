@@ -1,4 +1,4 @@
-"""A real server and a real Chromium. Every test also fails on a script error or a remote request."""
+"""A real server and Chromium. Every test also fails on a script error or a remote request."""
 
 import os
 

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from benchmarks.driving import settle
 from seqlens.figures.alignment import attention_grid
 from seqlens.model.checkpoint import save_model
 from seqlens.search.anatomy import dissect
@@ -79,6 +80,8 @@ def test_what_if(app, page, en_fr):
     page.get_by_role("button", name="Undo").click()
     expect(page.locator(".word span").nth(1)).to_have_text("chien")
 
+    expect(page.locator(".counter")).to_contain_text("Step 1 of")
+    settle(page)
     runner_up = page.locator(".candidate").nth(1)
     label = runner_up.locator(".label").inner_text()
     runner_up.click()

@@ -6,7 +6,8 @@ import streamlit as st
 
 from seqlens.errors import SeqlensError
 from seqlens.model.checkpoint import read_config
-from seqlens.model.registry import DEFAULT_MODEL, list_models
+from seqlens.model.config import DEFAULT_MODEL
+from seqlens.model.registry import list_models
 from seqlens.search.settings import SearchSettings
 from seqlens.text.cleaning import clean
 from seqlens.text.tasks import TASKS

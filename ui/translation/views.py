@@ -22,6 +22,7 @@ from seqlens.search.translator import Translator
 from ui.components import show_chart, show_view
 from ui.legends import token_legend
 from ui.messages import literal
+from ui.shared_settings import visit_number
 
 _MOST_BESIDE_STEPS = 28  # source tokens; more columns than this need the page's whole width
 
@@ -38,7 +39,7 @@ def sentence_picker(sentences: list[str]) -> str:
     if len(sentences) == 1:
         return sentences[0]
     with st.container(horizontal=True, vertical_alignment="center"):
-        number = st.pagination(len(sentences), key="sentence", bind="query-params")
+        number = st.pagination(len(sentences), key="sentence", bind="query-params", width=260)
         sentence = sentences[number - 1]
         st.markdown(f"**Sentence {number} of {len(sentences)}:** {literal(sentence[:300])}")
     return sentence
@@ -81,7 +82,7 @@ def show_steps(
     translator: Translator, trace: Trace, anatomy: Anatomy, steer: Callable[[Any], None]
 ) -> None:
     data = steps_data(trace, anatomy, translator.model.architecture.attention)
-    show_view("steps", data, "step-player", choose=steer, look=steer)
+    show_view("steps", data | {"visit": visit_number()}, "step-player", choose=steer, look=steer)
 
 
 def show_legend(translator: Translator, *, shaded: bool = True) -> None:

@@ -34,7 +34,9 @@ class WhatIf:
 
     def prefix_box(self) -> str:
         if st.session_state.get(_LAST_SUBJECT, self._subject) != self._subject:
-            _undo()
+            st.session_state["prefix"] = ""
+            if not st.query_params.get(_PARAMETER, "").startswith(self._subject):  # a link's stays
+                _forget_clicks()
         st.session_state[_LAST_SUBJECT] = self._subject
         return st.text_input(
             "What if the translation began with",

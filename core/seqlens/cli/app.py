@@ -35,7 +35,7 @@ def app(
     from streamlit.web.cli import main
 
     # Torch loads while the browser is still fetching the page.
-    threading.Timer(1, import_module, ["seqlens.search.translator"]).start()
+    threading.Timer(0.5, import_module, ["seqlens.search.translator"]).start()
     main(["run", str(app_folder() / "app.py"), *server_flags(host, port)], prog_name="streamlit")
 
 

@@ -84,7 +84,8 @@ def evaluate(
 
     from seqlens.metrics import evaluation, sweep
     from seqlens.metrics.report import save_report
-    from seqlens.model.registry import DEFAULT_MODEL, find_model
+    from seqlens.model.config import DEFAULT_MODEL
+    from seqlens.model.registry import find_model
 
     systems = _systems(models or [DEFAULT_MODEL], searches)
     data = data or _samples(systems[0])

@@ -10,6 +10,7 @@ from seqlens.settings import Settings
 Cell = Literal["rnn", "gru", "lstm"]
 AttentionKind = Literal["none", "dot", "general", "additive"]
 
+DEFAULT_MODEL = "en-fr"
 MAX_TOKENS = 256  # of one sentence, not counting </s>
 CELL_NAMES: dict[Cell, str] = {"rnn": "plain RNN", "gru": "GRU", "lstm": "LSTM"}
 _LANGUAGE_NAMES = {"en": "English", "fr": "French", "ko": "Korean", "de": "German"}

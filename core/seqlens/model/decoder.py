@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from seqlens.model.attention import ATTENTIONS, Memory, Reading
 from seqlens.model.config import Architecture
 from seqlens.model.layers import Dropout, ScaledEmbedding
+from seqlens.model.packing import linear
 from seqlens.model.recurrent import LayerState, Recurrent
 
 State = tuple[LayerState, ...]  # bottom layer first
@@ -57,11 +58,12 @@ class Decoder(nn.Module):
 
     def readout(self, features: Tensor) -> Tensor:
         """LayerNorm(tanh(W [aₜ; sₜ])): the vector that is compared with each target embedding."""
-        vectors: Tensor = self.dropout(self.norm(torch.tanh(self.combine(features))))
+        combined = linear(features, self.combine.weight, self.combine.bias)
+        vectors: Tensor = self.dropout(self.norm(torch.tanh(combined)))
         return vectors
 
     def logits(self, features: Tensor) -> Tensor:
-        return nn.functional.linear(self.readout(features), self.embedding.weight, self.output_bias)
+        return linear(self.readout(features), self.embedding.weight, self.output_bias)
 
     def _advance(
         self, inputs: Tensor, state: State, memory: Memory, weights: Tensor | None = None

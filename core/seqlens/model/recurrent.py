@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from seqlens.model.config import Cell
+from seqlens.model.packing import is_packable, linear
 
 LayerState = tuple[Tensor, ...]  # (h,), or (h, c) for an LSTM; each (batch, width)
 
@@ -39,7 +40,20 @@ class Recurrent(nn.Module):
     def step(self, inputs: Tensor, state: LayerState) -> LayerState:
         """One step through the bare cell function, which costs a third of the module's call."""
         weights = self.rnn.all_weights[0]
+        if self.cell == "lstm" and is_packable(inputs, weights[0]):
+            return _lstm_step(inputs, state, *weights)
         if self.cell == "lstm":
             return tuple(torch.lstm_cell(inputs, state, *weights))
         cell = torch.gru_cell if self.cell == "gru" else torch.rnn_tanh_cell
         return (cell(inputs, state[0], *weights),)
+
+
+def _lstm_step(
+    inputs: Tensor, state: LayerState, w_ih: Tensor, w_hh: Tensor, b_ih: Tensor, b_hh: Tensor
+) -> LayerState:
+    """`torch.lstm_cell`, spelt out so that its products can use packed weights."""
+    hidden, memory = state
+    gates = linear(inputs, w_ih, b_ih) + linear(hidden, w_hh, b_hh)
+    enter, forget, candidate, output = gates.chunk(4, 1)
+    memory = forget.sigmoid() * memory + enter.sigmoid() * candidate.tanh()
+    return output.sigmoid() * memory.tanh(), memory

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from seqlens.errors import SeqlensError
 from seqlens.model.checkpoint import CONFIG, WEIGHTS
+from seqlens.model.config import DEFAULT_MODEL
 from seqlens.storage import runs_folder, shipped_folder
-
-DEFAULT_MODEL = "en-fr"
 
 
 class Listing(NamedTuple):

@@ -41,7 +41,7 @@ class Anatomy:
 
 @torch.inference_mode()
 def dissect(model: Model, trace: Trace, candidates: int = 6) -> Anatomy:
-    """Replay the best hypothesis of `trace`, steering included, and keep what each step computed."""
+    """Replay the best hypothesis of `trace`, steering included, keeping what each step computed."""
     decoder = model.network.decoder
     memory, state = model.network.encode(pad([trace.source_ids]))
     initial_state = tuple(state[-1][0][0].tolist())

@@ -25,7 +25,7 @@ class SearchSettings(Settings):
 
 
 class Steering(Settings):
-    """A what-if: the output must begin with `prefix`, and the next step may be made to look away."""
+    """A what-if: the output must begin with `prefix`; the next step may be made to look away."""
 
     prefix: tuple[int, ...] = ()  # target ids
     look_at: tuple[int, ...] = ()  # source positions that share the attention of the step after it

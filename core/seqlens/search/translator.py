@@ -9,8 +9,8 @@ from pathlib import Path
 
 from seqlens.errors import SeqlensError
 from seqlens.model.checkpoint import Model, load_model
-from seqlens.model.config import MAX_TOKENS
-from seqlens.model.registry import DEFAULT_MODEL, find_model
+from seqlens.model.config import DEFAULT_MODEL, MAX_TOKENS
+from seqlens.model.registry import find_model
 from seqlens.search.backtrack import build_trace
 from seqlens.search.beam import beam_search
 from seqlens.search.forced import force

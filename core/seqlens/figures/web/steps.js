@@ -8,7 +8,8 @@ const STEP_MILLISECONDS = 1400;
 
 // A link's step counts once, when the page opens; after a what-if, the step that was changed.
 function openingStep(data) {
-  const linked = document.seqlensStep === undefined && Number(new URLSearchParams(location.search).get("step"));
+  const linked = document.seqlensVisit !== data.visit && Number(new URLSearchParams(location.search).get("step"));
+  document.seqlensVisit = data.visit;
   const step = linked ? Math.floor(linked) - 1 : data.moved ?? data.forced - 1;
   return Math.max(0, Math.min(data.steps.length - 1, step));
 }
@@ -89,9 +90,7 @@ export function render(root, data, send) {
     if (move && event.target !== player.slider) player.jump(player.step + move);
   });
   const stopListening = onStep((step, origin) => origin === player || player.jump(step));
-  const page = location.pathname;
   return () => {
-    if (location.pathname !== page) delete document.seqlensStep;
     player.pause();
     clearTimeout(player.addressTimer);
     stopListening();

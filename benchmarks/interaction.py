@@ -1,0 +1,114 @@
+"""python -m benchmarks.interaction: what a user waits for, in Chromium on the same machine."""
+
+import statistics
+import sys
+import tempfile
+import time
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+from benchmarks.driving import launch_browser, running_app, settle
+
+COMMAND = (sys.executable, "-m", "seqlens", "app")
+HEATMAP = ".st-key-chart-attention .xtick"
+# Each page's text box, and the part of its main picture that changes with the sentence.
+PAGES = {
+    "": ("Sentence", HEATMAP),
+    "beam_search": ("Sentence", ".beam-player .normalised .text"),
+    "beam_sizes": ("Sentence", ".widths .width"),
+    "teacher_forcing": ("English sentence", ".forcing .step"),
+    "architectures": ("English sentence", ".st-key-chart-attention-additive .xtick"),
+    "bleu": ("Candidate", ".gram-row"),
+}
+THINGS = ("car", "house", "bicycle", "table", "boat", "horse", "book", "hat")
+BUYERS = ("sister", "brother", "mother", "father", "uncle", "friend")
+
+# From the next key press to the frame after the one in which the picture's text has changed.
+STOPWATCH = """selector => {
+  const roots = () => [document, ...[...document.querySelectorAll("[data-testid^=stBidi]")]
+    .map(host => host.shadowRoot).filter(Boolean)];
+  const text = () => roots().flatMap(root => [...root.querySelectorAll(selector)])
+    .map(element => element.textContent).join();
+  const frame = () => new Promise(requestAnimationFrame);
+  const before = text();
+  window.stopwatch = new Promise(resolve => addEventListener("keydown", async event => {
+    while ([before, ""].includes(text())) await frame();
+    await frame();
+    resolve(performance.now() - event.timeStamp);
+  }, { once: true, capture: true }));
+}"""
+
+
+def milliseconds(page, selector, key):
+    page.evaluate(STOPWATCH, selector)
+    page.keyboard.press(key)
+    return page.evaluate("window.stopwatch")
+
+
+def enter_to_picture(page, box, selector, buyer):
+    """Ten-word sentences that are all new to the server, so that no trace is cached."""
+    times = []
+    for thing in THINGS:
+        sentence = f"My {buyer} bought a small red {thing} in Paris yesterday."
+        settle(page)
+        page.wait_for_timeout(1500)
+        page.get_by_role("textbox", name=box, exact=True).fill(sentence)
+        times.append(
+            milliseconds(page, selector, "Control+Enter" if box == "Candidate" else "Enter")
+        )
+    return times[1:]
+
+
+def step_to_step(page):
+    page.get_by_role("slider", name="Decoding step").focus()
+    return [milliseconds(page, ".counter", "ArrowRight") for _ in range(8)]
+
+
+def report(what, times):
+    print(
+        f"{what}: median {statistics.median(times):,.0f} ms, worst {max(times):,.0f} ms", flush=True
+    )
+
+
+def start_to_picture(browser, home):
+    page, started = browser.new_page(), time.perf_counter()
+    with running_app(home, command=COMMAND) as app:
+        page.goto(app.url)
+        page.wait_for_selector(HEATMAP)
+        waited = 1000 * (time.perf_counter() - started)
+    page.close()
+    return waited
+
+
+def use_pages(browser, app, names):
+    for name, buyer in zip(names, BUYERS, strict=False):
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.goto(app.link(name))
+        page.wait_for_selector(PAGES[name][1])
+        report(f"Enter to picture, /{name}", enter_to_picture(page, *PAGES[name], buyer))
+        if not name:
+            report("step to step", step_to_step(page))
+        page.close()
+
+
+def main(names):
+    with (
+        tempfile.TemporaryDirectory() as home,
+        sync_playwright() as playwright,
+        launch_browser(playwright) as browser,
+    ):
+        report("start to first picture", [start_to_picture(browser, home) for _ in range(3)])
+        with running_app(home, command=COMMAND) as app:
+            use_pages(browser, app, names)
+            for name in ("evaluate", "train", "learn"):
+                page = browser.new_page()
+                page.goto(app.link(name))
+                settle(page)
+            print(
+                f"server, after every page: {psutil.Process(app.pid).memory_info().rss / 1e6:.0f} MB"
+            )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or list(PAGES))
