@@ -71,6 +71,10 @@ def report(what, times):
     )
 
 
+def report_memory(after, app):
+    print(f"server after {after}: {psutil.Process(app.pid).memory_info().rss / 1e6:.0f} MB")
+
+
 def start_to_picture(browser, home):
     page, started = browser.new_page(), time.perf_counter()
     with running_app(home, command=COMMAND) as app:
@@ -89,6 +93,7 @@ def use_pages(browser, app, names):
         report(f"Enter to picture, /{name}", enter_to_picture(page, *PAGES[name], buyer))
         if not name:
             report("step to step", step_to_step(page))
+            report_memory("the Translate page", app)
         page.close()
 
 
@@ -105,9 +110,7 @@ def main(names):
                 page = browser.new_page()
                 page.goto(app.link(name))
                 settle(page)
-            print(
-                f"server, after every page: {psutil.Process(app.pid).memory_info().rss / 1e6:.0f} MB"
-            )
+            report_memory("every page", app)
 
 
 if __name__ == "__main__":

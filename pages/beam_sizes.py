@@ -5,6 +5,7 @@ import streamlit as st
 from ui.beam import player, sizes
 from ui.beam.examples import opening_on_an_example
 from ui.controls import first_sentence, sentence_bar
+from ui.legends import PIECES
 from ui.messages import show_note
 from ui.navigation import begin_page
 
@@ -31,8 +32,7 @@ st.header("Where the searches part", anchor=False)
 sizes.show_timeline(traces)
 st.caption(
     "Each tree shows its winner in strong colour, greedy's path with orange flags, and one "
-    "pruned candidate under each cut-off line. A dot, as in ·ure, marks a piece that continues a "
-    "word, and `</s>` ends a sentence."
+    f"pruned candidate under each cut-off line. {PIECES}"
 )
 
 st.header("Score and length against width", anchor=False)

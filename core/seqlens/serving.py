@@ -1,4 +1,4 @@
-"""What `seqlens app` and the app that it starts agree on."""
+"""What the commands and the app agree on about the process that they run in."""
 
 import gc
 import ipaddress

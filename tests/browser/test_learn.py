@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import settle
-from ui.learn import decoding, networks
+from ui.learn import attention, decoding, networks
 
-STOPS = [*networks.STOPS, *decoding.STOPS]
+STOPS = [*networks.STOPS, *attention.STOPS, *decoding.STOPS]
 # For each stop: the right prediction, and a text that its link must bring to the full page.
 EXPECTED = {
     "Encoder and decoder": ("Just as many", "no attention, so there is no heatmap"),

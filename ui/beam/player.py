@@ -14,6 +14,7 @@ from seqlens.search.translator import Translator
 from seqlens.text.subwords import EOS
 from ui.components import show_view
 from ui.controls import MAX_PAGE_BEAM, search_controls
+from ui.legends import token_legend
 from ui.messages import literal
 from ui.models import get_trace
 
@@ -97,12 +98,9 @@ def show_work(translator: Translator, trace: Trace) -> None:
 
 
 def show_legend(translator: Translator) -> None:
-    smoothing = translator.model.data.label_smoothing
-    cap = f" Label smoothing in training holds even a sure token near {1 - smoothing:g}."
     st.caption(
         "A box is a token with the running sum of natural log-probabilities: hover for its "
-        f"probability, click for its path and heatmap.{cap if smoothing else ''} A dot, as in "
-        "·ure, marks a piece that continues a word, ␣ is a lone space, and `</s>` ends a sentence."
+        f"probability, click for its path and heatmap. {token_legend(translator)}"
     )
 
 

@@ -10,10 +10,10 @@ from seqlens.model.config import TrainingData
 from seqlens.model.registry import find_model
 from seqlens.search.translator import Translator
 from seqlens.text.catalogue import CATALOGUE, is_present
-from seqlens.text.downloads import download
 from seqlens.text.tasks import TASKS
 from ui.evaluation.uploads import uploaded_set
-from ui.messages import literal, show_error, show_note
+from ui.files import download_all
+from ui.messages import show_error, show_note
 from ui.permissions import LOCKED, may_change
 
 STORED, SAMPLES, TEST_SPLIT, UPLOAD = SOURCES = ("Stored", "Samples", "Test split", "Upload")
@@ -94,11 +94,5 @@ def _offer_download(name: str) -> None:
     places = "\n".join(str(file.destination) for file in entry.files)
     show_note(f"{name} needs a download ({entry.credit}). Or put its files here:\n{places}")
     if st.button("Download", type="primary"):
-        bar = st.progress(0.0)
-
-        def show(done: int, total: int | None) -> None:
-            bar.progress(done / total if total else 0.0, literal(f"{done / 1e6:.1f} MB"))
-
-        for file in entry.files:
-            download(file, show)
+        download_all(entry.files, st.empty())
         st.rerun()

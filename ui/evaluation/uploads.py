@@ -1,22 +1,17 @@
 """A user's own test file, with corrections to how it is read."""
 
-import re
-import tempfile
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from seqlens.errors import SeqlensError
 from seqlens.metrics.testsets import EvaluationSet, whole_corpus
-from seqlens.text.reading import ENCODINGS, MAX_PAIRS, SEPARATORS, ReadOptions, read_with_preview
+from seqlens.text.reading import ReadOptions, read_with_preview
+from ui.files import Files, format_corrections, on_disk
 from ui.messages import show_note
 from ui.permissions import LOCKED, may_change
 
 MAX_SENTENCES = 100_000
-_YES_NO = {True: "yes", False: "no"}
 
 
 def uploaded_set() -> EvaluationSet | None:
@@ -46,23 +41,13 @@ def uploaded_set() -> EvaluationSet | None:
 
 
 def _corrections(upload: str) -> ReadOptions:
-    def choice(label: str, options: Sequence[Any], **more: Any) -> Any:
-        key = f"test {label} {upload}"
-        return st.selectbox(label, options, None, placeholder="Detect", key=key, **more)
-
     def typed(label: str, hint: str = "Detect") -> str | None:
         return st.text_input(label, placeholder=hint, key=f"test {label} {upload}") or None
 
     swap = st.toggle("Swap source and target", key=f"test swap {upload}")
     left, right = st.columns(2)
     with left:
-        text = {
-            "encoding": choice("Encoding", ENCODINGS, accept_new_options=True),
-            "separator": choice("Separator", list(SEPARATORS), accept_new_options=True),
-            "quoted": choice("Quoted cells", list(_YES_NO), format_func=_YES_NO.get),
-            "header": choice("Header row", list(_YES_NO), format_func=_YES_NO.get),
-            "skip_rows": st.number_input("Rows to skip", 0, MAX_PAIRS, key=f"test skip {upload}"),
-        }
+        options = format_corrections(upload)
     with right:
         parts: dict[str, Any] = {
             "source_column": typed("Source column", "Name or number"),
@@ -70,15 +55,14 @@ def _corrections(upload: str) -> ReadOptions:
             "sheet": typed("Sheet"),
             "member": typed("File in the archive"),
         }
-    return ReadOptions(swap=swap, **text, **parts)
+    return options.replace(swap=swap, **parts)
 
 
 @st.cache_resource(max_entries=4, ttl="1h", show_spinner="Reading the file")
 def _read(
-    upload: str, corrections: str, _options: ReadOptions, _files: Sequence[UploadedFile]
+    upload: str, corrections: str, _options: ReadOptions, _files: Files
 ) -> tuple[EvaluationSet, list[str]]:
-    with tempfile.TemporaryDirectory(prefix="seqlens-") as folder:
-        paths = [_save(file, Path(folder, str(i))) for i, file in enumerate(_files)]
+    with on_disk(_files) as paths:
         corpus, detected = read_with_preview(paths, _options)
     data = whole_corpus(corpus)
     if len(data.examples) > MAX_SENTENCES:
@@ -87,11 +71,3 @@ def _read(
             "The command seqlens evaluate takes more."
         )
     return data, detected.notes
-
-
-def _save(file: UploadedFile, folder: Path) -> Path:
-    """Under its own name, which tells the reader the format and appears in messages."""
-    path = folder / (re.sub(r"[^\w. ()-]", "-", file.name)[-60:].strip(". ") or "upload")
-    folder.mkdir()
-    path.write_bytes(file.getvalue())
-    return path

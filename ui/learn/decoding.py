@@ -5,12 +5,12 @@ import math
 from seqlens.metrics.worksheet import build_worksheet
 from seqlens.metrics.worksheet_cases import CASES, FIRST_CASE
 from seqlens.search.settings import SearchSettings
-from seqlens.search.trace import Trace
 from ui.beam.examples import BEAM_EXAMPLES
 from ui.beam.player import show_legend, show_player
 from ui.bleu.views import show_bleu
+from ui.learn.evidence import trace_of
 from ui.learn.stop import Answer, Stop
-from ui.models import get_trace, get_translator
+from ui.models import get_translator
 
 _MODEL = "fr-en"  # so that an English reader can follow the tree
 _GUESTS = BEAM_EXAMPLES["fr", "en"]["Greedy goes wrong"]
@@ -20,17 +20,13 @@ _NORMALISED, _RAW = SearchSettings(), SearchSettings(length_norm="none")
 _DROPPED_NOT = CASES["Dropped “not”"]
 
 
-def _trace(sentence: str, settings: SearchSettings) -> Trace:
-    return get_trace(get_translator(_MODEL), sentence, settings)
-
-
 def _show_search(sentence: str, settings: SearchSettings) -> None:
-    show_player(_trace(sentence, settings))
+    show_player(trace_of(sentence, _MODEL, settings))
     show_legend(get_translator(_MODEL))
 
 
 def _beam_answer() -> Answer:
-    greedy, beam = (_trace(_GUESTS, settings).best for settings in (_GREEDY, _BEAM))
+    greedy, beam = (trace_of(_GUESTS, _MODEL, settings).best for settings in (_GREEDY, _BEAM))
     reason = (
         f"Greedy's “{greedy.text}” has probability {math.exp(greedy.logprob):.3f}; the beam's "
         f"“{beam.text}” has {math.exp(beam.logprob):.3f}."
@@ -39,7 +35,7 @@ def _beam_answer() -> Answer:
 
 
 def _normalisation_answer() -> Answer:
-    raw, normalised = (_trace(_SOUP, settings).best for settings in (_RAW, _NORMALISED))
+    raw, normalised = (trace_of(_SOUP, _MODEL, settings).best for settings in (_RAW, _NORMALISED))
     reason = (
         f"By its sum, “{raw.text}” wins ({len(raw.ids)} tokens); by its mean, "
         f"“{normalised.text}” does ({len(normalised.ids)} tokens)."

@@ -24,6 +24,7 @@ from seqlens.search.anatomy import dissect
 from seqlens.search.settings import SearchSettings
 from ui.components import show_chart
 from ui.examples import FIRST_SENTENCE
+from ui.legends import PIECES
 from ui.models import get_trace
 from ui.study.entries import BASE, Entry, pick_settings, series_in, study_entries
 from ui.study.markup import element, labelled, output, section, show_markup
@@ -145,7 +146,7 @@ def show_gradients(guests: Sequence[Entry], sentence: str) -> None:
         show_chart(chart, "gradients", "The gradient's size at each source token")
         st.caption(
             "L is −log p of the teacher-forced reference, and xᵢ the embedding of source token i. "
-            "A dot, as in ·ure, marks a piece that continues a word."
+            + PIECES
         )
     with right:
         st.subheader("The longest quarter of the test split", anchor=False)

@@ -14,6 +14,7 @@ from seqlens.search.settings import SearchSettings
 from seqlens.training.schedules import Schedule
 from ui.components import show_chart, show_view
 from ui.examples import FIRST_SENTENCE
+from ui.legends import PIECES
 from ui.models import get_trace, get_translator
 from ui.study.entries import BASE, Entry
 from ui.study.markup import Markup, element, labelled, output, section, show_markup, table
@@ -67,7 +68,7 @@ def show_mechanism(sentence: str = FIRST_SENTENCE) -> None:
     show_view("forcing", forcing_view(translator, sentence, wanted, epsilon, seed), "forcing")
     st.caption(
         "The loss at a step is −log p of the reference's token there, whatever the decoder was "
-        "fed. A dot, as in ·ure, marks a piece that continues a word, and ␣ is a lone space."
+        f"fed. {PIECES}"
     )
 
 

@@ -1,6 +1,5 @@
 """Choosing the pairs to train on: a generated task, a catalogue corpus or the user's files."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -9,10 +8,10 @@ from streamlit.delta_generator import DeltaGenerator
 from seqlens.errors import SeqlensError
 from seqlens.model.config import TrainingData
 from seqlens.text.catalogue import CATALOGUE, is_present
-from seqlens.text.downloads import RemoteFile, download
 from seqlens.text.tasks import TASKS
 from seqlens.training.material import Material, read_material
 from ui.controls import set_state
+from ui.files import download_all
 from ui.messages import literal, show_error, show_note
 from ui.permissions import may_change
 from ui.training.parts import PAIRS_TAB, TAB_KEY, bound, change, show_table
@@ -79,19 +78,9 @@ def _catalogue_corpus(preview: DeltaGenerator) -> Material | None:
             with preview:
                 show_error(str(error).replace(" (--download)", ""))
     if offer.button("Download", icon=":material/download:", disabled=not may_change()):
-        change(partial(_download, entry.files, offer))
+        change(partial(download_all, entry.files, offer))
         st.rerun()
     return None
-
-
-def _download(files: Sequence[RemoteFile], place: DeltaGenerator) -> None:
-    def show(file: RemoteFile, done: int, total: int | None) -> None:
-        text = literal(f"{file.path}: {done / 1e6:.1f} MB")
-        place.progress(min(1.0, done / total) if total else 0.0, text)
-
-    for file in files:
-        show(file, 0, None)
-        download(file, partial(show, file))
 
 
 def _show_material(material: Material) -> None:

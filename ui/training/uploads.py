@@ -1,23 +1,17 @@
 """A user's own files: what the reader makes of them, and the user's corrections."""
 
-import re
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from seqlens.errors import SeqlensError
 from seqlens.text import reading
-from seqlens.text.reading import ENCODINGS, MAX_BYTES, MAX_PAIRS, SEPARATORS, Preview, ReadOptions
+from seqlens.text.reading import MAX_BYTES, MAX_PAIRS, SEPARATORS, Preview, ReadOptions
 from seqlens.training.failures import explain
 from seqlens.training.material import Material, read_material
 from ui.controls import set_state
+from ui.files import DETECT, Files, format_corrections, on_disk
 from ui.messages import show_error, show_note
 from ui.permissions import may_change
 from ui.training.parts import PAIRS_TAB, TAB_KEY, show_table
@@ -27,10 +21,6 @@ _FORMATS = (
     "TSV, CSV, Anki and Tatoeba exports, JSON, JSON Lines, TMX and xlsx are read, also zipped or "
     f"gzipped: up to {MAX_BYTES // 10**6} MB unpacked and {MAX_PAIRS:,} pairs."
 )
-_DETECT: dict[str, Any] = {"index": None, "placeholder": "Detect"}
-_YES_NO = {True: "yes", False: "no"}
-
-Files = Sequence[UploadedFile]
 
 
 def uploaded_material(preview: DeltaGenerator) -> Material | None:
@@ -57,7 +47,8 @@ def _read(files: Files) -> Material:
     if len(files) > 2:
         raise SeqlensError(f"There are {len(files)} files. Keep one, or a source and a target.")
     upload = "".join(file.file_id for file in files)  # corrections belong to one upload
-    options = _format_corrections(upload)
+    with st.container(horizontal=True):
+        options = format_corrections(upload)
     first, second = (st.container(horizontal=True, vertical_alignment="bottom") for _ in range(2))
     options = _part_corrections(files, upload, options, first)
     with second:
@@ -75,31 +66,17 @@ def _read(files: Files) -> Material:
     return material
 
 
-def _format_corrections(upload: str) -> ReadOptions:
-    def choice(label: str, options: Sequence[Any], **more: Any) -> Any:
-        return st.selectbox(label, options, key=f"{label}-{upload}", **_DETECT, **more)
-
-    with st.container(horizontal=True):
-        return ReadOptions(
-            encoding=choice("Encoding", ENCODINGS, accept_new_options=True),
-            separator=choice("Separator", list(SEPARATORS), accept_new_options=True),
-            quoted=choice("Quoted cells", list(_YES_NO), format_func=_YES_NO.get),
-            header=choice("Header row", list(_YES_NO), format_func=_YES_NO.get),
-            skip_rows=st.number_input("Rows to skip", 0, MAX_PAIRS, key=f"skip-{upload}"),
-        )
-
-
 def _part_corrections(
     files: Files, upload: str, options: ReadOptions, place: DeltaGenerator
 ) -> ReadOptions:
     """The file within an archive, then the sheet within a workbook."""
     members = _preview(upload, options, files).members
     if len(members) > 1:
-        member = place.selectbox("File in the archive", members, key=f"member-{upload}", **_DETECT)
+        member = place.selectbox("File in the archive", members, key=f"member-{upload}", **DETECT)
         options = options.replace(member=member)
     sheets = _preview(upload, options, files).sheets
     if len(sheets) > 1:
-        sheet = place.selectbox("Sheet", sheets, key=f"sheet-{upload}{options.member}", **_DETECT)
+        sheet = place.selectbox("Sheet", sheets, key=f"sheet-{upload}{options.member}", **DETECT)
         options = options.replace(sheet=sheet)
     return options
 
@@ -131,7 +108,7 @@ def _describe(found: Preview) -> str:
 
 @st.cache_resource(max_entries=32, ttl="1h", show_spinner=False, hash_funcs={ReadOptions: repr})
 def _preview(upload: str, options: ReadOptions, _files: Files) -> Preview:
-    with _on_disk(_files) as paths:
+    with on_disk(_files) as paths:
         return reading.preview(paths, options)
 
 
@@ -141,20 +118,7 @@ def _preview(upload: str, options: ReadOptions, _files: Files) -> Preview:
 def _material(upload: str, options: ReadOptions, _files: Files) -> Material | str:
     """Or why there is none: a fault at the end of a large file is worth remembering too."""
     try:
-        with _on_disk(_files) as paths:
+        with on_disk(_files) as paths:
             return read_material([str(path) for path in paths], options)
     except SeqlensError as error:
         return str(error)
-
-
-@contextmanager
-def _on_disk(files: Files) -> Iterator[list[Path]]:
-    """The reader takes paths, and its messages give their names."""
-    with tempfile.TemporaryDirectory(prefix="seqlens-") as folder:
-        paths = []
-        for number, file in enumerate(files):
-            name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "-", file.name)[-60:].strip(". ") or "upload"
-            paths.append(Path(folder, str(number), name))
-            paths[-1].parent.mkdir()
-            paths[-1].write_bytes(file.getvalue())
-        yield paths

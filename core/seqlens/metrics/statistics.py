@@ -129,7 +129,9 @@ def confidence_interval(
     statistics: Statistics, metric: Metric = "bleu", resamples: int = RESAMPLES, seed: int = SEED
 ) -> Interval:
     """The percentile bootstrap over sentences (Koehn 2004)."""
-    return _interval(statistics.score(metric), _resampled(statistics, metric, resamples, seed))
+    return _interval(
+        statistics.score(metric), resampled_scores(statistics, metric, resamples, seed)
+    )
 
 
 def paired_bootstrap(
@@ -143,7 +145,9 @@ def paired_bootstrap(
     if len(first) != len(second):
         raise SeqlensError(f"One system has {len(first):,} sentences, the other {len(second):,}.")
     gap = first.score(metric) - second.score(metric)
-    gaps = _resampled(first, metric, resamples, seed) - _resampled(second, metric, resamples, seed)
+    gaps = resampled_scores(first, metric, resamples, seed) - resampled_scores(
+        second, metric, resamples, seed
+    )
     # Shifted to zero, the resampled gaps are what chance gives when neither system is better.
     as_large = int((np.abs(gaps - gap) >= abs(gap) - 1e-9).sum())
     return Comparison(_interval(gap, gaps), (as_large + 1) / (resamples + 1))
@@ -197,7 +201,7 @@ def _count(bleu: BLEU, hypothesis: str, references: list[str]) -> list[int]:
     return [count for row in rows for count in row]
 
 
-def _resampled(
+def resampled_scores(
     statistics: Statistics, metric: Metric, resamples: int, seed: int
 ) -> NDArray[np.float64]:
     """In blocks: all resamples at once would take 800 MB at 100,000 sentences."""

@@ -10,7 +10,14 @@ from numpy.typing import NDArray
 
 from seqlens.errors import SeqlensError
 from seqlens.metrics.probes import Ids, Loss, gradient_norms, greedy_outputs, surviving
-from seqlens.metrics.statistics import SEED, Metric, Statistics, _resampled, by_length, collect
+from seqlens.metrics.statistics import (
+    SEED,
+    Metric,
+    Statistics,
+    by_length,
+    collect,
+    resampled_scores,
+)
 from seqlens.metrics.study import Estimate, Gradients, LengthScore, Recovery, Results
 from seqlens.model.checkpoint import Model
 from seqlens.model.config import MAX_TOKENS
@@ -143,7 +150,9 @@ def _wrong(model: Model, outputs: Sequence[Ids]) -> list[int]:
 
 def _scores(statistics: Statistics, metric: Metric, seed: int = SEED) -> NDArray[np.float64]:
     """The score, then its resamples."""
-    return np.append(statistics.score(metric), _resampled(statistics, metric, _RESAMPLES, seed))
+    return np.append(
+        statistics.score(metric), resampled_scores(statistics, metric, _RESAMPLES, seed)
+    )
 
 
 def _estimate(scores: NDArray[np.float64], digits: int = 2) -> Estimate:

@@ -4,8 +4,7 @@ import { brevityStage, clippingStage } from "./bleu_guards.js";
 import { ngramsStage } from "./bleu_ngrams.js";
 import { corpusStage, scoreStage } from "./bleu_totals.js";
 import { positionStage, wordsStage } from "./bleu_words.js";
-import { downloadBar } from "./downloads.js";
-import { pictureInSystemFont } from "./system_font.js";
+import { downloadBar, pictureOf } from "./downloads.js";
 
 const LONG_SENTENCE = 16;
 
@@ -30,7 +29,7 @@ function stageSection(name, data) {
   const [draw, title, lead] = bleuStages(data.unit)[name];
   const section = html("section", { class: "stage", "data-stage": name, "aria-label": title },
     html("p", { class: "lead" }, html("b", {}, title), " ", lead), draw(data));
-  return [section, downloadBar(`bleu-${name}`, () => pictureInSystemFont(section), { csv: () => data.csv })];
+  return [section, downloadBar(`bleu-${name}`, () => pictureOf(section), { csv: () => data.csv })];
 }
 
 export function render(root, data) {

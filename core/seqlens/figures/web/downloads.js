@@ -30,8 +30,12 @@ function styledCopy(original) {
 
 // Any element as the text of an SVG file, on the page's own background.
 export function pictureOf(element) {
+  // A saved picture cannot load the page's web font. Laid out for that font, its words would overflow.
+  const font = element.style.fontFamily;
+  element.style.fontFamily = "Arial, Helvetica, sans-serif";
   const { width, height } = element.getBoundingClientRect();
   const copy = styledCopy(element);
+  element.style.fontFamily = font;
   const content = element instanceof SVGElement ? copy : svg("foreignObject", { width, height }, copy);
   if (element instanceof SVGElement) Object.entries({ width, height }).forEach(([name, size]) => copy.setAttribute(name, size));
   return onBackground(content, width, height, element);

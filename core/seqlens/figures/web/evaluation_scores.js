@@ -1,7 +1,6 @@
 // Each system's scores with their intervals on a common scale, and the gap between two systems.
 import { fixed, html } from "./base.js";
-import { downloadBar } from "./downloads.js";
-import { pictureInSystemFont } from "./system_font.js";
+import { downloadBar, pictureOf } from "./downloads.js";
 
 const signed = (number) => (number >= 0.05 ? "+" : "") + fixed(number, 1);
 
@@ -45,5 +44,5 @@ export function render(root, data) {
   const board = html("div", { class: "scoreboard" },
     data.systems.map((system) => systemLine(system, data)), data.gaps.length > 0 && gapLine(data));
   const json = () => JSON.stringify(data.report, null, 1);
-  root.append(board, downloadBar("evaluation", () => pictureInSystemFont(board), { json }));
+  root.append(board, downloadBar("evaluation", () => pictureOf(board), { json }));
 }

@@ -1,0 +1,19 @@
+"""What the tour's figures and answers are computed from."""
+
+from seqlens.metrics.study import Part, Results, results_of
+from seqlens.model.config import DEFAULT_MODEL
+from seqlens.search.settings import SearchSettings
+from seqlens.search.trace import Trace
+from ui.models import get_trace, get_translator
+from ui.study.entries import shipped_study
+
+
+def trace_of(
+    sentence: str, model: str = DEFAULT_MODEL, settings: SearchSettings | None = None
+) -> Trace:
+    return get_trace(get_translator(model), sentence, settings or SearchSettings())
+
+
+def study_results(setting: str, part: Part = "main") -> list[Results]:
+    """One for each seed."""
+    return results_of(shipped_study().runs(part)[setting])
