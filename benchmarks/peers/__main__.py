@@ -36,8 +36,8 @@ def run_peers(arguments, data):
 
 
 def run_ours(data, scale, peer_seconds):
-    same_batches = ("--batch-tokens", 1500, "--updates", round(150 * scale), "--validations", 1)
-    for schedule in ("always", "constant", "linear", "never"):
+    same_batches = ("--batch-tokens", 1500, "--updates", round(250 * scale), "--validations", 1)
+    for schedule in ("always", "constant", "linear"):
         flags = (*same_batches, "--teacher-forcing", schedule)
         report(ours.measure(data, f"1,500-token batches, `{schedule}`", *flags, score=False))
     budgets = {"half of OpenNMT-py's time": peer_seconds / 120} if peer_seconds else {}
