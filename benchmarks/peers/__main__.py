@@ -36,10 +36,19 @@ def run_peers(arguments, data):
 
 
 def run_ours(data, scale, peer_seconds):
-    same_batches = ("--batch-tokens", 1500, "--updates", round(250 * scale), "--validations", 1)
+    like_the_peers = (
+        "--dropout",
+        0.25,
+        "--dropout-ramp",
+        0,
+        "--updates",
+        round(250 * scale),
+        "--validations",
+        1,
+    )
     for schedule in ("always", "constant", "linear"):
-        flags = (*same_batches, "--teacher-forcing", schedule)
-        report(ours.measure(data, f"1,500-token batches, `{schedule}`", *flags, score=False))
+        flags = (*like_the_peers, "--teacher-forcing", schedule)
+        report(ours.measure(data, f"schedule `{schedule}`", *flags, score=False))
     budgets = {"half of OpenNMT-py's time": peer_seconds / 120} if peer_seconds else {}
     for label, minutes in (budgets | {"3 minutes": 3 * scale, "10 minutes": 10 * scale}).items():
         report(ours.measure(data, f"defaults, {label}", "--minutes", minutes))

@@ -28,6 +28,7 @@ _LEARNING = {
     "batch_tokens": "Tokens a batch",
     "vocabulary": "Vocabulary",
     "dropout": "Dropout",
+    "dropout_ramp": "Dropout ramp, epochs",
     "subword_dropout": "Subword dropout",
     "weight_decay": "Weight decay",
     "label_smoothing": "Label smoothing",

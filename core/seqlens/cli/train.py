@@ -94,6 +94,7 @@ def train(
     learning_rate: Annotated[float | None, _learning("AdamW's, at its peak.")] = None,
     weight_decay: Annotated[float | None, _learning("AdamW's.")] = None,
     dropout: Annotated[float | None, _learning("0 to 0.9.")] = None,
+    dropout_ramp: Annotated[float | None, _learning("Epochs over which it rises from 0.")] = None,
     subword_dropout: Annotated[float | None, _learning("The chance of undoing a merge.")] = None,
     label_smoothing: Annotated[float | None, _learning("0 to below 1.")] = None,
     validations: Annotated[int | None, _learning("How many; each keeps a snapshot.")] = None,

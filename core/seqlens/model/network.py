@@ -32,6 +32,9 @@ class Seq2Seq(nn.Module):
     def device(self) -> torch.device:
         return self.decoder.output_bias.device
 
+    def set_dropout(self, rate: float) -> None:
+        self.encoder.dropout.rate = self.decoder.dropout.rate = rate
+
     def encode(self, source: Tensor, embedded: Tensor | None = None) -> tuple[Memory, State]:
         """Read padded ids (batch, source). Probes pass `embedded` to take gradients by it."""
         padding = source == PAD

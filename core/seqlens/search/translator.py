@@ -22,7 +22,7 @@ from seqlens.text.subwords import EOS, UNK, Encoding, Vocabulary
 
 _MAX_CHARACTERS = 16 * MAX_TOKENS  # no piece is longer than 16
 _WINDOW = 1024  # sentences sorted by length together; bounds the memory of a long stream
-_BATCH_ROWS = 400  # hypotheses decoded together
+_BATCH_ROWS = 800  # hypotheses decoded together
 
 
 @dataclass(frozen=True, eq=False)

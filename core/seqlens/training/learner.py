@@ -66,6 +66,12 @@ class Learner:
     def epsilon(self) -> float:
         return self.recipe.teacher_forcing.epsilon(self.position)
 
+    @property
+    def dropout(self) -> float:
+        """Pairs seen for the first time cannot be overfitted, and dropout slows learning them."""
+        ramp = self.recipe.dropout_ramp
+        return self.recipe.dropout * (min(1.0, self.position.epoch / ramp) if ramp else 1)
+
     def update(self) -> tuple[float, int]:
         """Train on the next batch. Returns its summed plain loss and its count of tokens."""
         started = time.perf_counter()
@@ -99,6 +105,7 @@ class Learner:
         has_share = self.rank < len(forced)  # if not, it still has to join in the reduction
         rows = slice(self.rank if has_share else 0, None, self.processes)
         self.network.train()
+        self.network.set_dropout(self.dropout)
         self.optimizer.zero_grad()
         loss, plain = self.objective(Batch(batch.source[rows], batch.target[rows]), forced[rows])
         (loss * (has_share * self.processes / tokens)).backward()

@@ -47,6 +47,7 @@ class Recipe(Settings):
     learning_rate: float = Field(default=3e-3, gt=0)
     weight_decay: float = Field(default=0.05, ge=0, le=1)
     dropout: float = Field(default=0.1, ge=0, le=0.9)
+    dropout_ramp: float = Field(default=0.0, ge=0)  # epochs over which dropout rises from 0
     subword_dropout: float = Field(default=0.0, ge=0, le=0.9)
     label_smoothing: float = Field(default=0.1, ge=0, lt=1)
     validations: int = Field(default=12, ge=1, le=100)  # each also keeps a snapshot
@@ -61,7 +62,7 @@ def defaults_for(pair_count: int, task: str | None = None) -> dict[str, Any]:
     if pair_count >= 80_000:
         return {"budget": {"epochs": max(1, round(600_000 / pair_count))}}
     if pair_count >= 20_000:
-        return {"budget": {"epochs": 10}, "dropout": 0.25, "batch_tokens": 1000}
+        return {"budget": {"epochs": 10}, "dropout": 0.3, "dropout_ramp": 6}
     if pair_count >= 2_000:
         small = {"vocabulary": 2500, "dropout": 0.3, "subword_dropout": 0.1, "batch_tokens": 1000}
         return {"budget": {"epochs": 20}, **small}
