@@ -135,3 +135,14 @@ def test_subword_dropout_changes_the_pieces_but_not_the_text():
     spelt = ["".join(vocabulary.pieces[i] for i in row if i) for row in rows]
     assert spelt == ["▁" + text.replace(" ", "▁") + "</s>" for text in texts]
     assert len(split.ids) > len(whole.ids)
+
+
+def test_dropout_rises_over_its_ramp_and_then_holds():
+    choices = {"dropout": 0.4, "dropout_ramp": 2, "batch_tokens": 10_000, "vocabulary": 30}
+    recipe = Recipe(corpus=["letters"], budget={"epochs": 4}, architecture={"width": 8}, **choices)
+    model, encoded = prepare(recipe, Splits(letter_pairs(50), [], []), "letters")
+    learner, rates = Learner(recipe, model, encoded, torch.device("cpu")), []
+    while learner.position.fraction < 1:  # an epoch is one batch
+        learner.update()
+        rates.append((model.network.encoder.dropout.rate, model.network.decoder.dropout.rate))
+    assert rates == [(0, 0), (0.2, 0.2), (0.4, 0.4), (0.4, 0.4)]
