@@ -19,7 +19,7 @@ _REFERENCES = {
     ("fr", "She bought a red car yesterday."): "Hier, elle a acheté une voiture rouge.",
     ("en", "Elle a acheté une voiture rouge hier."): "Yesterday she bought a red car.",
     ("ko", "She bought a red car yesterday."): "그녀는 어제 빨간 차를 샀다.",
-    ("ko", "Tom bought a new car yesterday."): "톰은 어제 새 차를 샀어.",
+    ("ko", "Tom ate an apple yesterday."): "톰은 어제 사과 한 개를 먹었어.",
 }
 
 
