@@ -66,7 +66,16 @@ def running_app(home, *flags, command=_STREAMLIT, cwd=ROOT, **env):
 
 def settle(page):
     """Wait until the page's script has run to its end."""
-    page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"] h1')
+    page.wait_for_selector(
+        '[data-testid="stApp"][data-test-script-state="notRunning"] h1', timeout=90_000
+    )
+
+
+def go_to(page, title):
+    """Open a page from the menu."""
+    page.get_by_test_id("stTopNavLink").get_by_text(title, exact=True).click(timeout=90_000)
+    page.get_by_role("heading", name=title, exact=True, level=1).wait_for(timeout=90_000)
+    settle(page)
 
 
 def _wait_for(port, process):

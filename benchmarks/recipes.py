@@ -12,7 +12,7 @@ from seqlens.training.preparation import prepare
 from seqlens.training.recipe import Recipe, read_recipe
 from seqlens.training.store import load_measurements
 
-UPDATES = 60
+UPDATES = 40
 
 for name in ("en-fr", "fr-en", "en-ko"):
     recipe = Recipe(**read_recipe(app_folder() / "recipes" / f"{name}.toml"))

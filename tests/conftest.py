@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -6,10 +7,14 @@ import torch
 from hypothesis import settings
 
 import seqlens
+from seqlens.serving import collect_garbage_less_often
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
-torch.set_num_threads(1)  # tiny models gain nothing from more, and suffer on a busy machine
+# Tiny models gain nothing from more threads, which spin while they wait on a busy machine.
+torch.set_num_threads(1)
+os.environ["OMP_NUM_THREADS"] = "1"
+collect_garbage_less_often()
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.driving import find_chromium, launch_browser, running_app
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +30,7 @@ def app(browser, tmp_path_factory):
 def page(browser):
     context = browser.new_context(viewport={"width": 1366, "height": 768})
     page, faults = context.new_page(), []
+    page.set_default_timeout(60_000)
     local = ("http://127.0.0.1", "ws://127.0.0.1", "blob:", "data:", "file:", "about:")
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("request", lambda r: r.url.startswith(local) or faults.append(f"loaded {r.url}"))

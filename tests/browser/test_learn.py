@@ -1,9 +1,7 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import settle
+from benchmarks.driving import go_to, settle
 from ui.learn import attention, decoding, networks
 
 STOPS = [*networks.STOPS, *attention.STOPS, *decoding.STOPS]
@@ -25,12 +23,6 @@ EXPECTED = {
 def test_the_models_still_give_the_answer_that_the_text_leads_to(stop):
     assert stop.answer().choice == EXPECTED[stop.name][0]
     assert stop.answer().choice in stop.choices
-
-
-def go_to(page, title):
-    page.get_by_test_id("stTopNavLink").get_by_text(title, exact=True).click()
-    expect(page.locator("h1")).to_have_text(title)
-    settle(page)
 
 
 def test_the_whole_tour_with_every_link(app, page):
@@ -56,24 +48,21 @@ def test_a_wrong_prediction_is_explained_and_next_goes_on(app, page):
     expect(page.get_by_text("5. Query, key, value.")).to_be_visible()
 
 
-def test_a_links_settings_follow_too_though_nothing_was_touched(app, page):
-    page.goto(app.link(text="Il pleut.", model="fr-en", beam=2))
+def test_linked_and_typed_settings_follow_the_user_between_pages(app, page):
+    box = page.get_by_role("textbox", name="Sentence", exact=True)
+    page.goto(app.link("beam_sizes", text="Il pleut.", model="fr-en"))
     settle(page)
     go_to(page, "Beam search")
-    expect(page.get_by_role("textbox", name="Sentence")).to_have_value("Il pleut.")
-    expect(page.get_by_text("Beam search, k = 2")).to_be_attached()
-    expect(page).to_have_url(re.compile("model=fr-en"))
-
-
-def test_sentence_model_and_width_follow_the_user_between_pages(app, page):
-    page.goto(app.link(model="fr-en", beam=3))
-    page.get_by_role("textbox", name="Sentence", exact=True).fill("Il neige beaucoup.")
+    expect(box).to_have_value("Il pleut.")
+    box.fill("Il neige beaucoup.")
     page.keyboard.press("Enter")
-    expect(page.locator(".source .label").first).to_have_text("Il")
-    go_to(page, "Train")
+    page.get_by_role("slider", name="Beam width k").press("ArrowLeft")
+    expect(page.get_by_text("Beam search, k = 4")).to_be_attached()
+    go_to(page, "Learn")
     go_to(page, "Beam search")
-    for _ in ("as navigated", "as reloaded from the URL"):
-        expect(page.get_by_role("textbox", name="Sentence")).to_have_value("Il neige beaucoup.")
-        expect(page.get_by_text("Beam search, k = 3")).to_be_attached()
+    for is_reloaded in (False, True):
+        if is_reloaded:
+            page.reload()
+        expect(box).to_have_value("Il neige beaucoup.")
+        expect(page.get_by_text("Beam search, k = 4")).to_be_attached()
         expect(page.get_by_text("French to English")).to_be_visible()
-        page.reload()

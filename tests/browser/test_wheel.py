@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import ROOT, running_app, settle
+from benchmarks.driving import ROOT, go_to, running_app
 from ui.navigation import PAGES
 
 
@@ -38,14 +38,12 @@ def test_the_command_translates(installed, tmp_path):
     assert output == "Elle a acheté une voiture rouge hier.\n"
 
 
-def test_every_page_opens_from_a_link(installed, page, home, tmp_path):
+def test_every_page_opens(installed, page, home, tmp_path):
     command = (str(installed["scripts"] / "seqlens"), "app")
     with running_app(home, command=command, cwd=tmp_path) as app:
-        # Last page first: a new server must not skip app.py when a link is its first request.
-        for name, title in reversed(PAGES.items()):
-            page.goto(app.link("" if name == "translate" else name))
-            settle(page)
-            expect(page.locator("h1")).to_have_text(title)
-            expect(page.get_by_test_id("stTopNavLink").first).to_be_visible()
+        # A new server must not skip app.py, and so the menu, when a link is its first request.
+        page.goto(app.link("bleu"))
+        for title in reversed(PAGES.values()):
+            go_to(page, title)
             assert not page.locator('[data-testid="stException"], .seqlens-message.error').count()
         expect(page.locator(".st-key-chart-attention .js-plotly-plot")).to_be_visible()

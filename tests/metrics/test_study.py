@@ -18,6 +18,7 @@ from seqlens.metrics.study_results import gradients, measure, repeats_a_word
 from seqlens.metrics.study_tables import markdown_report
 from seqlens.storage import app_folder
 from seqlens.text.splits import Example
+from seqlens.training.recipe import Recipe
 from seqlens.training.study_plan import read_plan
 
 # Model-written.
@@ -62,8 +63,9 @@ def test_a_repeat_is_the_same_word_twice_running():
 
 def test_the_shipped_study_is_its_recipes(study):
     trials = read_plan(app_folder() / "recipes" / "study.toml")
-    planned = [(trial.setting, trial.recipe.model_dump(mode="json")) for trial in trials]
-    assert [(run.setting, run.recipe) for run in (*study.main, *study.bottleneck)] == planned
+    planned = [(trial.setting, trial.recipe) for trial in trials]
+    shipped = [(run.setting, Recipe(**run.recipe)) for run in (*study.main, *study.bottleneck)]
+    assert shipped == planned
     assert set(study.speeds) == set(study.runs())
     for setting, runs in study.runs().items():
         assert seqlens.load(f"study/{setting}").model.parameter_count == runs[0].parameters
