@@ -1,7 +1,7 @@
 """The time of the default runs, and what a run costs the app: python benchmarks/background.py.
 
 Runs are started as the Train page starts them, in a temporary SEQLENS_HOME. Translation is timed
-in this process, with PyTorch's default threads, as in the app.
+in this process, with the threads that the app would use.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import time
 import seqlens
 from seqlens.training.creation import complete_recipe
 from seqlens.training.material import read_material
+from seqlens.training.sharing import leave_cores_to_runs
 from seqlens.training.starting import start_runs
 from seqlens.training.store import load_measurements
 
@@ -48,6 +49,7 @@ def time_to_exact(task, **choices):
 
 def translation_times(translator, seconds):
     """Median and 95th percentile in milliseconds, with a user's pause between requests."""
+    leave_cores_to_runs()
     times, deadline = [], time.monotonic() + seconds
     while time.monotonic() < deadline or len(times) < 2:
         started = time.perf_counter()

@@ -9,10 +9,12 @@ from seqlens.model.registry import Listing, list_models
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
+from seqlens.training.sharing import leave_cores_to_runs
 
 
 def get_translator(name: str) -> Translator:
     """A listed model. Names come from the URL, so they are never taken as paths."""
+    leave_cores_to_runs()
     for listing in list_models():
         if listing.name == name:
             return _load(name, listing.folder, _version(listing.folder))

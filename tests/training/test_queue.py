@@ -9,8 +9,9 @@ import psutil
 import pytest
 
 from seqlens.errors import SeqlensError
+from seqlens.training import sharing
 from seqlens.training.background import resume_run, spare_threads
-from seqlens.training.creation import complete_recipe
+from seqlens.training.creation import complete_recipe, created
 from seqlens.training.library import delete_run, list_runs, rename_run
 from seqlens.training.material import read_material
 from seqlens.training.presets import variants
@@ -80,3 +81,15 @@ def test_a_start_on_a_full_disk_leaves_nothing(pairs_file, home, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         start_runs({"lost": recipe_for(material, 5)}, material)
     assert not list((home / "runs").glob("[!.]*"))
+
+
+def test_the_app_keeps_to_the_cores_that_a_run_leaves(pairs_file, home, monkeypatch):
+    threads = []
+    monkeypatch.setattr(sharing, "_ALL_THREADS", 8)
+    monkeypatch.setattr(sharing.torch, "set_num_threads", threads.append)
+    material = read_material([str(pairs_file)])
+    with created(home / "runs" / "busy", recipe_for(material, 5), material) as run:
+        run.report(state="running")
+        sharing.leave_cores_to_runs()
+    sharing.leave_cores_to_runs()  # its process is gone
+    assert threads == [8 - spare_threads(), 8]
