@@ -5,9 +5,9 @@ import streamlit as st
 from ui.beam import player, why_not
 from ui.beam.examples import beam_examples
 from ui.controls import first_sentence, sentence_bar
-from ui.messages import show_note
 from ui.models import get_trace
 from ui.navigation import begin_page
+from ui.reading import show_notes, show_reading
 
 begin_page(
     "Beam search",
@@ -20,14 +20,14 @@ controls = st.container(horizontal=True, vertical_alignment="center")
 notes = st.container()
 with notes:
     sentence = first_sentence(sentences)
+    translator = show_reading(translator, sentence)
 with controls:
     settings = player.beam_controls()
     expected = why_not.expected_box(translator, sentence)
 
 trace = get_trace(translator, sentence, settings)
 with notes:
-    for note in translator.notes(trace):
-        show_note(note)
+    show_notes(translator, trace)
     ghost = why_not.show_verdict(translator, trace, settings, expected)
 player.show_player(trace, ghost, main=True)
 with controls:

@@ -6,8 +6,8 @@ from ui.beam import player, sizes
 from ui.beam.examples import opening_on_an_example
 from ui.controls import first_sentence, sentence_bar
 from ui.legends import PIECES
-from ui.messages import show_note
 from ui.navigation import begin_page
+from ui.reading import show_notes, show_reading
 
 begin_page(
     "Beam sizes",
@@ -22,11 +22,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
 notes = st.container()
 with notes:
     sentence, widths = first_sentence(sentences), sizes.comparable(widths)
+    translator = show_reading(translator, sentence)
 
 traces = sizes.show_columns(translator, sentence, settings, widths)
 with notes:
-    for note in translator.notes(traces[-1]):
-        show_note(note)
+    show_notes(translator, traces[-1])
 
 st.header("Where the searches part", anchor=False)
 sizes.show_timeline(traces)

@@ -7,9 +7,9 @@ import streamlit as st
 from seqlens.figures.alignment import attention_grid
 from seqlens.search.anatomy import dissect
 from ui.controls import search_controls, sentence_bar
-from ui.messages import show_note
 from ui.models import get_trace
 from ui.navigation import begin_page
+from ui.reading import show_notes, show_reading
 from ui.translation import views
 from ui.translation.what_if import WhatIf
 
@@ -20,9 +20,11 @@ begin_page(
 )
 translator, sentences = sentence_bar()
 # All that comes and goes has one container, so that the pictures below keep their place.
-translation_slot, notes = st.container(), st.container()
+reading, translation_slot, notes = st.container(), st.container(), st.container()
 with notes:
     sentence = views.sentence_picker(sentences)
+with reading:
+    translator = show_reading(translator, sentence)
 what_if = WhatIf(translator, sentence)
 
 left, right = views.panes(len(translator.encode_source(sentence).ids))
@@ -41,8 +43,7 @@ grid = attention_grid(trace, unit=unit)
 with translation_slot:
     views.show_translation(trace, grid)
 with notes:
-    for note in translator.notes(trace):
-        show_note(note)
+    show_notes(translator, trace)
 with left:
     if grid.weights:
         views.show_attention(grid, view)

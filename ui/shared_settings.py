@@ -12,6 +12,7 @@ _SEARCH = SearchSettings()
 _DEFAULTS = {
     "text": FIRST_SENTENCE,
     "model": DEFAULT_MODEL,
+    "as_typed": False,
     "beam": _SEARCH.beam,
     "steps": _SEARCH.max_steps,
     "norm": _SEARCH.length_norm,
@@ -36,7 +37,7 @@ def carry_settings(page: str) -> None:
         value = st.session_state.get(key, default)
         if key not in linked and value != default:
             st.session_state[key] = value
-            st.query_params[key] = str(value)
+            st.query_params[key] = str(value).lower() if value is True else str(value)
 
 
 def visit_number() -> int:

@@ -31,7 +31,7 @@ def test_translate_and_score_agree_in_json(cli):
 
 
 def test_lines_before_a_refused_one_are_kept(cli):
-    done = cli("translate", stdin="Hello\n" + "word " * 300)
+    done = cli("translate", stdin="Hello.\n" + "word " * 300)
     assert (done.returncode, len(done.stdout.splitlines())) == (1, 1)
     assert done.stderr.strip() == "Line 2: The sentence has 300 tokens; the limit is 256 tokens."
 

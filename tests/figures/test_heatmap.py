@@ -31,7 +31,7 @@ def test_words_sum_their_columns_and_average_their_rows():
 
 @pytest.mark.parametrize("text", ["the dog saw the dog", "10 2 1e3", "a"])
 def test_every_word_has_its_own_column_in_order(en_fr, text):
-    figure = attention_heatmap(attention_grid(en_fr.translate(text)))
+    figure = attention_heatmap(attention_grid(en_fr.translate(text, as_typed=True)))
     axis = figure.layout.xaxis
     assert [html.unescape(label) for label in axis.ticktext] == [*text.split(), "</s>"]
     assert list(axis.tickvals) == list(range(len(figure.data[0].z[0])))

@@ -77,7 +77,7 @@ def test_unseen_characters_are_translated_and_marked(en_fr):
 def test_notes_on_script_and_length(en_fr):
     assert en_fr.notes(en_fr.translate(RED_CAR)) == []
     assert "Hangul script" in en_fr.notes(en_fr.translate("나는 학생이다."))[0]
-    assert "41 tokens" in en_fr.notes(en_fr.translate("I know that you " * 10 + "know", beam=1))[0]
+    assert "82 tokens" in en_fr.notes(en_fr.translate("I know that you " * 20 + "know", beam=1))[0]
 
 
 def test_decomposed_text_is_the_same_text(en_fr):

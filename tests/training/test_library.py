@@ -95,7 +95,7 @@ def foreign_corpus(files):
         ("run.json", None, "holds no runs"),
         ("other/run.json", b"{}", "holds 2 runs"),
         ("run.json", foreign_corpus, "names no task"),
-        ("recipe.json", b'{"format_version": 2}', "newer seqlens"),
+        ("recipe.json", b'{"format_version": 99}', "newer seqlens"),
         ("corpus.tsv", b"a\tb\n", "corpus.tsv"),
         ("model.safetensors", b"not weights", "model.safetensors is damaged"),
         ("resume.safetensors", lambda files: files["model.safetensors"], "checksum"),

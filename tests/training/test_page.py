@@ -190,3 +190,18 @@ def test_an_unusable_upload_says_why(content, reason):
     page = upload(("bad.tsv", content))
     assert reason in text_of(page)
     assert button(page, "Start").disabled
+
+
+def test_a_run_can_start_from_a_listed_model(finished):
+    page = open_page(tr_task="reversal", tr_from="en-fr", tr_preset="Quick")
+    press(page, "Start")
+    recipe = load_recipe(list_runs()[0].folder)
+    assert (recipe.init_from, recipe.architecture.width) == ("en-fr", 256)
+    assert (list_runs()[0].folder / "parent" / "config.json").is_file()
+    assert open_page(tr_from=str(finished.folder)).selectbox("tr_from").value is None
+
+
+def test_the_chatbot_offers_its_download():
+    page = open_page(tr_data="Chatbot")
+    assert "chatbot-ko is not on this machine yet" in text_of(page)
+    assert button(page, "Start").disabled

@@ -14,6 +14,7 @@ from seqlens.text.cleaning import clean
 from ui.components import show_view
 from ui.messages import show_error
 from ui.models import get_trace
+from ui.reading import show_changes
 
 _SUBJECT = "_why_not_subject"
 
@@ -42,10 +43,12 @@ def show_verdict(
         return None
     try:
         with st.spinner("Scoring your translation"):
-            diagnosis = _diagnosis(translator, trace.source, settings, expected)
+            diagnosis = _diagnosis(translator, trace.typed, settings, expected)
     except SeqlensError as error:
         show_error(str(error))
         return None
+    if diagnosis.expected.text != expected:
+        show_changes("Yours is read as", expected, diagnosis.expected.text)
     show_view("beam_verdict", verdict_data(trace, diagnosis), "beam-verdict")
     return diagnosis.expected
 

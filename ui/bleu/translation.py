@@ -44,12 +44,14 @@ def show_outcome() -> None:
 def _take(settings: SearchSettings) -> None:
     name, text = st.session_state["model"], st.session_state["text"]
     try:
-        sources, translator = _sources(text), get_translator(name)
-        outputs = [get_trace(translator, source, settings).text for source in sources]
+        typed, translator = _sources(text), get_translator(name)
+        traces = [get_trace(translator, sentence, settings) for sentence in typed]
     except SeqlensError as error:
         st.session_state[_PROBLEM] = str(error)
         return
-    references, note = typed_references(), f"{name} translated “{' '.join(sources)}”"
+    sources, outputs = [trace.source for trace in traces], [trace.text for trace in traces]
+    verb = "translated" if sources == typed else "translated your text, read as"
+    references, note = typed_references(), f"{name} {verb} “{' '.join(sources)}”"
     # The user's own references stay. Those of a case would be of another sentence.
     if references in [(), st.session_state.get(_SUPPLIED), *(c.references for c in CASES.values())]:
         references = _known_references(sources, translator.model.data.languages)

@@ -127,6 +127,8 @@ def _small_print(report: Report) -> Iterator[str]:
         yield f"Left out, {reason}: {count:,}"
     if "tok:char" in report.signatures["bleu"]:
         yield "This BLEU counts characters, not words"
+    if tidied := max(system.tidied for system in report.systems):
+        yield f"{tidied:,} of the sources had their case or punctuation tidied"
     yield "Ranges are 95% intervals"
 
 

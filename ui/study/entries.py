@@ -31,7 +31,8 @@ class Entry(NamedTuple):
 
     @property
     def translator(self) -> Translator:
-        return get_translator(self.model)
+        """The page has tidied its sentence once, so that all models are given the same."""
+        return get_translator(self.model).verbatim
 
     @property
     def run(self) -> Run:

@@ -64,7 +64,7 @@ def show_mechanism(sentence: str = FIRST_SENTENCE) -> None:
     )
     with reference:
         wanted = reference_box(sentence)
-    translator = get_translator(f"study/{name or BASE}")
+    translator = get_translator(f"study/{name or BASE}").verbatim
     show_view("forcing", forcing_view(translator, sentence, wanted, epsilon, seed), "forcing")
     st.caption(
         "The loss at a step is −log p of the reference's token there, whatever the decoder was "

@@ -13,8 +13,8 @@ from seqlens.text.cleaning import clean
 from seqlens.text.tasks import TASKS
 from ui.controls import first_sentence, set_state, typed_sentences
 from ui.examples import EXAMPLES, FIRST_SENTENCE
-from ui.messages import show_note
 from ui.models import get_trace, get_translator
+from ui.reading import show_changes, show_notes, show_reading
 from ui.study.entries import BASE
 
 # Model-written. It is right, but not what the models would say, so their own inputs matter.
@@ -23,7 +23,7 @@ _LAST_PAIR = "_study_pair"
 
 
 def english_bar() -> str:
-    """The sentence box and the examples. Gives the first sentence typed."""
+    """The sentence box and the examples. Gives the first sentence, as the models read it."""
     # Text that was typed for a model of another language stays as it is, for the other pages.
     key = "text" if _others_read_english() else "english"
     left, right = st.columns([3, 2], vertical_alignment="center")
@@ -43,12 +43,12 @@ def english_bar() -> str:
     with st.container():
         if key == "english":
             st.caption("The study's models read English only, whatever model other pages use.")
-        sentence = first_sentence(typed_sentences(text))
-        reader = get_translator(f"study/{BASE}")
+        typed = first_sentence(typed_sentences(text))
+        reader = show_reading(get_translator(f"study/{BASE}"), typed)
         # Any forced target will do: only the notes on the source are wanted.
-        for note in reader.notes(reader.score(sentence, FIRST_REFERENCE)):
-            show_note(note)
-    return sentence
+        trace = reader.score(typed, FIRST_REFERENCE)
+        show_notes(reader, trace, can_switch=False)
+    return trace.source
 
 
 def reference_box(sentence: str) -> str:
@@ -65,7 +65,10 @@ def reference_box(sentence: str) -> str:
         placeholder=suggested,
     )
     st.session_state[_LAST_PAIR] = sentence, typed
-    return clean(typed) or suggested
+    read = get_translator(f"study/{BASE}").read_translation(typed, like=sentence)
+    if read != clean(typed):
+        show_changes("Read as", typed, read)
+    return read or suggested
 
 
 def suggested_reference(sentence: str) -> str:

@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from seqlens.errors import SeqlensError
 from seqlens.model.config import TrainingData
-from seqlens.text.catalogue import CATALOGUE, is_present
+from seqlens.text.catalogue import CATALOGUE, CHATBOT, is_present
 from seqlens.text.tasks import TASKS
 from seqlens.training.material import Material, read_material
 from ui.controls import set_state
@@ -18,7 +18,7 @@ from ui.training.parts import PAIRS_TAB, TAB_KEY, bound, change, show_table
 from ui.training.uploads import uploaded_material
 
 DEFAULT_TASK = "grammar"
-_SOURCES = ("Generated", "Catalogue", "Your own")
+_SOURCES = ("Generated", "Catalogue", "Chatbot", "Your own")
 _SHOWN_PAIRS = 12
 
 
@@ -36,6 +36,8 @@ def choose_material(preview: DeltaGenerator) -> Material | None:
     )
     if source == "Your own":
         material = uploaded_material(preview)
+    elif source == "Chatbot":
+        material = _chatbot(preview)
     else:
         material = _task() if source == "Generated" else _catalogue_corpus(preview)
     if material:
@@ -62,7 +64,17 @@ def _task() -> Material:
 
 
 def _catalogue_corpus(preview: DeltaGenerator) -> Material | None:
-    name = st.selectbox("Corpus", list(CATALOGUE), label_visibility="collapsed", **bound("corpus"))
+    names = [name for name, entry in CATALOGUE.items() if entry.trainable]
+    name = st.selectbox("Corpus", names, label_visibility="collapsed", **bound("corpus"))
+    return _named_corpus(name, preview)
+
+
+def _chatbot(preview: DeltaGenerator) -> Material | None:
+    st.caption("The same network answers as well as translates: Korean questions and replies.")
+    return _named_corpus(CHATBOT, preview)
+
+
+def _named_corpus(name: str, preview: DeltaGenerator) -> Material | None:
     entry = CATALOGUE[name]
     st.caption(literal(f"{entry.size:,} pairs. {entry.credit}."))
     offer = st.empty()

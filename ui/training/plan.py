@@ -15,6 +15,7 @@ from seqlens.training.background import spare_threads
 from seqlens.training.estimate import Estimate, estimate
 from seqlens.training.library import MAX_NAME, checked_name
 from seqlens.training.material import Material, check_trainable
+from seqlens.training.parents import check_parent
 from seqlens.training.presets import Preset, preset_choices, variants
 from seqlens.training.recipe import Recipe, merged
 from seqlens.training.runs import DeviceName
@@ -22,7 +23,7 @@ from seqlens.training.starting import start_runs
 from seqlens.training.wording import describe_budget, rough_duration
 from ui.components import show_chart
 from ui.controls import set_state
-from ui.messages import show_error, show_note
+from ui.messages import literal, show_error, show_note
 from ui.permissions import LOCKED, may_change
 from ui.training import settings
 from ui.training.parts import ALL_TAB, OVERLAY_KEY, RUN_KEY, RUN_TAB, TAB_KEY, bound, change
@@ -58,6 +59,7 @@ class Planner:
             self._show_presets(self.material)
 
     def _choose(self, material: Material) -> None:
+        self.parent = settings.parent_choice()
         preset = st.segmented_control(
             "Preset",
             _PRESETS,
@@ -72,7 +74,7 @@ class Planner:
         self.preset_times.html(_times_row(st.session_state.get(_TIMES, ())))
         start, self.summary = st.container(), st.empty()
         try:
-            self.plan = self._settings(material, preset_choices(preset, material))
+            self.plan = self._settings(material, preset_choices(preset, material, self.parent))
             self.summary.caption(_summary(self.plan))
         except SeqlensError as error:
             with self.summary:
@@ -96,6 +98,10 @@ class Planner:
             choices["teacher_forcing"] = settings.forcing_choices(values * (varied == "schedule"))
         recipe = Recipe(**merged(preset, choices))
         _check_trainable(recipe.max_length, recipe.vocabulary, material)
+        if recipe.init_from:
+            if varied == "attention":
+                raise SeqlensError("A run that starts from a trained model keeps its attention.")
+            check_parent(recipe, material.splits)
         stem = checked_name(name) if name.strip() else _stem(material)
         if varied is None:
             return Plan(material, {stem: recipe}, device)
@@ -115,7 +121,7 @@ class Planner:
                 show_chart(chart, "schedule", "The teacher-forcing probability over the run")
 
     def _show_presets(self, material: Material) -> None:
-        recipes = (Recipe(**preset_choices(preset, material)) for preset in _PRESETS)
+        recipes = (Recipe(**preset_choices(preset, material, self.parent)) for preset in _PRESETS)
         times = [rough_duration(_estimate(recipe, material).seconds) for recipe in recipes]
         st.session_state[_TIMES] = times  # so that they do not flicker at the next rerun
         self.preset_times.html(_times_row(times))
@@ -182,6 +188,7 @@ def _stem(material: Material) -> str:
 def _summary(plan: Plan) -> str:
     first, *others = plan.recipes.values()
     what = f"{len(plan.recipes)} runs" if others else first.architecture.describe()
+    what += literal(f", from {first.init_from}") if first.init_from else ""
     return f"{what[0].upper()}{what[1:]}; {describe_budget(first.budget)}{' each' * bool(others)}."
 
 

@@ -19,6 +19,7 @@ from seqlens.training.recipe import Recipe
 from seqlens.training.runs import Run
 from seqlens.training.store import Measurement, snapshot_path
 from ui.components import show_view
+from ui.reading import show_reading
 from ui.training.data import task_material
 
 Pictures = list[tuple[dict[str, Any], dict[str, Any] | None]]  # learnt and true, by sentence
@@ -28,7 +29,8 @@ def show_replay(run: Run, measurements: Sequence[Measurement], typed: str = "") 
     """The run's own example sentences, after the one that the user typed."""
     task = run.setup().origin.task
     examples = read_config(run.folder)[1].examples
-    sentences = tuple(dict.fromkeys(filter(None, (clean(typed), *examples))))
+    read = _read(run, clean(typed))
+    sentences = tuple(dict.fromkeys(filter(None, (read, *examples))))
     paths = [snapshot_path(run.folder, measurement.update) for measurement in measurements]
     snapshots = [_snapshot(run.folder, path, _version(path), sentences, task) for path in paths]
     captions = [
@@ -37,6 +39,12 @@ def show_replay(run: Run, measurements: Sequence[Measurement], typed: str = "") 
     ]
     if sentences:
         _show(run.name, sentences, snapshots, captions)
+
+
+def _read(run: Run, typed: str) -> str:
+    if not typed:
+        return ""
+    return show_reading(Translator(load_model(run.folder)), typed).read(typed)
 
 
 def show_untrained(task: str, recipe: Recipe | None = None) -> None:
@@ -61,7 +69,7 @@ def _snapshot(
     folder: Path, weights: Path, version: int, sentences: tuple[str, ...], task: str | None
 ) -> Pictures:
     """The pictures are kept, but not the model: a run has a dozen."""
-    return _pictures(Translator(load_model(folder, weights)), sentences, task)
+    return _pictures(Translator(load_model(folder, weights), as_typed=True), sentences, task)
 
 
 @st.cache_resource(max_entries=16, show_spinner=False, hash_funcs={Recipe: repr})

@@ -9,6 +9,8 @@ from seqlens.training.presets import Varied
 from seqlens.training.recipe import Budget, Recipe
 from seqlens.training.schedules import Schedule, TeacherForcing
 from seqlens.training.wording import describe_budget
+from ui.messages import literal
+from ui.models import model_labels
 from ui.training.parts import bound
 
 _PARAMETERS = {
@@ -56,8 +58,26 @@ def comparison_choices() -> tuple[Varied | None, list[str]]:
     )
 
 
+def parent_choice() -> str | None:
+    """A listed model: the value comes from the URL, so it is never taken as a path."""
+    names = [name for name, label in model_labels().items() if name == label]
+    return st.selectbox(
+        "Start from",
+        names,
+        None,
+        placeholder="Start from random weights",
+        help="A run can go on from a trained model, to adapt it to your pairs.",
+        label_visibility="collapsed",
+        **bound("from"),
+    )
+
+
 def model_choices(preset: Recipe, varied: Varied | None) -> dict[str, Any]:
     usual = preset.architecture
+    if preset.init_from:
+        kept = f"The run keeps the network and vocabularies of {preset.init_from}"
+        st.caption(literal(f"{kept}: {usual.describe()}."))
+        return {}
     left, right = st.columns(2)
     with left:
         cells = get_args(Cell)
@@ -97,7 +117,8 @@ def learning_choices(preset: Recipe) -> dict[str, Any]:
     )
     unit = right.selectbox("Counted in", list(Budget.model_fields), **bound("unit"))
     budget = {} if amount is None else {"budget": {unit: amount}}
-    return budget | _numbers(_LEARNING, dict(preset))
+    labels = {k: v for k, v in _LEARNING.items() if k != "vocabulary" or not preset.init_from}
+    return budget | _numbers(labels, dict(preset))
 
 
 def _numbers(labels: dict[str, str], usual: dict[str, Any]) -> dict[str, Any]:

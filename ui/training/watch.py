@@ -104,8 +104,10 @@ def _show_settings(run: Run, status: Status) -> None:
     )
     flat = {
         name: value
-        for table, entry in recipe.model_dump(exclude={"corpus"}, exclude_none=True).items()
+        for table, entry in recipe.model_dump(exclude={"corpus", "mix"}, exclude_none=True).items()
         for name, value in (entry.items() if isinstance(entry, dict) else [(table, entry)])
     }
+    mixed = zip(run.setup().mixed, recipe.mix, strict=False)
+    flat |= {f"weight of {origin.name}": entry.weight for origin, entry in mixed}
     with st.expander("All its settings"):
         show_table(("Setting", "Value"), [(name, str(value)) for name, value in flat.items()])

@@ -30,7 +30,8 @@ class WhatIf:
 
     @property
     def _subject(self) -> str:
-        return f"{zlib.crc32(f'{self.translator.name} {self.sentence}'.encode()):x}"
+        subject = f"{self.translator.name} {self.translator.read(self.sentence)}"
+        return f"{zlib.crc32(subject.encode()):x}"
 
     def prefix_box(self) -> str:
         if st.session_state.get(_LAST_SUBJECT, self._subject) != self._subject:
@@ -65,7 +66,7 @@ class WhatIf:
         clicked = _ENCODED.fullmatch(st.query_params.get(_PARAMETER, ""))
         if clicked and clicked[1] == self._subject:
             return Steering(prefix=_numbers(clicked[2]), look_at=_numbers(clicked[3]))
-        ids = self.translator.prefix_ids(prefix)
+        ids = self.translator.prefix_ids(self.translator.read_prefix(prefix))
         return Steering(prefix=ids) if ids else None
 
     def steer(self, trace: Trace, click: Mapping[str, Any]) -> None:

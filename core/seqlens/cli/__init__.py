@@ -10,7 +10,10 @@ import typer
 from seqlens.errors import SeqlensError
 from seqlens.serving import collect_garbage_less_often
 
-COMMANDS = ("app", "models", "translate", "score", "corpus", "train", "evaluate", "bleu", "study")
+COMMANDS = (
+    *("app", "models", "translate", "score", "corpus", "train"),
+    *("evaluate", "robustness", "bleu", "study"),
+)
 
 
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:

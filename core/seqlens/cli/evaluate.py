@@ -4,23 +4,23 @@ import json
 import shlex
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from seqlens.cli import corpus as reading
-from seqlens.cli.options import Alpha, AsJson, MaxSteps, Normalisation
+from seqlens.cli.options import Alpha, AsJson, AsTyped, MaxSteps, Normalisation, Part
+from seqlens.cli.progress import progress_bar
 from seqlens.errors import SeqlensError
 from seqlens.metrics.statistics import METRIC_NAMES
-from seqlens.metrics.testsets import EvaluationSet, Split, open_set, sample_set
+from seqlens.metrics.testsets import EvaluationSet, open_set, sample_set
 from seqlens.search.settings import SearchSettings
 from seqlens.storage import write_bytes
 from seqlens.text.reading import ReadOptions
 
 if TYPE_CHECKING:
-    from seqlens.metrics.decoding import Progress, System
+    from seqlens.metrics.decoding import System
     from seqlens.metrics.report import Curve, Report, Scored
 
 Models = Annotated[
@@ -34,10 +34,6 @@ Beams = Annotated[
     typer.Option(
         "--beam", "-k", help="The beam width. Give two to compare them.", show_default="5"
     ),
-]
-Part = Annotated[
-    Split | None,
-    typer.Option(help="The part to score.", show_default="test, but all of your own file"),
 ]
 Sweep = Annotated[bool, typer.Option("--sweep", help="Also try beam widths from 1 to 50.")]
 Table = Annotated[Path | None, typer.Option("--csv", help="Write every sentence to this file.")]
@@ -70,6 +66,7 @@ def evaluate(
     swap: reading.Swap = False,
     sheet: reading.Sheet = None,
     member: reading.Member = None,
+    as_typed: AsTyped = False,
 ) -> None:
     """Score one or two systems on a corpus, or on `samples`: a few dozen model-written pairs."""
     settings = SearchSettings(max_steps=max_steps, length_norm=length_norm, alpha=alpha)
@@ -87,11 +84,11 @@ def evaluate(
     from seqlens.model.config import DEFAULT_MODEL
     from seqlens.model.registry import find_model
 
-    systems = _systems(models or [DEFAULT_MODEL], searches)
+    systems = _systems(models or [DEFAULT_MODEL], searches, as_typed)
     data = data or _samples(systems[0])
     warnings = evaluation.mismatches(systems, data)
     _tell(warnings)  # before the wait, not after it
-    with _progress_bar() as progress:
+    with progress_bar() as progress:
         result = evaluation.evaluate(systems, data, progress, fresh=fresh)
         curves = sweep.sweep(systems, data, progress, fresh=fresh) if with_sweep else []
     report = result.report.replace(sweep=curves, command=shlex.join(["seqlens", *sys.argv[1:]]))
@@ -114,14 +111,16 @@ def _check_destination(table: Path, spec: Sequence[str]) -> None:
         raise SeqlensError(f"{table} is the corpus itself. Give --csv another name.")
 
 
-def _systems(models: Sequence[str], searches: Sequence[SearchSettings]) -> list["System"]:
+def _systems(
+    models: Sequence[str], searches: Sequence[SearchSettings], as_typed: bool
+) -> list["System"]:
     from seqlens.metrics.decoding import System
     from seqlens.search.translator import load
 
     count = max(len(models), len(searches))
     if count > 2:
         raise SeqlensError(f"Two systems can be compared at most, not {count}.")
-    translators = [load(name) for name in models]
+    translators = [load(name, as_typed=as_typed) for name in models]
     return [System(translators[end], searches[end]) for end in (0, -1)[:count]]
 
 
@@ -139,19 +138,6 @@ def _tell(notes: Sequence[str]) -> None:
         typer.echo(note, err=True)
 
 
-@contextmanager
-def _progress_bar() -> Iterator["Progress"]:
-    from rich import console, progress
-
-    screen = console.Console(stderr=True)
-    columns = progress.BarColumn(), progress.TextColumn("{task.description}", markup=False)
-    with progress.Progress(
-        *columns, console=screen, transient=True, disable=not screen.is_terminal
-    ) as bars:
-        task = bars.add_task("", total=1)
-        yield lambda label, done: bars.update(task, description=label, completed=done)
-
-
 def _lines(report: "Report") -> Iterator[str]:
     yield report.subject
     for reason, count in report.left_out.items():
@@ -163,6 +149,8 @@ def _lines(report: "Report") -> Iterator[str]:
             f"  length ratio {system.length_ratio:.3f}, {system.exact:.1f}% exact, "
             f"translated in {system.seconds:.1f} s"
         )
+        if system.tidied:
+            yield f"  {system.tidied:,} of the sources were tidied (see --as-typed)"
         yield f"  {'Source ' + report.length_unit:<17} Sentences"
         for found in system.by_length:
             yield f"  {found.lengths:<17} {found.sentences:>9,}  {_scores(found)}"

@@ -33,7 +33,11 @@ def at_line(number: int) -> Iterator[None]:
         raise SeqlensError(f"Line {number}: {error}") from None
 
 
+def reading_notes(trace: "Trace") -> list[str]:
+    return [f"Read as: {trace.source}"] if trace.was_tidied else []
+
+
 def json_line(trace: "Trace | None", *, steps: bool = False) -> str:
     """None stands for a blank line."""
-    blank = {"source": "", "source_tokens": [], "hypotheses": []}
+    blank = {"source": "", "typed": "", "source_tokens": [], "hypotheses": []}
     return json.dumps(trace.to_dict(steps=steps) if trace else blank, ensure_ascii=False)

@@ -1,6 +1,6 @@
 """The options that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -15,4 +15,11 @@ MaxSteps = Annotated[
 ]
 Normalisation = Annotated[LengthNorm, typer.Option(help="What the final ranking divides by.")]
 Alpha = Annotated[float, typer.Option(help="The exponent of the length normalisation.")]
+Part = Annotated[
+    Literal["test", "validation", "all"] | None,
+    typer.Option(help="The part to score.", show_default="test, but all of your own file"),
+]
+AsTyped = Annotated[
+    bool, typer.Option("--as-typed", help="Do not tidy a source's case and punctuation.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

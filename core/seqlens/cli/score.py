@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+import typer
+
 import seqlens
-from seqlens.cli.lines import at_line, input_lines, json_line
-from seqlens.cli.options import Alpha, AsJson, ModelName, Normalisation
+from seqlens.cli.lines import at_line, input_lines, json_line, reading_notes
+from seqlens.cli.options import Alpha, AsJson, AsTyped, ModelName, Normalisation
 from seqlens.errors import SeqlensError
 from seqlens.search.settings import SearchSettings
 from seqlens.text.cleaning import clean
@@ -18,13 +20,16 @@ def score(
     length_norm: Normalisation = "length",
     alpha: Alpha = 1.0,
     as_json: AsJson = False,
+    as_typed: AsTyped = False,
 ) -> None:
     """Print the log-probability of each source<TAB>target line of standard input."""
     settings = SearchSettings(length_norm=length_norm, alpha=alpha)
-    translator = seqlens.load(model)
+    translator = seqlens.load(model, as_typed=as_typed)
     for number, line in enumerate(input_lines(), 1):
         with at_line(number):
             trace = translator.score(*_pair(line), settings) if clean(line) else None
+        for note in reading_notes(trace) if trace else ():
+            typer.echo(f"Line {number}: {note}", err=True)
         print(json_line(trace) if as_json else _logprob(trace), flush=True)
 
 

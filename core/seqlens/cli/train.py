@@ -4,7 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +15,7 @@ from seqlens.cli import corpus as reading
 from seqlens.errors import SeqlensError
 from seqlens.model.config import Architecture, AttentionKind, Cell
 from seqlens.settings import Settings
+from seqlens.text.names import NAMES
 from seqlens.text.reading import ReadOptions
 from seqlens.text.sources import known_name
 from seqlens.text.splits import Splits
@@ -22,8 +23,8 @@ from seqlens.training.background import turn
 from seqlens.training.creation import check_free, complete_recipe, created
 from seqlens.training.failures import outcome_recorded
 from seqlens.training.locks import occupied
-from seqlens.training.material import Material, check_trainable, read_material
-from seqlens.training.recipe import Budget, Recipe, merged, read_recipe
+from seqlens.training.material import Material, check_trainable, read_material, with_recipe
+from seqlens.training.recipe import Budget, Recipe, corpus_tables, merged, read_recipe
 from seqlens.training.runs import RUN, DeviceName, Run
 from seqlens.training.schedules import Schedule, TeacherForcing
 
@@ -63,6 +64,10 @@ def train(
     out: Annotated[Path | None, _option("Run", "A new or empty folder for the run.")] = None,
     recipe: Annotated[Path | None, _option("Run", "Settings in TOML; flags override it.")] = None,
     resume: Annotated[Path | None, _option("Run", "The folder of a run to go on with.")] = None,
+    init_from: Annotated[
+        str | None,
+        _option("Run", "A trained model to start from, with its vocabularies.", metavar="MODEL"),
+    ] = None,
     device: Annotated[DeviceName | None, _option("Run", "auto: CUDA or MPS if present.")] = None,
     threads: Annotated[int | None, _option("Run", "CPU threads.", min=1, max=_MAX_THREADS)] = None,
     queue: Annotated[bool, typer.Option("--queue", hidden=True)] = False,  # as the app starts it
@@ -147,14 +152,21 @@ def _choices(flags: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _recipe_choices(path: Path) -> dict[str, Any]:
-    """A recipe's files are looked for beside it first."""
+    """A recipe's files are looked for beside it first, and in SEQLENS_DATA last."""
     choices = read_recipe(path)
-    spec = choices.get("corpus")
-    if isinstance(spec, list) and all(isinstance(p, str) for p in spec) and not known_name(spec):
-        choices["corpus"] = [
-            str(path.parent / part) if (path.parent / part).is_file() else part for part in spec
-        ]
+    for table in corpus_tables(choices):
+        spec = table.get("corpus")
+        if isinstance(spec, list) and all(isinstance(p, str) for p in spec):
+            table["corpus"] = spec if known_name(spec) else [_find(p, path.parent) for p in spec]
+    parent = choices.get("init_from")
+    if isinstance(parent, str) and parent and (path.parent / parent).is_dir():
+        choices["init_from"] = str(path.parent / parent)
     return choices
+
+
+def _find(file: str, beside: Path) -> str:
+    places = [beside, Path(), Path(os.environ.get("SEQLENS_DATA", ""))]
+    return next((str(place / file) for place in places if (place / file).is_file()), file)
 
 
 def _prepare(
@@ -167,20 +179,34 @@ def _prepare(
     """Refuse what can be refused, the quickest checks first, while nothing is written."""
     if not choices.get("corpus"):
         raise SeqlensError("Name a corpus, as in `seqlens train grammar --out DIR`.")
-    spec = Recipe(**merged({"budget": {"updates": 1}}, choices)).corpus
+    draft = Recipe(**merged({"budget": {"updates": 1}}, choices))
     check_free(run.folder)
     if device in ("cuda", "mps"):
         from seqlens.training.devices import choose_device
 
         choose_device(device)
-    reading.fetch_if_asked(spec, download)
-    material = read_material(spec, options)
-    dropped = [f"Dropped, {reason}: {count:,}" for reason, count in material.dropped.items()]
-    for line in (*material.notes, *dropped):
-        typer.echo(line, err=True)
+    _fetch(draft.corpus, draft, download)
+    material = with_recipe(read_material(draft.corpus, options), draft)
+    _report_reading(material, "")
+    for part in material.mixed:
+        _report_reading(part, f"{part.origin.name}: ")
     recipe = complete_recipe(choices, material)
+    if recipe.init_from and "vocabulary" in choices:
+        raise SeqlensError(f"A run from {recipe.init_from} keeps its vocabularies: give no size.")
     check_trainable(recipe, material.splits)
     return recipe, material
+
+
+def _fetch(first: Sequence[str], recipe: Recipe, download: bool) -> None:
+    names = [[NAMES]] if recipe.augment.needs_names else []
+    for spec in (first, *(entry.corpus for entry in recipe.mix), *names):
+        reading.fetch_if_asked(spec, download)
+
+
+def _report_reading(material: Material, label: str) -> None:
+    dropped = [f"Dropped, {reason}: {count:,}" for reason, count in material.dropped.items()]
+    for line in (*material.notes, *dropped):
+        typer.echo(label + line, err=True)
 
 
 def _resume(
@@ -189,7 +215,9 @@ def _resume(
     if not run.exists():
         raise SeqlensError(f"{run.folder} holds no run to resume: it has no {RUN}.")
     if download:
-        reading.fetch_if_asked([run.setup().origin.name], download)
+        from seqlens.training.store import load_recipe
+
+        _fetch([run.setup().origin.name], load_recipe(run.folder), download)
     with occupied(run.folder, handed_over=queue):
         if "WORLD_SIZE" not in os.environ and _is_complete(run):
             typer.echo(f"The run in {run.folder} has already finished.", err=True)

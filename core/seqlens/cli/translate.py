@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import seqlens
-from seqlens.cli.lines import at_line, input_lines, json_line
-from seqlens.cli.options import Alpha, AsJson, Beam, MaxSteps, ModelName, Normalisation
+from seqlens.cli.lines import at_line, input_lines, json_line, reading_notes
+from seqlens.cli.options import Alpha, AsJson, AsTyped, Beam, MaxSteps, ModelName, Normalisation
 from seqlens.errors import SeqlensError
 from seqlens.search.settings import SearchSettings
 from seqlens.text.cleaning import clean
@@ -31,17 +31,18 @@ def translate(
     trace: Annotated[
         bool, typer.Option("--trace", help="Print JSON with every step's candidates too.")
     ] = False,
+    as_typed: AsTyped = False,
 ) -> None:
     """Translate a sentence, or one line out for each line of standard input."""
     settings = SearchSettings(beam=beam, max_steps=max_steps, length_norm=length_norm, alpha=alpha)
-    translator, record = seqlens.load(model), as_json or trace
+    translator, record = seqlens.load(model, as_typed=as_typed), as_json or trace
     results: Iterable[Trace | None]
     if text is None:
         results = _translate_lines(translator, settings, record)
     else:
         results = [translator.search(text, settings)]
     for number, result in enumerate(results, 1):
-        for note in translator.notes(result) if result else ():
+        for note in [*reading_notes(result), *translator.notes(result)] if result else ():
             typer.echo(f"Line {number}: {note}" if text is None else note, err=True)
         print(json_line(result, steps=trace) if record else result or "", flush=True)
 
@@ -50,7 +51,7 @@ def _translate_lines(
     translator: "Translator", settings: SearchSettings, record: bool
 ) -> Iterator["Trace | None"]:
     """None for a blank line. A bad line ends the command, after those before it are printed."""
-    numbered = enumerate(map(clean, input_lines()), 1)
+    numbered = enumerate((line if clean(line) else "" for line in input_lines()), 1)
     while chunk := list(islice(numbered, 1 if sys.stdin.isatty() else 1024)):
         lines, problem = _until_refused(translator, chunk)
         traces = translator.translate_all(filter(None, lines), settings, record=record)

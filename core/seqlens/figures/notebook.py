@@ -37,7 +37,7 @@ def _translation(trace: Trace) -> str:
     best = trace.best
     facts = f"log-probability {number(best.logprob)}, score {number(best.score, 3)}"
     return (
-        f"<div>{html.escape(trace.source)}</div>"
+        f"<div>{'Read as: ' * trace.was_tidied}{html.escape(trace.source)}</div>"
         f'<div style="font-size:20px;font-weight:600">{html.escape(best.text)}</div>'
         + _remark(facts + ("" if best.finished else "; cut off at the step limit"))
     )

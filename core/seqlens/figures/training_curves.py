@@ -23,6 +23,7 @@ QUANTITIES = {
 AXES = {"update": "Updates", "epoch": "Epochs", "seconds": "Seconds"}
 
 _DASHES = ("solid", "dash", "dot")
+_MIXED_COLOURS = (BLUE, VERMILION, GREY)
 _SCHEDULE_POINTS = 200
 
 
@@ -44,6 +45,10 @@ def score_chart(measurements: Sequence[Measurement]) -> go.Figure:
     figure = _chart("Updates", "Validation, greedy")
     _add(figure, measurements, "bleu", "BLEU", color=GREEN)
     _add(figure, measurements, "exact", "Exact matches (%)", color=PURPLE, dash="dash")
+    for number, result in enumerate(measurements[0].mixed if measurements else ()):
+        apart = [m.replace(bleu=m.mixed[number].bleu) for m in measurements if m.mixed[number:]]
+        colour = _MIXED_COLOURS[number % len(_MIXED_COLOURS)]
+        _add(figure, apart, "bleu", f"BLEU, {result.corpus}", color=colour, dash="dot")
     return figure
 
 

@@ -47,7 +47,7 @@ def task_alignment(
     truth = true_alignment(task, sentence)
     if truth is None:
         return None
-    source = translator.encode_source(truth.source).tokens
+    source = translator.verbatim.encode_source(truth.source).tokens
     target = translator.encode_target(truth.target).tokens
 
     def is_linked(row: Span, column: Span) -> bool:

@@ -36,7 +36,8 @@ class System:
     @property
     def label(self) -> str:
         beam = self.settings.beam
-        return f"{self.translator.name}, {'greedy' if beam == 1 else f'beam {beam}'}"
+        reading = ", as typed" if self.translator.as_typed else ""
+        return f"{self.translator.name}, {'greedy' if beam == 1 else f'beam {beam}'}{reading}"
 
 
 class Output(NamedTuple):
@@ -67,6 +68,8 @@ def fingerprint(model: Model) -> str:
     if model not in _FINGERPRINTS:
         described = f"{model.architecture.describe()} {model.data.length_ratio}"
         digest = hashlib.sha256(described.encode() + model.source.proto + model.target.proto)
+        if model.tidying:
+            digest.update(model.tidying.source.model_dump_json().encode())
         for _, tensor in sorted(model.network.state_dict().items()):
             digest.update(tensor.cpu().numpy().tobytes())
         _FINGERPRINTS[model] = digest.hexdigest()
@@ -119,7 +122,7 @@ def _output(hypothesis: Hypothesis) -> Output:
 
 def _cache_path(system: System, data: EvaluationSet) -> Path:
     model, settings = fingerprint(system.translator.model), system.settings.model_dump_json()
-    key = f"{version('seqlens')} {model} {data.fingerprint} {settings}"
+    key = f"{version('seqlens')} {model} {data.fingerprint} {settings} {system.translator.tidies}"
     return home() / "cache" / "translations" / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
 
 

@@ -144,6 +144,7 @@ def _describe(
         "settings": system.settings,
         "exact": 100 * exact / len(outputs),
         "cut_off": sum(not output.finished for output in outputs),
+        "tidied": sum(system.translator.read(e.source) != e.source for e in examples),
     }
 
 

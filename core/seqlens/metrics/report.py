@@ -41,6 +41,7 @@ class SystemScores(Scored):
     length_ratio: float
     exact: float  # per cent of outputs that equal a reference
     cut_off: int  # outputs that reached the step limit
+    tidied: int = 0  # sources that were not read as they stand
     seconds: float  # of translating
     by_length: tuple[LengthScores, ...]
 

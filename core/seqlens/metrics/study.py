@@ -131,7 +131,8 @@ def mean_estimate(estimates: Sequence[Estimate]) -> Estimate:
 def differences(recipe: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str, tuple[Any, Any]]:
     """The settings that differ, each with its value in `recipe` and in `base`."""
     own, usual = dict(_flattened(recipe)), dict(_flattened(base))
-    return {name: (own[name], usual[name]) for name in usual if own.get(name) != usual[name]}
+    names = [*usual, *(name for name in own if name not in usual and own[name])]
+    return {n: (own.get(n), usual.get(n)) for n in names if own.get(n) != usual.get(n)}
 
 
 def _flattened(recipe: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -140,6 +141,10 @@ def _flattened(recipe: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
             yield name, " ".join(f"{size:g} {unit}" for unit, size in value.items() if size)
         elif name == "corpus":
             yield name, " and ".join(Path(part).name for part in value)
+        elif name == "mix":
+            yield name, " and ".join(Path(mixed["corpus"][0]).name for mixed in value) or None
+        elif name == "augment":  # a recipe of version 1 lacks it, which is the same as zeros
+            yield from ((change, rate) for change, rate in value.items() if rate)
         elif isinstance(value, Mapping):
             yield from _flattened(value)
         else:

@@ -37,7 +37,8 @@ _BATCH = 50
 
 def measure(translator: Translator, examples: Sequence[Example]) -> Results:
     examples = _usable(translator.model, examples)
-    traces = translator.translate_all((e.source for e in examples), SearchSettings(beam=BEAM))
+    sources = (example.source for example in examples)
+    traces = translator.translate_all(sources, SearchSettings(beam=BEAM), as_typed=True)
     outputs = [trace.text for trace in traces]
     statistics = collect(outputs, [e.references for e in examples])
     lengths = [len(e.source.split()) for e in examples]

@@ -1,4 +1,4 @@
-"""A model as a folder: config.json, model.safetensors and two SentencePiece models."""
+"""A model as a folder: config.json, model.safetensors two SentencePiece models, tidying.json."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +12,13 @@ from seqlens.model.config import Architecture, TrainingData
 from seqlens.model.network import Seq2Seq
 from seqlens.storage import read_json, write_bytes, write_json
 from seqlens.text.subwords import Vocabulary
+from seqlens.text.tidying import Tidying
 
 FORMAT_VERSION = 1
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 VOCABULARIES = ("source.model", "target.model")
+TIDYING = "tidying.json"
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Model:
     source: Vocabulary
     target: Vocabulary
     data: TrainingData
+    tidying: Tidying | None = None  # without it, sentences are read as typed
 
     @property
     def architecture(self) -> Architecture:
@@ -41,8 +44,26 @@ def save_model(model: Model, folder: Path, *, half: bool = False) -> None:
     for name, vocabulary in zip(VOCABULARIES, (model.source, model.target), strict=True):
         write_bytes(folder / name, vocabulary.proto)
     save_weights(model.network, folder / WEIGHTS, half=half)
+    save_tidying(model.tidying, folder)
     config = {"architecture": model.architecture.model_dump(), "data": model.data.model_dump()}
     write_json(folder / CONFIG, {"format_version": FORMAT_VERSION, **config})
+
+
+def save_tidying(tidying: Tidying | None, folder: Path) -> None:
+    if tidying:
+        write_json(folder / TIDYING, {"format_version": FORMAT_VERSION, **tidying.model_dump()})
+    else:
+        (folder / TIDYING).unlink(missing_ok=True)  # another model's
+
+
+def load_tidying(folder: Path) -> Tidying | None:
+    if not (folder / TIDYING).exists():
+        return None
+    stored = read_versioned(folder / TIDYING, FORMAT_VERSION)
+    try:
+        return Tidying(**stored)
+    except SeqlensError as error:
+        raise DamagedError(f"{folder / TIDYING} is damaged: {error}") from None
 
 
 def save_weights(network: Seq2Seq, path: Path, *, half: bool = False) -> None:
@@ -63,7 +84,7 @@ def load_model(folder: Path, weights: Path | None = None) -> Model:
         network.load_state_dict(read_tensors(path))
     except RuntimeError:
         raise DamagedError(f"{path} does not fit the model's config and vocabularies.") from None
-    return Model(network.eval().requires_grad_(False), source, target, data)
+    return Model(network.eval().requires_grad_(False), source, target, data, load_tidying(folder))
 
 
 def read_config(folder: Path) -> tuple[Architecture, TrainingData]:

@@ -9,6 +9,7 @@ from seqlens.search.forced import force
 from seqlens.search.spellings import likely_spellings
 from seqlens.search.trace import Hypothesis, Trace
 from seqlens.search.translator import Translator
+from seqlens.text.cleaning import clean
 from seqlens.text.subwords import EOS, UNK, Encoding, join_tokens
 
 TRIED_WIDTHS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100)
@@ -36,7 +37,7 @@ def diagnose(translator: Translator, trace: Trace, translation: str) -> Diagnosi
     """What became of `translation` in a recorded search of the same translator."""
     if not trace.steps or trace.steering.prefix or trace.steering.look_at:
         raise SeqlensError("A diagnosis needs a recorded search without a what-if.")
-    usual = _usual_split(translator, trace, translation)
+    usual = _usual_split(translator, trace, as_meant(translator, trace, translation))
     expected = _best_split(translator, trace, usual)
     expected = replace(expected, path=follow(trace, expected.ids))
     diagnosis = Diagnosis(
@@ -53,6 +54,18 @@ def diagnose(translator: Translator, trace: Trace, translation: str) -> Diagnosi
     if diagnosis.verdict == "search error" and fits(trace, expected):
         return _with_other_widths(translator, trace, diagnosis)
     return diagnosis
+
+
+def as_meant(translator: Translator, trace: Trace, translation: str) -> str:
+    """Case, apostrophes, spacing and a missing stop are not held against a translation."""
+    typed, texts = clean(translation), [h.text for h in finished_hypotheses(trace)]
+    if typed in texts or not translator.tidies:
+        return typed
+    for text in texts:
+        read = translator.read_translation(typed, like=text)
+        if read.casefold() == translator.read_translation(text, like=text).casefold():
+            return text
+    return translator.read_translation(typed, like=trace.text if texts else trace.source)
 
 
 def follow(trace: Trace, ids: Sequence[int]) -> tuple[int, ...]:
@@ -142,7 +155,8 @@ def _with_other_widths(translator: Translator, trace: Trace, diagnosis: Diagnosi
     tried: tuple[int, ...] = ()
     for width in (width for width in TRIED_WIDTHS if width != trace.settings.beam):
         tried += (width,)
-        other = next(translator.translate_all([trace.source], trace.settings.replace(beam=width)))
+        settings = trace.settings.replace(beam=width)
+        other = next(translator.translate_all([trace.source], settings, as_typed=True))
         same = (h for h in finished_hypotheses(other) if h.text == diagnosis.expected.text)
         if any(_beats_winner(trace, h.score) for h in same):
             return replace(diagnosis, tried=tried, found_by=other)

@@ -1,9 +1,10 @@
 """The frozen record of one decoding, which every page, command and export reads."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from seqlens.search.settings import SearchSettings, Steering
+from seqlens.text.cleaning import clean
 from seqlens.text.subwords import UNK
 
 Matrix = tuple[tuple[float, ...], ...]
@@ -43,7 +44,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Trace:
-    source: str
+    source: str  # as the model read it
     source_tokens: tuple[str, ...]
     source_ids: tuple[int, ...]
     hypotheses: tuple[Hypothesis, ...]  # up to `beam`, best score first
@@ -52,6 +53,7 @@ class Trace:
     steps: tuple[Step, ...] = ()  # empty unless recorded
     expanded: int = 0  # hypotheses run through the decoder; each scores the whole vocabulary
     steering: Steering = Steering()  # noqa: RUF009 (it is frozen)
+    typed: str = field(default="", compare=False)  # the source as it was given
 
     @property
     def best(self) -> Hypothesis:
@@ -60,6 +62,10 @@ class Trace:
     @property
     def text(self) -> str:
         return self.best.text
+
+    @property
+    def was_tidied(self) -> bool:
+        return bool(self.typed) and clean(self.typed) != self.source
 
     @property
     def unfamiliar(self) -> tuple[int, ...]:

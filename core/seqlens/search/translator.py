@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from seqlens.errors import SeqlensError
 from seqlens.model.checkpoint import Model, load_model
@@ -14,15 +15,23 @@ from seqlens.model.registry import find_model
 from seqlens.search.backtrack import build_trace
 from seqlens.search.beam import beam_search
 from seqlens.search.forced import force
+from seqlens.search.languages import better_reader, language_note
 from seqlens.search.settings import MAX_STEPS, LengthNorm, SearchSettings, Steering
 from seqlens.search.trace import Hypothesis, Trace
 from seqlens.text.cleaning import clean
 from seqlens.text.scripts import main_script
 from seqlens.text.subwords import EOS, UNK, Encoding, Vocabulary
+from seqlens.text.tidying import final_stop
 
 _MAX_CHARACTERS = 16 * MAX_TOKENS  # no piece is longer than 16
 _WINDOW = 1024  # sentences sorted by length together; bounds the memory of a long stream
 _BATCH_ROWS = 800  # hypotheses decoded together
+
+
+class _Source(NamedTuple):
+    typed: str
+    read: str
+    encoding: Encoding
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +40,16 @@ class Translator:
 
     model: Model
     name: str = ""
+    as_typed: bool = False  # true: nothing is tidied
+
+    @cached_property
+    def verbatim(self) -> "Translator":
+        """The same model, reading every sentence as typed."""
+        return replace(self, as_typed=True) if self.tidies else self
+
+    @property
+    def tidies(self) -> bool:
+        return self.model.tidying is not None and not self.as_typed
 
     def translate(
         self,
@@ -41,31 +60,44 @@ class Translator:
         length_norm: LengthNorm = "length",
         alpha: float = 1.0,
         prefix: str = "",
+        as_typed: bool = False,
     ) -> Trace:
         """Translate one sentence and record the whole search. The output begins with `prefix`."""
         settings = SearchSettings(
             beam=beam, max_steps=max_steps, length_norm=length_norm, alpha=alpha
         )
-        return self.search(text, settings, Steering(prefix=self.prefix_ids(prefix)))
+        reader = self.verbatim if as_typed else self
+        steering = Steering(prefix=self.prefix_ids(reader.read_prefix(prefix)))
+        return reader.search(text, settings, steering)
 
     def search(
-        self, text: str, settings: SearchSettings, steering: Steering | None = None
+        self,
+        text: str,
+        settings: SearchSettings,
+        steering: Steering | None = None,
+        *,
+        as_typed: bool = False,
     ) -> Trace:
         """`translate`, for settings and a what-if that are already records."""
-        encoding = self.encode_source(text)
+        source = self._source(text, as_typed)
         if steering:
-            self._check(steering, encoding)
-        return self._search([(clean(text), encoding)], settings, True, steering)[0]
+            self._check(steering, source.encoding)
+        return self._search([source], settings, True, steering)[0]
 
     def translate_all(
-        self, texts: Iterable[str], settings: SearchSettings | None = None, *, record: bool = False
+        self,
+        texts: Iterable[str],
+        settings: SearchSettings | None = None,
+        *,
+        record: bool = False,
+        as_typed: bool = False,
     ) -> Iterator[Trace]:
         """Translate a stream in batches, in order. Steps and attention are kept only on request."""
         settings = settings or SearchSettings()
         size = max(1, _BATCH_ROWS // settings.beam)
-        stream = ((clean(text), self.encode_source(text)) for text in texts)
+        stream = (self._source(text, as_typed) for text in texts)
         while window := list(islice(stream, size if record else _WINDOW)):
-            order = sorted(range(len(window)), key=lambda i: len(window[i][1].ids))
+            order = sorted(range(len(window)), key=lambda i: len(window[i].encoding.ids))
             traces: dict[int, Trace] = {}
             for start in range(0, len(order), size):
                 batch = order[start : start + size]
@@ -73,15 +105,42 @@ class Translator:
                 traces.update(zip(batch, found, strict=True))
             yield from (traces[i] for i in range(len(window)))
 
-    def score(self, source: str, target: str, settings: SearchSettings | None = None) -> Trace:
-        """Forced decoding: a trace whose one hypothesis is `target`."""
+    def score(
+        self,
+        source: str,
+        target: str,
+        settings: SearchSettings | None = None,
+        *,
+        as_typed: bool = False,
+    ) -> Trace:
+        """Forced decoding: a trace whose one hypothesis is `target`, exactly as it is given."""
         settings = settings or SearchSettings()
-        encoding = self.encode_source(source)
+        _, read, encoding = self._source(source, as_typed)
         forced = force(self.model.network, encoding.ids, self.encode_target(target), settings)
-        return Trace(clean(source), encoding.tokens, encoding.ids, (forced,), settings)
+        return Trace(read, encoding.tokens, encoding.ids, (forced,), settings, typed=source)
+
+    def read(self, text: str) -> str:
+        """The sentence as the model reads it: tidied toward the text that it trained on."""
+        cleaned = _within_limit(text, "sentence")
+        if self.as_typed or not self.model.tidying:
+            return cleaned
+        read = self.model.tidying.source.tidy(cleaned)
+        # A stop that was added must not be what takes a sentence over the limit.
+        fits = len(read) < MAX_TOKENS or len(self.model.source.encode(read).ids) <= MAX_TOKENS + 1
+        return read if fits else cleaned
+
+    def read_translation(self, text: str, like: str) -> str:
+        """A user's translation as the model would spell it. A missing stop is that of `like`."""
+        cleaned = _within_limit(text, "translation")
+        if self.as_typed or not self.model.tidying:
+            return cleaned
+        return self.model.tidying.target.tidy(cleaned, final_stop(like))
+
+    def read_prefix(self, text: str) -> str:
+        return self.read_translation(text, like="")
 
     def encode_source(self, text: str) -> Encoding:
-        return _encode(self.model.source, text, "sentence")
+        return self._source(text).encoding
 
     def encode_target(self, text: str) -> Encoding:
         return _encode(self.model.target, text, "translation")
@@ -100,7 +159,9 @@ class Translator:
         """Reasons to distrust a translation, in words."""
         notes = []
         script = main_script(trace.source)
-        if script and self._script and script != self._script and trace.unfamiliar:
+        if reader := better_reader(self.model.data, trace.source):
+            notes.append(language_note(self.model.data, reader))
+        elif script and self._script and script != self._script and trace.unfamiliar:
             notes.append(f"This is {script} script, but the model reads {self._script} script.")
         elif trace.unfamiliar:
             unseen = " ".join(dict.fromkeys(trace.source_tokens[i] for i in trace.unfamiliar))
@@ -119,14 +180,18 @@ class Translator:
     def _script(self) -> str | None:
         return main_script("".join(self.model.source.pieces[EOS + 1 :]))
 
+    def _source(self, text: str, as_typed: bool = False) -> _Source:
+        read = (self.verbatim if as_typed else self).read(text)
+        return _Source(text, read, _encode(self.model.source, read, "sentence"))
+
     def _search(
         self,
-        sentences: Sequence[tuple[str, Encoding]],
+        sentences: Sequence[_Source],
         settings: SearchSettings,
         record: bool,
         steering: Steering | None = None,
     ) -> list[Trace]:
-        sources = [encoding.ids for _, encoding in sentences]
+        sources = [sentence.encoding.ids for sentence in sentences]
         forced = len(steering.prefix) if steering else 0
         limits = [settings.max_steps or self._step_limit(len(ids), forced) for ids in sources]
         histories = beam_search(
@@ -134,12 +199,19 @@ class Translator:
         )
         applied = {limit: settings.replace(max_steps=limit) for limit in set(limits)}
         pieces = self.model.target.pieces
-        return [
+        traces = (
             build_trace(
-                *sentence, history, pieces, applied[limit], record=record, steering=steering
+                s.read,
+                s.encoding,
+                history,
+                pieces,
+                applied[limit],
+                record=record,
+                steering=steering,
             )
-            for sentence, history, limit in zip(sentences, histories, limits, strict=True)
-        ]
+            for s, history, limit in zip(sentences, histories, limits, strict=True)
+        )
+        return [replace(t, typed=s.typed) for t, s in zip(traces, sentences, strict=True)]
 
     def _step_limit(self, source_length: int, forced: int) -> int:
         """Twice the length that the training data leads one to expect, and ten more."""
@@ -155,18 +227,22 @@ class Translator:
             raise SeqlensError("This model has no attention to move.")
 
 
-def load(model: str | Path = DEFAULT_MODEL) -> Translator:
+def load(model: str | Path = DEFAULT_MODEL, *, as_typed: bool = False) -> Translator:
     """A shipped model or a run by name, or any model by its folder."""
-    return Translator(load_model(find_model(model)), str(model))
+    return Translator(load_model(find_model(model)), str(model), as_typed)
 
 
-def _encode(vocabulary: Vocabulary, text: str, what: str) -> Encoding:
+def _within_limit(text: str, what: str) -> str:
     cleaned = clean(text)
     if len(cleaned) > _MAX_CHARACTERS:
         raise SeqlensError(
             f"The {what} has {len(cleaned):,} characters; the limit is {MAX_TOKENS} tokens."
         )
-    encoding = vocabulary.encode(cleaned)
+    return cleaned
+
+
+def _encode(vocabulary: Vocabulary, text: str, what: str) -> Encoding:
+    encoding = vocabulary.encode(_within_limit(text, what))
     count = len(encoding.ids) - 1
     if count == 0:
         raise SeqlensError(f"The {what} is empty. Type some text.")

@@ -1,12 +1,11 @@
 """The public corpora that seqlens knows by name: their files, credit and splits."""
 
-import gzip
-import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from seqlens.errors import SeqlensError
+from seqlens.text import published
 from seqlens.text.corpus import Corpus, Pair, clean_pairs
 from seqlens.text.downloads import RemoteFile, locate
 from seqlens.text.splits import Shares, Splits, split_corpus
@@ -23,26 +22,22 @@ class Entry:
     files: tuple[RemoteFile, ...]
     read: Callable[[Sequence[Path]], list[list[Pair]]]  # one list, or the makers' three splits
     shares: Shares | None = None
+    trainable: bool = True  # false: it is a test set, for reporting only
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """One for each direction. Questions and answers in one language have only one."""
+        source, target = self.languages
+        if source == target:
+            return (f"{self.collection}-{source}",)
+        return f"{self.collection}-{source}-{target}", f"{self.collection}-{target}-{source}"
 
 
-def _lines(content: bytes) -> list[str]:
-    return content.decode("utf-8-sig").removesuffix("\n").split("\n")
-
-
-def _read_anki(paths: Sequence[Path]) -> list[list[Pair]]:
-    with zipfile.ZipFile(paths[0]) as archive:
-        rows = [line.split("\t") for line in _lines(archive.read("fra-eng/fra.txt"))]
-    return [[(row[0], row[1]) for row in rows]]
-
-
-def _read_tatoeba(paths: Sequence[Path]) -> list[list[Pair]]:
-    rows = [line.split("\t") for line in _lines(paths[0].read_bytes())]
-    return [[(row[3], row[1]) for row in rows]]
-
-
-def _read_multi30k(paths: Sequence[Path]) -> list[list[Pair]]:
-    sides = [_lines(gzip.decompress(path.read_bytes())) for path in paths]
-    return [list(zip(*sides[first : first + 2], strict=True)) for first in (0, 2, 4)]
+def _files(folder: str, address: str, checksums: Mapping[str, str]) -> tuple[RemoteFile, ...]:
+    return tuple(
+        RemoteFile(f"{folder}/{name}", f"{address}/{name}", sha256)
+        for name, sha256 in checksums.items()
+    )
 
 
 _GITHUB = "https://raw.githubusercontent.com"
@@ -55,6 +50,37 @@ _MULTI30K_SHA256 = {
     "test_2016_flickr.de.gz": "9204244e408ccb38d2a55cfcd344df15005fc42a07a6e55ca6c52b6ababb8cc8",
     "test_2016_flickr.en.gz": "611d361c6334bc7246101d48097c13cf5c4413c5befc793cc629934359d532d9",
 }
+_JHE = (
+    f"{_GITHUB}/jungyeul/korean-parallel-corpora/a1fb53dc5216f3a2d07d973456d8921ed23c88c6/"
+    "korean-english-jhe"
+)
+_JHE_SHA256 = {
+    "jhe-koen-dev.en": "ccf0c0ca7601b5cae37891ecf89c72c951ac162a20738ac894e3faf804c4c4af",
+    "jhe-koen-dev.ko": "2b02238c122aac40860aebfb191cfcdb46553e6b55b447f8188e04cabe00b828",
+    "jhe-koen-eval.en": "dc4c0975092f3cfd5c60e3cea24e6b2a400e4373208cd9f3ed6b0cc44c01cc3b",
+    "jhe-koen-eval.ko": "531b18d6640aaf63b86753c631c8ee6d7d23c10b9f9c56cb99c9da086417cb86",
+}
+_XPERSONA = f"{_GITHUB}/HLTCHKUST/Xpersona/1da049a1bbf3b01548f98cc23ba75ef871416e50/dataset"
+_XPERSONA_SHA256 = {
+    "En_persona_test.json": "8baa09a8064a22967544f501821aa114393a59339c0559da8afa160966ba87c9",
+    "Ko_persona_split_test_human_annotated.json": (
+        "f7ac6bd2aec7014a28d34bb34dceed653b389ce25d21ca770e77142578dc70a6"
+    ),
+    "Ko_persona_split_valid_human_annotated.json": (
+        "188470f863f639946bc8248a9f6aa1e589b41ec61792b88b81e7a95c72deeae0"
+    ),
+}
+_FLORES_ENGLISH, _FLORES_FRENCH, _FLORES_KOREAN = _files(
+    "flores200",
+    f"{_GITHUB}/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/"
+    "testsets/flores200_dataset/devtest",
+    {
+        "eng.devtest": "612e9fbe87997617c0fa8fa8929654a4f49b728d96738112c2b86ef6a1d78d88",
+        "fra.devtest": "82f5b000db419ef9254eea7857cce82943b361090942f17ed696e3dce2944f42",
+        "kor.devtest": "540972696230a56e888f1fbd04b7000135c436351f5e467f99ce67fdccd8df0f",
+    },
+)
+_KOREAN_SHARES = Shares(test=5, validation=3)  # alike in all, so that they can be mixed
 _ENTRIES = (
     Entry(
         collection="tatoeba",
@@ -69,7 +95,7 @@ _ENTRIES = (
                 makers="manythings.org/anki",
             ),
         ),
-        read=_read_anki,
+        read=published.read_anki,
         shares=Shares(test=1, validation=1),
     ),
     Entry(
@@ -86,26 +112,77 @@ _ENTRIES = (
                 makers="tatoeba.org/downloads",
             ),
         ),
-        read=_read_tatoeba,
-        shares=Shares(test=5, validation=3),
+        read=published.read_tatoeba,
+        shares=_KOREAN_SHARES,
     ),
     Entry(
         collection="multi30k",
         languages=("de", "en"),
         size=31_014,
         credit="Elliott, Frank, Sima'an and Specia 2016; for research and education",
-        files=tuple(
-            RemoteFile(f"multi30k/{name}", f"{_MULTI30K}/{name}", sha256)
-            for name, sha256 in _MULTI30K_SHA256.items()
+        files=_files("multi30k", _MULTI30K, _MULTI30K_SHA256),
+        read=published.read_multi30k,
+    ),
+    Entry(
+        collection="jhe",
+        languages=("en", "ko"),
+        size=1_440,
+        credit="Park, Hong and Cha 2016; CC BY-SA 3.0",
+        files=_files("jhe-en-ko", _JHE, _JHE_SHA256),
+        read=published.read_line_by_line,
+        shares=_KOREAN_SHARES,
+    ),
+    Entry(
+        collection="xpersona",
+        languages=("en", "ko"),
+        size=9_362,
+        credit="Lin et al. 2021; MIT",
+        files=_files("xpersona-en-ko", _XPERSONA, _XPERSONA_SHA256),
+        read=published.read_xpersona,
+        shares=_KOREAN_SHARES,
+    ),
+    Entry(
+        collection="names",
+        languages=("en", "ko"),
+        size=71_228,
+        credit="Wikidata, extracted by Merhav and Ash 2018; CC0",
+        files=_files(
+            "names",
+            f"{_GITHUB}/steveash/NETransliteration-COLING2018/"
+            "5d5f59e561ecea45a6d3602121e1049baa7a76c3/data",
+            {"wd_korean": "7eaf0139fa258e429055c6fff0b7e9037927d38c5e0891dcf07162de9a267ae1"},
         ),
-        read=_read_multi30k,
+        read=published.read_names,
+        shares=_KOREAN_SHARES,
+    ),
+    Entry(
+        collection="chatbot",
+        languages=("ko", "ko"),
+        size=11_823,
+        credit="Youngsook Song 2018; MIT",
+        files=_files(
+            "chatbot-ko",
+            f"{_GITHUB}/songys/Chatbot_data/4cf20d13fc46f5037fd1c531cd566e2dd9f72974",
+            {"ChatbotData.csv": "287eb129695b577321c80ad397bb3c2279164d4ca577874d129fd3db5b30afe2"},
+        ),
+        read=published.read_chatbot,
+        shares=_KOREAN_SHARES,
+    ),
+    *(
+        Entry(
+            collection="flores",
+            languages=("en", language),
+            size=478,
+            credit="NLLB Team 2022; CC BY-SA 4.0",
+            files=(_FLORES_ENGLISH, file),
+            read=published.read_flores,
+            trainable=False,
+        )
+        for language, file in (("fr", _FLORES_FRENCH), ("ko", _FLORES_KOREAN))
     ),
 )
-CATALOGUE = {
-    "-".join((entry.collection, *languages)): entry
-    for entry in _ENTRIES
-    for languages in (entry.languages, entry.languages[::-1])
-}
+CHATBOT = "chatbot-ko"
+CATALOGUE = {name: entry for entry in _ENTRIES for name in entry.names}
 
 
 def is_present(name: str) -> bool:
@@ -122,7 +199,7 @@ def load_splits(name: str) -> Splits:
     else:
         train, validation, test = (clean_pairs(part)[0] for part in parts)
         splits = Splits(train, validation, test, entry.languages)
-    return splits.flipped() if _is_flipped(name) else splits
+    return splits.flipped() if is_flipped(name) else splits
 
 
 def load_corpus(name: str) -> Corpus:
@@ -130,10 +207,11 @@ def load_corpus(name: str) -> Corpus:
     entry, parts = _read(name)
     pairs, dropped = clean_pairs(pair for part in parts for pair in part)
     corpus = Corpus(name, pairs, dropped, entry.languages)
-    return corpus.flipped() if _is_flipped(name) else corpus
+    return corpus.flipped() if is_flipped(name) else corpus
 
 
-def _is_flipped(name: str) -> bool:
+def is_flipped(name: str) -> bool:
+    """Whether the corpus's splits are defined by what is its target side under this name."""
     return not name.endswith(CATALOGUE[name].languages[1])
 
 

@@ -15,13 +15,18 @@ def split_sentences(text: str) -> list[str]:
     return [sentence for line in text.split("\n") for sentence in _split_line(clean(line))]
 
 
+def ends_in_abbreviation(text: str, end: int) -> bool:
+    """Whether `text[:end]` ends like "Dr. ", so that its dot ends no sentence."""
+    return bool(_ABBREVIATION.search(text, max(0, end - 16), end))
+
+
 def _split_line(line: str) -> list[str]:
     sentences, start = [], 0
     for boundary in _BOUNDARY.finditer(line):
         end = boundary.end()
         following = line[end : end + 1]
         carries_on = following.islower() or following in ("!", "?", ".", "»")
-        if not carries_on and not _ABBREVIATION.search(line, max(0, end - 16), end):
+        if not carries_on and not ends_in_abbreviation(line, end):
             sentences.append(line[start:end].strip())
             start = end
     return [*sentences, line[start:]] if start < len(line) else sentences

@@ -70,6 +70,10 @@ class Vocabulary:
         """The ids of many sentences, each ending in `</s>`."""
         return [[*ids, EOS] for ids in self._processor.encode(list(sentences), num_threads=1)]
 
+    def spells(self, text: str) -> bool:
+        """Whether every character is known."""
+        return UNK not in self._processor.encode(text)
+
     @cached_property
     def halves(self) -> dict[int, tuple[int, int]]:
         """For each merged piece, two earlier pieces that spell it."""

@@ -13,19 +13,22 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from seqlens.errors import DamagedError, SeqlensError
-from seqlens.model.checkpoint import CONFIG, VOCABULARIES, WEIGHTS, load_model
+from seqlens.model.checkpoint import CONFIG, TIDYING, VOCABULARIES, WEIGHTS, load_model
 from seqlens.storage import runs_folder
 from seqlens.training import store
 from seqlens.training.library import free_name, library_lock
-from seqlens.training.material import stored_copy
-from seqlens.training.runs import PAIRS, RUN, STATUS, Run
+from seqlens.training.material import check_copies
+from seqlens.training.parents import load_parent
+from seqlens.training.runs import MIXED_PAIRS, PAIRS, PARENT, RUN, STATUS, Run
 
 MAX_BYTES = 1_000_000_000  # unpacked
 _MAX_MEMBERS = 2_000
 # In the opposite order to a checkpoint's writes, so that the zip of a run at work is whole.
+_MODEL_FILES = (CONFIG, TIDYING, WEIGHTS, *VOCABULARIES)
 _FILES = (
-    *(STATUS, store.RESUME, store.METRICS, RUN, store.RECIPE, PAIRS),
-    *(CONFIG, WEIGHTS, *VOCABULARIES),
+    *(STATUS, store.RESUME, store.METRICS, RUN, store.RECIPE, PAIRS, *MIXED_PAIRS),
+    *_MODEL_FILES,
+    *(f"{PARENT}/{name}" for name in _MODEL_FILES),
 )
 _SNAPSHOT = re.compile(rf"{store.SNAPSHOTS}/[0-9]{{8,12}}\.safetensors")
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
@@ -80,6 +83,7 @@ def _unpack(stream: IO[bytes], folder: Path) -> str:
         for path, member in members.items():
             name = path.relative_to(roots[0]).as_posix() if path.is_relative_to(roots[0]) else ""
             if name in _FILES or _SNAPSHOT.fullmatch(name):
+                (folder / name).parent.mkdir(exist_ok=True)
                 with archive.open(member) as packed, (folder / name).open("wb") as file:
                     shutil.copyfileobj(packed, file)
         return roots[0].name
@@ -102,8 +106,8 @@ def _members(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
 
 def _check(run: Run) -> None:
     folder = run.folder
-    stored_copy(run)
-    store.load_recipe(folder)
+    check_copies(run)
+    load_parent(store.load_recipe(folder), folder)
     measurements = store.load_measurements(folder)
     if measurements or any((folder / name).exists() for name in (CONFIG, WEIGHTS)):
         load_model(folder)

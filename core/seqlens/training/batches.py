@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from seqlens.text.corpus import Pair
-from seqlens.text.subwords import PAD, Vocabulary
+from seqlens.text.subwords import PAD, UNK, Vocabulary
 
 Indices = NDArray[np.int64]
 _CHUNK = 20_000  # sentences held as Python lists at a time
@@ -94,6 +94,14 @@ class EncodedPairs:
     def up_to(self, max_length: int) -> "EncodedPairs":
         """The pairs with at most `max_length` tokens a side, not counting </s>."""
         wanted = np.maximum(self.source.lengths, self.target.lengths) <= max_length + 1
+        return self._where(wanted)
+
+    def writable(self) -> "EncodedPairs":
+        """The pairs whose target is all known characters: the rest would teach writing <unk>."""
+        owners = np.repeat(np.arange(len(self)), self.target.lengths)
+        return self._where(np.bincount(owners[self.target.ids == UNK], minlength=len(self)) == 0)
+
+    def _where(self, wanted: NDArray[np.bool_]) -> "EncodedPairs":
         return EncodedPairs(self.source.where(wanted), self.target.where(wanted))
 
     def batch(self, rows: Indices) -> Batch:

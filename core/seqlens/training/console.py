@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from seqlens.training.runs import Status
-from seqlens.training.store import Measurement
+from seqlens.training.store import Measurement, Result
 from seqlens.training.wording import describe_sizes, duration
 from seqlens.training.worker import Watcher
 
@@ -35,9 +35,14 @@ def progress_bar() -> Iterator[Watcher]:
 
 
 def describe_measurement(m: Measurement) -> str:
+    others = (f"\n{'':13}  {result.corpus}: {_describe_result(result)}" for result in m.mixed)
+    return f"update {m.update:>6}  ε {m.epsilon:.2f}  {_describe_result(m)}{''.join(others)}"
+
+
+def _describe_result(r: Measurement | Result) -> str:
     return (
-        f"update {m.update:>6}  ε {m.epsilon:.2f}  loss {m.forced_loss:.3f} forced, "
-        f"{m.free_loss:.3f} free  BLEU {m.bleu:.1f}  exact {m.exact:.1f}%"
+        f"loss {r.forced_loss:.3f} forced, {r.free_loss:.3f} free  "
+        f"BLEU {r.bleu:.1f}  exact {r.exact:.1f}%"
     )
 
 

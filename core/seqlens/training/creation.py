@@ -8,21 +8,46 @@ from typing import Any
 
 from seqlens.errors import SeqlensError
 from seqlens.storage import write_bytes
+from seqlens.text.catalogue import CHATBOT
 from seqlens.text.tasks import TASKS
 from seqlens.training.locks import GATE, LOCK, occupied
-from seqlens.training.material import Material
-from seqlens.training.recipe import RECIPE, Recipe, defaults_for, merged, save_recipe
-from seqlens.training.runs import PAIRS, DeviceName, Run, Setup
+from seqlens.training.material import Material, with_recipe
+from seqlens.training.recipe import (
+    CHATBOT_DEFAULTS,
+    RECIPE,
+    Recipe,
+    defaults_for,
+    merged,
+    save_recipe,
+)
+from seqlens.training.runs import MIXED_PAIRS, PAIRS, PARENT, DeviceName, Run, Setup
 
 
-def material_defaults(material: Material) -> dict[str, Any]:
+def material_defaults(material: Material, parent: str | None = None) -> dict[str, Any]:
+    defaults = defaults_for(len(material.splits.train), _task(material))
+    if material.origin.name == CHATBOT and not material.origin.sha256:
+        defaults |= CHATBOT_DEFAULTS
+    if parent:
+        from seqlens.training.parents import parent_defaults  # needs torch
+
+        defaults |= parent_defaults(parent, len(material.splits.train))
+    return {"corpus": [material.origin.name], **defaults}
+
+
+def _task(material: Material) -> str | None:
     origin = material.origin
-    task = origin.name if origin.name in TASKS and not origin.sha256 else None
-    return {"corpus": [origin.name], **defaults_for(len(material.splits.train), task)}
+    return origin.name if origin.name in TASKS and not origin.sha256 else None
 
 
 def complete_recipe(choices: Mapping[str, Any], material: Material) -> Recipe:
-    return Recipe(**merged(material_defaults(material), choices))
+    parent = choices.get("init_from")
+    defaults = material_defaults(material, parent if isinstance(parent, str) else None)
+    recipe = Recipe(**merged(defaults, choices))
+    if recipe.init_from:
+        from seqlens.training.parents import check_parent
+
+        check_parent(recipe, material.splits)
+    return recipe
 
 
 def check_free(folder: Path) -> None:
@@ -35,7 +60,8 @@ def check_free(folder: Path) -> None:
         raise SeqlensError(f"{folder} is a file. A run needs a new or empty folder.")
     names = {path.name for path in folder.iterdir()} - {GATE, LOCK, ".DS_Store"}
     if (folder / GATE).exists():
-        names = {name for name in names - {RECIPE, PAIRS} if not name.endswith(".tmp")}
+        remains = {RECIPE, PAIRS, PARENT, *MIXED_PAIRS}
+        names = {name for name in names - remains if not name.endswith(".tmp")}
     if names:
         raise SeqlensError(f"{folder} is not empty. A run needs a new or empty folder.")
 
@@ -50,13 +76,21 @@ def created(
 ) -> Iterator[Run]:
     """A new run, with its lock held. run.json comes last: a folder that has it can be resumed."""
     check_free(folder)
+    if len(material.mixed) != len(recipe.mix):
+        material = with_recipe(material, recipe)
     folder.mkdir(parents=True, exist_ok=True)
     with occupied(folder):
         check_free(folder)  # another process may have been quicker
-        if material.copy is not None:
-            write_bytes(folder / PAIRS, material.copy)
+        for part, file in zip((material, *material.mixed), (PAIRS, *MIXED_PAIRS), strict=False):
+            if part.copy is not None:
+                write_bytes(folder / file, part.copy)
+        if recipe.init_from:
+            from seqlens.training.parents import copy_parent
+
+            copy_parent(recipe.init_from, folder)
         save_recipe(recipe, folder)
         run = Run(folder)
-        setup = Setup(origin=material.origin, created=time.time(), threads=threads)
-        run.save_setup(setup.replace(device=device or "auto"))
+        mixed = tuple(part.origin for part in material.mixed)
+        setup = Setup(origin=material.origin, mixed=mixed, created=time.time(), threads=threads)
+        run.save_setup(setup.replace(device=device or "auto", tidies=not _task(material)))
         yield run

@@ -24,7 +24,7 @@ _SAMPLE = 3000  # pairs
 _TIMED_UPDATES = 3
 _VALIDATION_COST = 2.5  # of a token, against one trained on: it is decoded three times
 _START_SECONDS = 5.0
-_SECONDS_A_PAIR = 7e-5  # reading, splitting and encoding
+_SECONDS_A_PAIR = 1e-4  # reading, splitting, encoding and learning to tidy
 _ONE_AT_A_TIME = threading.Lock()
 
 

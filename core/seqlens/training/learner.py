@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,9 +38,15 @@ class Counters:
 
 class Learner:
     def __init__(
-        self, recipe: Recipe, model: Model, pairs: EncodedPairs, device: torch.device
+        self,
+        recipe: Recipe,
+        model: Model,
+        pairs: EncodedPairs,
+        device: torch.device,
+        draw: Callable[[int], EncodedPairs] | None = None,
     ) -> None:
-        self.recipe, self.model, self.pairs = recipe, model, pairs
+        """`draw` gives the pairs of an epoch, where they are not always `pairs`."""
+        self.recipe, self.model, self.pairs, self.draw = recipe, model, pairs, draw
         self.counters = Counters()
         self.network = model.network.to(device)
         self.optimizer = _optimizer(self.network, recipe)
@@ -137,8 +144,8 @@ class Learner:
         number = self.counters.epoch
         if self._epoch is None or self._epoch[0] != number:
             rng = np.random.default_rng([self.recipe.seed, number])
-            pairs, rate = self.pairs, self.recipe.subword_dropout
-            if rate:
+            pairs = self.draw(number) if self.draw else self.pairs
+            if rate := self.recipe.subword_dropout:
                 pairs = EncodedPairs(
                     pairs.source.split_up(self.model.source, rate, rng),
                     pairs.target.split_up(self.model.target, rate, rng),

@@ -2,17 +2,20 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from seqlens.errors import DamagedError, SeqlensError
+from seqlens.text.catalogue import CATALOGUE, is_flipped
 from seqlens.text.corpus import Corpus, Pair
+from seqlens.text.downloads import locate
+from seqlens.text.names import NAMES
 from seqlens.text.reading import ReadOptions, read_with_preview
 from seqlens.text.sources import corpus_paths, known_name, open_splits
 from seqlens.text.splits import Splits, split_corpus
 from seqlens.text.subwords import Vocabulary
 from seqlens.text.tasks import TASKS
-from seqlens.training.recipe import Recipe
-from seqlens.training.runs import PAIRS, RUN, Origin, Run
+from seqlens.training.recipe import Mixed, Recipe
+from seqlens.training.runs import MIXED_PAIRS, PAIRS, RUN, Origin, Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,10 +25,13 @@ class Material:
     copy: bytes | None = None  # a user's pairs, as a run stores them
     dropped: Mapping[str, int] = field(default_factory=dict)
     notes: Sequence[str] = ()  # the reader's guesses
+    mixed: Sequence["Material"] = ()  # see `with_recipe`
 
 
 def read_material(spec: Sequence[str], options: ReadOptions | None = None) -> Material:
     if name := known_name(spec):
+        if name in CATALOGUE and not CATALOGUE[name].trainable:
+            raise SeqlensError(f"{name} is a test set. It can be scored, but not trained on.")
         splits = open_splits(spec, options)
         swap = bool(options and options.swap)
         return Material(Origin(name=name, swap=swap, languages=splits.languages), splits)
@@ -37,26 +43,79 @@ def read_material(spec: Sequence[str], options: ReadOptions | None = None) -> Ma
     return Material(origin, split_corpus(corpus), copy, corpus.dropped, detected.notes)
 
 
+def with_recipe(material: Material, recipe: Recipe) -> Material:
+    """`material` with the corpora that the recipe mixes in. Refuses what the run would lack."""
+    mixed = tuple(_read_mixed(entry, material.origin) for entry in recipe.mix)
+    if recipe.augment.needs_names:
+        locate(CATALOGUE[NAMES].files[0])
+    return replace(material, mixed=mixed)
+
+
+def _read_mixed(entry: Mixed, first: Origin) -> Material:
+    material = read_material(entry.corpus, entry.options)
+    name, languages = material.origin.name, material.origin.languages
+    if all((*languages, *first.languages)) and languages != first.languages:
+        raise SeqlensError(
+            f"{name} ({' to '.join(languages)}) cannot be mixed with {first.name} "
+            f"({' to '.join(first.languages)}). If it is the other way round, set swap = true."
+        )
+    if not material.splits.train:
+        raise SeqlensError(f"{name} has no pairs to train on, so it cannot be mixed in.")
+    if material.copy is None:
+        return material
+    return replace(material, splits=_split_copy(material.origin, material.copy, first))
+
+
 def stored_splits(run: Run) -> Splits:
-    origin, copy = run.setup().origin, stored_copy(run)
-    if copy is None:
-        return open_splits([origin.name], ReadOptions(swap=origin.swap))
-    rows = (line.partition("\t") for line in copy.decode(errors="replace").split("\n")[:-1])
-    pairs = [(source, target) for source, _, target in rows]
-    return split_corpus(Corpus(origin.name, pairs, languages=origin.languages))
+    origin = run.setup().origin
+    return _open_stored(run, origin, PAIRS, None)
+
+
+def stored_mixed(run: Run) -> list[Splits]:
+    setup = run.setup()
+    return [
+        _open_stored(run, origin, file, setup.origin)
+        for origin, file in zip(setup.mixed, MIXED_PAIRS, strict=False)
+    ]
 
 
 def stored_copy(run: Run) -> bytes | None:
-    """None for a task or a catalogue corpus.
+    """None for a task or a catalogue corpus."""
+    return _read_copy(run, run.setup().origin, PAIRS)
 
-    Never follows a path that the run names: it may have come from anyone.
-    """
-    origin = run.setup().origin
+
+def check_copies(run: Run) -> None:
+    setup = run.setup()
+    for origin, file in zip((setup.origin, *setup.mixed), (PAIRS, *MIXED_PAIRS), strict=False):
+        _read_copy(run, origin, file)
+
+
+def _open_stored(run: Run, origin: Origin, file: str, first: Origin | None) -> Splits:
+    copy = _read_copy(run, origin, file)
+    if copy is None:
+        return open_splits([origin.name], ReadOptions(swap=origin.swap))
+    return _split_copy(origin, copy, first)
+
+
+def _split_copy(origin: Origin, copy: bytes, first: Origin | None) -> Splits:
+    """A file mixed into a catalogue corpus holds out the same buckets, of the same language."""
+    rows = (line.partition("\t") for line in copy.decode(errors="replace").split("\n")[:-1])
+    corpus = Corpus(origin.name, [(left, right) for left, _, right in rows], {}, origin.languages)
+    if first is None or first.sha256 or first.name not in CATALOGUE:
+        return split_corpus(corpus)
+    shares = CATALOGUE[first.name].shares
+    if is_flipped(first.name) != first.swap:
+        return split_corpus(corpus.flipped(), shares).flipped()
+    return split_corpus(corpus, shares)
+
+
+def _read_copy(run: Run, origin: Origin, file: str) -> bytes | None:
+    """Never follows a path that the run names: it may have come from anyone."""
     if origin.sha256 is None:
         if not known_name([origin.name]):
             raise DamagedError(f"{run.folder / RUN} names no task or catalogue corpus.")
         return None
-    path = run.folder / PAIRS
+    path = run.folder / file
     copy = path.read_bytes() if path.is_file() else b""
     if hashlib.sha256(copy).hexdigest() != origin.sha256:
         raise DamagedError(f"{path}, the run's copy of its corpus, is missing or has changed.")

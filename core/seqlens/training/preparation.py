@@ -1,5 +1,7 @@
 """From a recipe and its corpus to an untrained model and the pairs to train it on."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 
@@ -9,19 +11,21 @@ from seqlens.model.config import TrainingData
 from seqlens.model.network import Seq2Seq
 from seqlens.text.splits import Splits
 from seqlens.text.subwords import Vocabulary
+from seqlens.text.tidying import Tidying
+from seqlens.text.truecasing import CaseTable
 from seqlens.training.batches import EncodedPairs
+from seqlens.training.mixture import Part
 from seqlens.training.recipe import Recipe
 
 
-def prepare(recipe: Recipe, splits: Splits, corpus_name: str) -> tuple[Model, EncodedPairs]:
+def prepare(
+    recipe: Recipe, splits: Splits, corpus_name: str, parent: Model | None = None
+) -> tuple[Model, EncodedPairs]:
     """The same recipe and pairs always give the same vocabularies and initial weights."""
     if not splits.train:
         raise SeqlensError("The corpus has no pairs to train on.")
-    source, target = (
-        Vocabulary.learn([pair[side] for pair in splits.train], recipe.vocabulary)
-        for side in (0, 1)
-    )
-    pairs = EncodedPairs.encode(splits.train, source, target).up_to(recipe.max_length)
+    source, target = (parent.source, parent.target) if parent else _vocabularies(recipe, splits)
+    pairs = EncodedPairs.encode(splits.train, source, target).writable().up_to(recipe.max_length)
     if not len(pairs):
         raise SeqlensError(
             f"Nothing is left to train on: all {len(splits.train):,} pairs are longer than "
@@ -37,4 +41,32 @@ def prepare(recipe: Recipe, splits: Splits, corpus_name: str) -> tuple[Model, En
         length_ratio=round(len(pairs.target.ids) / len(pairs.source.ids), 3),
         label_smoothing=recipe.label_smoothing,
     )
+    if parent:
+        network.load_state_dict(parent.network.state_dict())
+        data = _inherit(data, parent.data)
     return Model(network, source, target, data), pairs
+
+
+def learn_tidying(parts: Sequence[Part], parent: Model | None = None) -> Tidying:
+    """The first corpus sets the habits. The others, and a parent, add the words that it lacks."""
+    tidying = Tidying.learn(parts[0].splits.train)
+    for part in parts[1:]:
+        tidying = tidying.with_words(CaseTable.learn(source for source, _ in part.splits.train))
+    if not (parent and parent.tidying):
+        return tidying
+    inherited = parent.tidying.source
+    cues = inherited.question_cues | tidying.source.question_cues
+    tidying = tidying.replace(source=tidying.source.replace(question_cues=cues))
+    return tidying.with_words(inherited.cases)
+
+
+def _vocabularies(recipe: Recipe, splits: Splits) -> list[Vocabulary]:
+    sides = zip(*splits.train, strict=True)
+    return [Vocabulary.learn(sentences, recipe.vocabulary) for sentences in sides]
+
+
+def _inherit(data: TrainingData, parent: TrainingData) -> TrainingData:
+    return data.replace(
+        languages=data.languages if all(data.languages) else parent.languages,
+        long_source=max(data.long_source, parent.long_source),
+    )

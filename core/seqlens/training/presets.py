@@ -14,13 +14,15 @@ _TABLES = {"schedule": "teacher_forcing", "attention": "architecture"}
 _NARROW = 128
 
 
-def preset_choices(preset: Preset, material: Material) -> dict[str, Any]:
-    """`standard` is what `seqlens train` does when it is given only a corpus."""
-    defaults = material_defaults(material)
+def preset_choices(preset: Preset, material: Material, parent: str | None = None) -> dict[str, Any]:
+    """`standard` is what `seqlens train` does when it is given only a corpus, and a parent."""
+    defaults = material_defaults(material, parent)
     if preset == "standard":
         return defaults
     if preset == "thorough":
         return defaults | {"budget": {unit: 3 * n for unit, n in defaults["budget"].items()}}
+    if parent:  # its size is given, so only the budget can shrink
+        return defaults | {"budget": {"updates": 50}, "validations": 4}
     standard = Recipe(**defaults)
     if standard.architecture.width <= _NARROW:
         return defaults | {"budget": {"updates": 150}, "validations": 6}

@@ -11,15 +11,24 @@ from seqlens.errors import SeqlensError
 from seqlens.model.config import MAX_TOKENS, Architecture
 from seqlens.settings import Settings
 from seqlens.storage import write_json
+from seqlens.text.reading import ReadOptions
 from seqlens.training.schedules import TeacherForcing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # adds to version 1 only settings that have defaults
 RECIPE = "recipe.json"
+MAX_MIXED = 8
 
 _TASK_DEFAULTS: dict[str, dict[str, Any]] = {
     # At the usual rate it is learnt between two snapshots, which leaves nothing to watch.
     "grammar": {"budget": {"updates": 300}, "learning_rate": 3e-3},
     "reversal-long": {"budget": {"updates": 1000}},
+}
+# A question has many right answers, so the usual regularisation ends in one bland reply to all.
+CHATBOT_DEFAULTS: dict[str, Any] = {
+    "budget": {"epochs": 16},
+    "dropout": 0.1,
+    "subword_dropout": 0.0,
+    "vocabulary": 3000,
 }
 
 
@@ -33,6 +42,32 @@ class Budget(Settings):
         if len(self.model_dump(exclude_none=True)) != 1:
             raise SeqlensError("Give exactly one budget: updates, epochs or minutes.")
         return self
+
+
+class Mixed(ReadOptions):
+    """A further corpus to train on, with any corrections for reading it."""
+
+    corpus: tuple[str, ...] = Field(min_length=1, max_length=2)
+    weight: float = Field(default=1.0, gt=0, le=20)  # passes over it for each over the first corpus
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions(**self.model_dump(exclude={"corpus", "weight"}))
+
+
+class Augment(Settings):
+    """The chance of each change to a pair, in each epoch."""
+
+    swap_names: float = Field(default=0.0, ge=0, le=1)  # for others, on both sides
+    swap_numbers: float = Field(default=0.0, ge=0, le=1)
+    drop_stop: float = Field(default=0.0, ge=0, le=1)  # from the source
+    lower_case: float = Field(default=0.0, ge=0, le=1)  # the source
+    lone_words: float = Field(default=0.0, ge=0, le=1)  # one-word pairs added, for each pair
+    lone_names: float = Field(default=0.0, ge=0, le=1)
+
+    @property
+    def needs_names(self) -> bool:
+        return bool(self.swap_names or self.lone_names)
 
 
 class Recipe(Settings):
@@ -51,6 +86,9 @@ class Recipe(Settings):
     subword_dropout: float = Field(default=0.0, ge=0, le=0.9)
     label_smoothing: float = Field(default=0.1, ge=0, lt=1)
     validations: int = Field(default=12, ge=1, le=100)  # each also keeps a snapshot
+    init_from: str | None = Field(default=None, min_length=1)  # a model to go on from
+    mix: tuple[Mixed, ...] = Field(default=(), max_length=MAX_MIXED)
+    augment: Augment = Augment()
 
 
 def defaults_for(pair_count: int, task: str | None = None) -> dict[str, Any]:
@@ -92,6 +130,13 @@ def read_recipe(path: Path) -> dict[str, Any]:
         raise SeqlensError(f"The recipe {path} cannot be read: {error.strerror}.") from None
     except ValueError as error:
         raise SeqlensError(f"The recipe {path} is not valid TOML: {error}.") from None
-    if isinstance(choices.get("corpus"), str):
-        choices["corpus"] = [choices["corpus"]]
+    for table in corpus_tables(choices):
+        if isinstance(table.get("corpus"), str):
+            table["corpus"] = [table["corpus"]]
     return choices
+
+
+def corpus_tables(choices: dict[str, Any]) -> list[dict[str, Any]]:
+    """The tables of an unvalidated recipe that can name a corpus: its own, and those of `mix`."""
+    mix = choices.get("mix")
+    return [choices, *(t for t in (mix if isinstance(mix, list) else ()) if isinstance(t, dict))]

@@ -13,11 +13,13 @@ from seqlens.settings import Settings
 from seqlens.storage import read_json, write_json
 from seqlens.text.tasks import TASKS
 from seqlens.training.locks import is_occupied
-from seqlens.training.recipe import FORMAT_VERSION
+from seqlens.training.recipe import FORMAT_VERSION, MAX_MIXED
 
 RUN = "run.json"
 STATUS = "status.json"
 PAIRS = "corpus.tsv"
+MIXED_PAIRS = tuple(f"mixed-{number}.tsv" for number in range(1, MAX_MIXED + 1))
+PARENT = "parent"  # the folder that holds the model that the run went on from
 _STOP = ".stop"
 
 DeviceName = Literal["auto", "cpu", "cuda", "mps"]
@@ -45,6 +47,8 @@ class Setup(Settings):
     created: float = Field(default=0.0, ge=0)  # Unix time
     device: DeviceName = "auto"
     threads: int | None = Field(default=None, ge=1)
+    mixed: tuple[Origin, ...] = ()  # one for each corpus of the recipe's `mix`
+    tidies: bool = False  # whether its model learns to tidy sentences; never in version 1
 
 
 class Sizes(Settings):
@@ -53,6 +57,7 @@ class Sizes(Settings):
     vocabularies: tuple[int, int]
     parameters: int
     held_out: bool  # false: the corpus is so small that validation uses training pairs
+    unwritable: int = 0  # pairs whose target has characters that the parent model lacks
 
 
 class Status(Settings):
@@ -87,7 +92,7 @@ class Run:
 
     def setup(self) -> Setup:
         stored = read_json(self.folder / RUN)
-        if stored.pop("format_version", None) != FORMAT_VERSION:
+        if stored.pop("format_version", None) not in range(1, FORMAT_VERSION + 1):
             raise DamagedError(f"{self.folder / RUN} is damaged, or from a newer seqlens.")
         try:
             return Setup(**stored)

@@ -22,6 +22,17 @@ RESUME = "resume.safetensors"
 SNAPSHOTS = "snapshots"
 
 
+class Result(Settings):
+    """A validation on one of the corpora that are mixed in."""
+
+    corpus: str
+    forced_loss: float
+    free_loss: float
+    bleu: float
+    chrf: float
+    exact: float
+
+
 class Measurement(Settings):
     """One validation. Losses are in nats a token, without label smoothing."""
 
@@ -37,6 +48,7 @@ class Measurement(Settings):
     bleu: float  # greedy
     chrf: float
     exact: float
+    mixed: tuple[Result, ...] = ()  # the figures above are of the run's first corpus alone
 
 
 @dataclass

@@ -23,6 +23,7 @@ from seqlens.model.checkpoint import Model, load_model, read_versioned, save_mod
 from seqlens.search.translator import Translator
 from seqlens.storage import read_json, write_json
 from seqlens.text.sources import open_splits
+from seqlens.text.tasks import TASKS
 from seqlens.training import store
 from seqlens.training.locks import occupied
 from seqlens.training.schedules import Position
@@ -79,7 +80,8 @@ class StudyFolder:
         run.mkdir(parents=True, exist_ok=True)
         store.save_recipe(trial.recipe, run)
         write_json(run / DEVICE, {"name": processor_name(device)})
-        trainer = Trainer(trial.recipe, self._splits(corpus), run, device, Path(corpus[0]).name)
+        splits, name = self._splits(corpus), Path(corpus[0]).name
+        trainer = Trainer(trial.recipe, splits, run, device, name, tidies=corpus[0] not in TASKS)
         for _ in trainer.run():
             pass
 

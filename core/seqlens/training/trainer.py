@@ -1,7 +1,7 @@
 """The training loop: updates, validations and checkpoints, from the start or from a checkpoint."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,8 +12,10 @@ from seqlens.model.checkpoint import save_model, save_weights
 from seqlens.text.splits import Splits
 from seqlens.training import store
 from seqlens.training.learner import Learner
-from seqlens.training.preparation import prepare
-from seqlens.training.recipe import Recipe
+from seqlens.training.mixture import Mixture, Part, harmonise
+from seqlens.training.parents import load_parent
+from seqlens.training.preparation import learn_tidying, prepare
+from seqlens.training.recipe import Augment, Recipe
 from seqlens.training.schedules import Position
 from seqlens.training.store import Measurement
 from seqlens.training.validation import Validation
@@ -38,13 +40,24 @@ class Trainer:
         device: torch.device,
         corpus_name: str,
         examples: tuple[str, ...] = (),
+        mixed: Sequence[Part] = (),
+        tidies: bool = False,
     ) -> None:
         self.recipe, self.folder = recipe, folder
-        model, pairs = prepare(recipe, splits, corpus_name)
-        self.model = replace(model, data=model.data.replace(examples=examples))
-        self.too_long = len(splits.train) - len(pairs)
-        self.learner = Learner(recipe, self.model, pairs, device)
+        parts = harmonise([Part(corpus_name, splits), *mixed])
+        whole = replace(splits, train=[pair for part in parts for pair in part.splits.train])
+        parent = load_parent(recipe, folder)
+        model, pairs = prepare(recipe, whole, corpus_name, parent)
+        tidying = learn_tidying(parts, parent) if tidies else None
+        self.model = replace(model, data=model.data.replace(examples=examples), tidying=tidying)
+        self.unwritable = sum(not model.target.spells(t) for _, t in whole.train) if parent else 0
+        self.too_long = len(whole.train) - len(pairs) - self.unwritable
+        varies = mixed or recipe.augment != Augment()
+        draw = Mixture(recipe, parts, model.source, model.target).encoded if varies else None
+        self.learner = Learner(recipe, self.model, pairs, device, draw)
         self.validation = Validation(self.model, splits, recipe.max_length)
+        validations = [(p.name, Validation(model, p.splits, recipe.max_length)) for p in parts[1:]]
+        self._mixed_validations = [(name, v) for name, v in validations if v.held_out]
         self.log = store.restore_state(self.learner, folder)
         self._saved_at = time.monotonic()
 
@@ -96,6 +109,10 @@ class Trainer:
             tokens=learner.counters.tokens,
             epsilon=learner.epsilon,
             train_loss=log.loss / log.tokens if log.tokens else None,
+            mixed=tuple(
+                store.Result(corpus=name, **validation.losses(), **validation.scores())
+                for name, validation in self._mixed_validations
+            ),
             **results,
         )
         self.log = store.Log([*log.measurements, measurement])

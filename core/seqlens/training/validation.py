@@ -34,7 +34,7 @@ class Validation:
         """Of greedy decoding."""
         self.model.network.eval()
         sources, references = zip(*self.examples, strict=True)
-        traces = Translator(self.model).translate_all(sources, SearchSettings(beam=1))
+        traces = Translator(self.model).verbatim.translate_all(sources, SearchSettings(beam=1))
         scores = corpus_scores([trace.text for trace in traces], references)
         return {"bleu": scores.bleu, "chrf": scores.chrf, "exact": scores.exact}
 

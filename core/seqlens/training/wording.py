@@ -18,8 +18,11 @@ def describe_budget(budget: Budget) -> str:
 def describe_sizes(sizes: Sizes) -> str:
     source, target = sizes.vocabularies
     caveat = "" if sizes.held_out else " No pair could be held out: scores are of training pairs."
+    dropped = f"{sizes.too_long:,} dropped as too long"
+    if sizes.unwritable:
+        dropped += f", {sizes.unwritable:,} for characters that the model cannot write"
     return (
-        f"{sizes.pairs:,} training pairs ({sizes.too_long:,} dropped as too long), vocabularies "
+        f"{sizes.pairs:,} training pairs ({dropped}), vocabularies "
         f"of {source:,} and {target:,} pieces, {sizes.parameters:,} parameters.{caveat}"
     )
 

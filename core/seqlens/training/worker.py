@@ -14,7 +14,8 @@ from seqlens.model.checkpoint import VOCABULARIES, load_vocabularies
 from seqlens.text.splits import Splits
 from seqlens.training.devices import choose_device
 from seqlens.training.distributed import anyone, process_group, wait_for_all
-from seqlens.training.material import sample_sources, stored_splits
+from seqlens.training.material import sample_sources, stored_mixed, stored_splits
+from seqlens.training.mixture import Part
 from seqlens.training.runs import DeviceName, Run, Sizes, Status
 from seqlens.training.store import Measurement, load_recipe
 from seqlens.training.trainer import Progress, Trainer
@@ -59,11 +60,15 @@ def assist(run: Run, device: DeviceName | None = None, threads: int | None = Non
 
 
 def _open(run: Run, device: torch.device, splits: Splits | None) -> Trainer:
-    recipe, origin = load_recipe(run.folder), run.setup().origin
-    splits = splits or stored_splits(run)
+    recipe, setup = load_recipe(run.folder), run.setup()
+    origin, splits = setup.origin, splits or stored_splits(run)
     examples = sample_sources(origin, splits)
+    parts = zip(setup.mixed, stored_mixed(run), recipe.mix, strict=False)
+    mixed = [Part(part.name, its_splits, entry.weight) for part, its_splits, entry in parts]
     try:
-        trainer = Trainer(recipe, splits, run.folder, device, origin.name, examples)
+        trainer = Trainer(
+            recipe, splits, run.folder, device, origin.name, examples, mixed, setup.tidies
+        )
         if trainer.log.measurements:
             _check_vocabularies(run, trainer)
     except DamagedError as error:
@@ -126,6 +131,7 @@ class _Reporter:
             too_long=trainer.too_long,
             vocabularies=(len(trainer.model.source), len(trainer.model.target)),
             parameters=trainer.model.parameter_count,
+            unwritable=trainer.unwritable,
             held_out=trainer.validation.held_out,
         )
 

@@ -1,0 +1,109 @@
+"""`seqlens robustness`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import seqlens
+from seqlens.cli import corpus as reading
+from seqlens.cli.options import AsJson, AsTyped, Beam, ModelName, Part
+from seqlens.cli.progress import progress_bar
+from seqlens.errors import SeqlensError
+from seqlens.metrics.testsets import EvaluationSet, Split, open_set
+from seqlens.search.settings import SearchSettings
+from seqlens.text.names import NAMES
+from seqlens.text.reading import ReadOptions
+from seqlens.text.sources import known_name
+
+if TYPE_CHECKING:
+    from seqlens import Translator
+    from seqlens.metrics.robustness import Robustness, Score
+
+
+def robustness(
+    context: typer.Context,
+    spec: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="CORPUS",
+            help="A catalogue name, one file, or two.",
+            show_default="the test split of the model's own corpus",
+        ),
+    ] = None,
+    model: ModelName = "en-fr",
+    beam: Beam = 5,
+    split: Part = None,
+    as_typed: AsTyped = False,
+    as_json: AsJson = False,
+    download: reading.Download = False,
+    encoding: reading.Encoding = None,
+    separator: reading.Separator = None,
+    quoted: reading.Quoted = None,
+    skip_rows: reading.SkipRows = 0,
+    header: reading.Header = None,
+    source_column: reading.SourceColumn = None,
+    target_column: reading.TargetColumn = None,
+    swap: reading.Swap = False,
+    sheet: reading.Sheet = None,
+    member: reading.Member = None,
+) -> None:
+    """Score a model on careless typing, FLORES, unseen names and numbers, and single words."""
+    from seqlens.metrics.decoding import System
+    from seqlens.metrics.evaluation import mismatches
+    from seqlens.metrics.robustness import flores_for, measure_robustness
+
+    settings, options = SearchSettings(beam=beam), reading.read_options(context)
+    system = System(seqlens.load(model, as_typed=as_typed), settings)
+    trained_on = system.translator.model.data
+    for wanted in (spec or [trained_on.corpus], [NAMES], [flores_for(trained_on.languages) or ""]):
+        reading.fetch_if_asked(wanted, download)
+    data = open_set(spec, options, split) if spec else _own_set(system.translator, options, split)
+    if not all(data.languages):
+        data = replace(data, languages=trained_on.languages)
+    for note in mismatches([system], data):
+        typer.echo(note, err=True)
+    with progress_bar() as progress:
+        result = measure_robustness(system, data, progress)
+    for note in result.notes:
+        typer.echo(f"{note} Add --download to fetch it.", err=True)
+    print(result.model_dump_json() if as_json else "\n".join(_lines(result)))
+
+
+def _own_set(translator: "Translator", options: ReadOptions, split: Split | None) -> EvaluationSet:
+    from seqlens.model.registry import find_model
+    from seqlens.training.material import stored_splits
+    from seqlens.training.runs import Run
+
+    run, corpus = Run(find_model(translator.name)), translator.model.data.corpus
+    if run.exists() and split != "all":
+        splits, part = stored_splits(run), split or "test"
+        if examples := splits.examples(part):
+            return EvaluationSet(corpus, part, examples, splits.languages)
+    elif known_name([corpus]):
+        return open_set([corpus], options, split)
+    raise SeqlensError(f"No held-out pairs of {translator.name} are at hand. Name a corpus.")
+
+
+def _lines(result: "Robustness") -> Iterator[str]:
+    part = "" if result.split == "all" else f", {result.split} split"
+    yield f"{result.system}, on {result.corpus}{part}: {result.sentences:,} sentences"
+    yield "\nTyped (case and the final stop are not scored)"
+    yield from (_row(way, score) for way, score in result.typed.items())
+    if result.flores:
+        yield "\nFLORES devtest"
+        yield _row("up to 20 English words", result.flores)
+    shares = {
+        "Unseen names copied": result.names,
+        "Unseen numbers copied": result.numbers,
+        "Single words that ramble": result.single_words,
+    }
+    yield ""
+    for label, share in shares.items():
+        outcome = f"{share.percent:5.1f}% of {share.trials}" if share else "not tested"
+        yield f"{label:<30}{outcome}"
+
+
+def _row(label: str, score: "Score") -> str:
+    return f"  {label:<28}BLEU {score.bleu:5.1f}  chrF {score.chrf:5.1f}"

@@ -1,0 +1,116 @@
+"""Tidying, learnt from a few model-written sentences."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from seqlens.text.cleaning import clean
+from seqlens.text.splits import key
+from seqlens.text.tidying import Tidier, mark_changes
+from seqlens.text.truecasing import CaseTable
+
+ENGLISH = Tidier.learn(
+    10
+    * [
+        "Where is the station?",
+        "Do you know Tom, my friend?",
+        "Do you like the red car?",
+        "Do it now.",
+        "I think that Tom's car is in the USA.",
+        "Tell Bill that I don't pay the bill.",
+        "He paid the bill, and I paid the bill.",
+        "You like it, don't you?",
+        "You like the station.",
+        "You know it.",
+    ]
+)
+FRENCH = Tidier.learn(10 * ["Où est la gare ?", "J'aime Paris !", "Il m'a vu, dit M. Roux."])
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("where is the station", "Where is the station?"),
+        ("WHERE IS THE STATION", "Where is the station?"),
+        ("Where Is The Station", "Where is the station?"),
+        ("do you know tom", "Do you know Tom?"),
+        ("do it now", "Do it now."),
+        ("you like it, don't you", "You like it, don't you?"),
+        ("i don’t like tom’s car", "I don't like Tom's car."),
+        ("tom is in the usa", "Tom is in the USA."),
+        ("I LIKE the Red car", "I like the red car."),
+        ("Tell Okonkwo that", "Tell Okonkwo that."),
+        ("TELL OKONKWO THAT", "Tell Okonkwo that."),
+        ("tell Bill that", "Tell Bill that."),
+        ("I like Red.", "I like Red."),
+        ("do it. where is it", "Do it. Where is it?"),
+        ("tom,where is it ???", "Tom, where is it?"),
+        ("do it at 2:30 for 1,000", "Do it at 2:30 for 1,000."),
+        ("I think…", "I think..."),
+        ("NASA", "NASA."),
+        ("?", "?"),
+    ],
+)
+def test_english_is_brought_to_its_usual_form(typed, read):
+    assert ENGLISH.tidy(typed) == read
+
+
+def test_french_gets_its_own_spacing_and_keeps_elision_apart_from_a_title():
+    assert FRENCH.tidy("où est paris") == "Où est Paris ?"
+    assert FRENCH.tidy("J’aime la gare!") == "J'aime la gare !"
+    assert FRENCH.tidy("IL M'A VU, DIT M. ROUX") == "Il m'a vu, dit M. Roux."
+
+
+def test_a_corpus_without_capitals_and_stops_is_given_none():
+    chat = Tidier.learn(10 * ["see you later", "how are you"])
+    assert chat.tidy("How are you") == "how are you"
+
+
+def test_the_first_table_wins_and_the_others_form_stays_right():
+    home, chamber = (CaseTable.learn(20 * [text]) for text in ("my house", "the House votes"))
+    both = home.over(chamber)
+    assert both.recase("THE HOUSE VOTES", capitalise=False) == "the house votes"
+    assert both.recase("the House votes", capitalise=False) == "the House votes"
+
+
+WORDS = [
+    "where",
+    "is",
+    "the",
+    "Station",
+    "TOM",
+    "tom",
+    "i",
+    "don’t",
+    "Bill",
+    "usa",
+    "Zoë",
+    "12",
+    ",",
+    ".",
+    "?",
+    "!",
+    "'",
+    "“",
+    "(",
+    "물",
+    "İ",
+    "ß",
+]
+TEXTS = st.lists(st.sampled_from([*WORDS, " ", " ", " "]), min_size=1).map("".join)
+
+
+@given(st.one_of(TEXTS, st.text()))
+def test_tidying_changes_no_letter_or_digit_and_every_change_is_marked(typed):
+    read = ENGLISH.tidy(typed)
+    assert key(read.upper()) == key(clean(typed).replace("ʼ", "").upper())
+    runs = list(mark_changes(typed, read))
+    assert "".join(text for text, _ in runs) == read
+    assert all(text in clean(typed) for text, changed in runs if not changed)
+
+
+def test_changes_are_marked_letter_by_letter():
+    assert list(mark_changes("i don’t", "I don't.")) == [
+        *[("I", True), (" don", False), ("'", True), ("t", False), (".", True)]
+    ]
+    assert list(mark_changes("it ?", "it?")) == [("it", False), ("?", True)]

@@ -1,0 +1,57 @@
+"""Saying how a sentence was read, and what to distrust in its translation."""
+
+import html
+
+import streamlit as st
+
+from seqlens.search.languages import better_reader, language_note
+from seqlens.search.trace import Trace
+from seqlens.search.translator import Translator
+from seqlens.text.tidying import mark_changes
+from ui.controls import set_state
+from ui.messages import literal, show_note
+from ui.navigation import page_file
+
+AS_TYPED = "as_typed"
+_ARROW = ":material/arrow_forward:"
+_WHY = (
+    "The model has seen hardly anything but tidy sentences, so yours gets their case and "
+    "punctuation first. Switch this on to see what it makes of your own spelling."
+)
+
+
+def show_reading(translator: Translator, sentence: str) -> Translator:
+    """Where tidying changes the sentence: the changes, and a switch. Gives the reader to use."""
+    read = translator.read(sentence)
+    if read == sentence:
+        return translator
+    with st.container(horizontal=True, vertical_alignment="center", key="reading"):
+        line = st.container(width="content")
+        as_typed = st.toggle("Read as typed", key=AS_TYPED, bind="query-params", help=_WHY)
+    with line:
+        show_changes("Tidied, it would be" if as_typed else "Read as", sentence, read)
+    return translator.verbatim if as_typed else translator
+
+
+def show_changes(label: str, typed: str, read: str) -> None:
+    runs = ((html.escape(text), changed) for text, changed in mark_changes(typed, read))
+    marked = "".join(f"<mark>{text}</mark>" if changed else text for text, changed in runs)
+    st.html(f'<div class="seqlens-reading" role="status"><span>{label}</span> “{marked}”</div>')
+
+
+def show_notes(translator: Translator, trace: Trace, *, can_switch: bool = True) -> None:
+    """`can_switch`: the page has the model picker. Another page links to Translate instead."""
+    data = translator.model.data
+    reader = better_reader(data, trace.source)
+    for note in translator.notes(trace):
+        if not reader or note != language_note(data, reader):
+            show_note(note)
+            continue
+        label = literal(f"Translate it with {reader.name}")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show_note(note)
+            if can_switch:
+                st.button(label, type="primary", on_click=set_state, kwargs={"model": reader.name})
+            else:
+                query = {"model": reader.name, "text": trace.typed}
+                st.page_link(page_file("translate"), label=label, icon=_ARROW, query_params=query)
