@@ -1,12 +1,16 @@
-"""run-1.zip is a half-trained run on model-written pairs, stored in version 1 of every format."""
+"""A half-trained run and a tiny study on model-written pairs, in version 1 of every format."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 import seqlens
+from seqlens.metrics.decoding import fingerprint
+from seqlens.metrics.report import stored_report
 from seqlens.training.archive import import_run
 from seqlens.training.store import load_measurements
+from tests.released.record import HERE, unpack
 from tests.training.processes import train
 
 
@@ -26,3 +30,20 @@ def test_it_resumes_to_where_it_would_have_come(run):
     train("--resume", run.folder)
     assert load_measurements(run.folder)[-1].forced_loss == pytest.approx(3.150576, abs=1e-4)
     assert seqlens.load(run.name).read("the cat") == "the cat"
+
+
+def test_a_study_goes_on_without_training_again_and_prints_the_same(cli, tmp_path, monkeypatch):
+    unpack("study-1.zip", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    before = Path("out/main/always-1/model.safetensors").read_bytes()
+    done = cli("study", "plan.toml", "--out", "out")
+    assert "Training" not in done.stderr
+    assert Path("out/main/always-1/model.safetensors").read_bytes() == before
+    assert done.stdout == Path("printed.md").read_text("utf-8")
+
+
+def test_its_stored_scores_still_belong_to_its_weights(run):
+    pinned = json.loads((HERE / "commands.json").read_text("utf-8"))
+    (report,) = next(lines for command, lines in pinned.items() if command.startswith("evaluate"))
+    (run.folder / "measurements.json").write_text(json.dumps(report))
+    assert stored_report(run.folder, fingerprint(seqlens.load(run.name).model)).sentences == 2

@@ -64,10 +64,6 @@ def train(
     out: Annotated[Path | None, _option("Run", "A new or empty folder for the run.")] = None,
     recipe: Annotated[Path | None, _option("Run", "Settings in TOML; flags override it.")] = None,
     resume: Annotated[Path | None, _option("Run", "The folder of a run to go on with.")] = None,
-    init_from: Annotated[
-        str | None,
-        _option("Run", "A trained model to start from, with its vocabularies.", metavar="MODEL"),
-    ] = None,
     device: Annotated[DeviceName | None, _option("Run", "auto: CUDA or MPS if present.")] = None,
     threads: Annotated[int | None, _option("Run", "CPU threads.", min=1, max=_MAX_THREADS)] = None,
     queue: Annotated[bool, typer.Option("--queue", hidden=True)] = False,  # as the app starts it
@@ -114,6 +110,10 @@ def train(
     swap: reading.Swap = False,
     sheet: reading.Sheet = None,
     member: reading.Member = None,
+    init_from: Annotated[
+        str | None,
+        _option("Run", "A trained model to start from, with its vocabularies.", metavar="MODEL"),
+    ] = None,
 ) -> None:
     """Train a model, or resume a run. `-m DIR` then loads the result."""
     choices, options = _choices(context.params), reading.read_options(context)
