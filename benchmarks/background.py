@@ -11,10 +11,10 @@ import tempfile
 import time
 
 import seqlens
-from seqlens.training.creation import complete_recipe
-from seqlens.training.material import read_material
-from seqlens.training.sharing import leave_cores_to_runs
-from seqlens.training.starting import start_runs
+from seqlens.runs.core_sharing import leave_cores_to_runs
+from seqlens.runs.creation import complete_recipe
+from seqlens.runs.starting import start_runs
+from seqlens.runs.training_corpus import read_training_corpus
 from seqlens.training.store import load_measurements
 
 SENTENCES = (
@@ -25,8 +25,8 @@ SENTENCES = (
 
 
 def start(task, **choices):
-    material = read_material([task])
-    return start_runs({task: complete_recipe(choices, material)}, material)[0]
+    corpus = read_training_corpus([task])
+    return start_runs({task: complete_recipe(choices, corpus)}, corpus)[0]
 
 
 def time_to_exact(task, **choices):

@@ -5,14 +5,13 @@ Python API gives for its own sentence, model and width. Fails on any error or mi
 """
 
 import sys
-import tempfile
 import time
 
 import psutil
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import seqlens
-from benchmarks.driving import launch_browser, running_app, settle
+from benchmarks.driving import app_in_browser, settle
 
 MODELS = ("en-fr", "en-ko", "fr-en")
 ROUNDS = 3
@@ -59,12 +58,7 @@ def play_round(students, turn):
 def main(count=20):
     expect.set_options(timeout=120_000)
     translators = [seqlens.load(name) for name in MODELS]
-    with (
-        tempfile.TemporaryDirectory() as home,
-        running_app(home) as app,
-        sync_playwright() as playwright,
-        launch_browser(playwright) as browser,
-    ):
+    with app_in_browser() as (app, browser):
         students = [Student(number, browser, app, translators) for number in range(int(count))]
         for turn in range(ROUNDS):
             play_round(students, turn)

@@ -12,8 +12,8 @@ from random import Random
 
 import psutil
 
-from seqlens.text.reading import preview, read_corpus
-from seqlens.text.splits import split_corpus
+from seqlens.corpora.readers import preview, read_corpus
+from seqlens.corpora.splits import split_corpus
 
 WORDS = (
     ("the", "a", "cat", "sees", "Tom", "house,", "not"),

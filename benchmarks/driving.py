@@ -5,11 +5,14 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
+
+from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 _STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
@@ -62,6 +65,18 @@ def running_app(home, *flags, command=_STREAMLIT, cwd=ROOT, **env):
     finally:
         process.kill()
         process.wait()
+
+
+@contextmanager
+def app_in_browser(command=_STREAMLIT):
+    """The app in an empty SEQLENS_HOME, and a browser to drive it."""
+    with (
+        tempfile.TemporaryDirectory() as home,
+        running_app(home, command=command) as app,
+        sync_playwright() as playwright,
+        launch_browser(playwright) as browser,
+    ):
+        yield app, browser
 
 
 def settle(page):

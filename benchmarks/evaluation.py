@@ -15,7 +15,7 @@ from random import Random
 
 import psutil
 
-from seqlens.metrics.testsets import sample_set
+from seqlens.evaluation.testsets import sample_set
 
 PLACES = (("in Paris", "à Paris"), ("in Lyon", "à Lyon"), ("at home", "à la maison"))
 

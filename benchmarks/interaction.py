@@ -2,13 +2,11 @@
 
 import statistics
 import sys
-import tempfile
 import time
 
 import psutil
-from playwright.sync_api import sync_playwright
 
-from benchmarks.driving import launch_browser, running_app, settle
+from benchmarks.driving import app_in_browser, running_app, settle
 
 COMMAND = (sys.executable, "-m", "seqlens", "app")
 HEATMAP = ".st-key-chart-attention .xtick"
@@ -98,19 +96,16 @@ def use_pages(browser, app, names):
 
 
 def main(names):
-    with (
-        tempfile.TemporaryDirectory() as home,
-        sync_playwright() as playwright,
-        launch_browser(playwright) as browser,
-    ):
-        report("start to first picture", [start_to_picture(browser, home) for _ in range(3)])
-        with running_app(home, command=COMMAND) as app:
-            use_pages(browser, app, names)
-            for name in ("evaluate", "train", "learn"):
-                page = browser.new_page()
-                page.goto(app.link(name))
-                settle(page)
-            report_memory("every page", app)
+    with app_in_browser(COMMAND) as (app, browser):
+        use_pages(browser, app, names)
+        for name in ("evaluate", "train", "learn"):
+            page = browser.new_page()
+            page.goto(app.link(name))
+            settle(page)
+        report_memory("every page", app)
+        for context in browser.contexts:
+            context.close()
+        report("start to first picture", [start_to_picture(browser, app.home) for _ in range(3)])
 
 
 if __name__ == "__main__":

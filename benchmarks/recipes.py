@@ -5,8 +5,8 @@ It times a sample of updates, and scales that to the tokens that the shipped mod
 
 import torch
 
+from seqlens.corpora.sources import open_splits
 from seqlens.storage import app_folder, shipped_folder
-from seqlens.text.sources import open_splits
 from seqlens.training.learner import Learner
 from seqlens.training.preparation import prepare
 from seqlens.training.recipe import Recipe, read_recipe

@@ -1,12 +1,11 @@
 """python -m benchmarks.record_beam: records docs/images/beam-search.gif from the real app."""
 
 import io
-import tempfile
 
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from benchmarks.driving import ROOT, launch_browser, running_app, settle
+from benchmarks.driving import ROOT, app_in_browser, settle
 from seqlens.storage import write_bytes
 
 OUTPUT = ROOT / "docs" / "images" / "beam-search.gif"
@@ -70,12 +69,7 @@ def as_gif(pictures, durations):
 
 
 def main():
-    with (
-        tempfile.TemporaryDirectory() as home,
-        running_app(home) as app,
-        sync_playwright() as playwright,
-        launch_browser(playwright) as browser,
-    ):
+    with app_in_browser() as (app, browser):
         page = browser.new_page(viewport={"width": 1200, "height": 800})
         page.goto(app.link("beam_search", text=SENTENCE, beam=WIDTH, frame=4))
         expect(page.locator(".tree")).to_have_attribute("data-phase", "cut", timeout=120_000)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from seqlens.figures.study_series import ARCHITECTURE_LABELS
+from seqlens.figures.study.series import ARCHITECTURE_LABELS
 from ui.navigation import begin_page
 from ui.study import architectures
 from ui.study.entries import pick_entries

@@ -28,10 +28,10 @@ with controls:
 trace = get_trace(translator, sentence, settings)
 with notes:
     show_notes(translator, trace)
-    ghost = why_not.show_verdict(translator, trace, settings, expected)
-player.show_player(trace, ghost, main=True)
+    diagnosed = why_not.show_verdict(translator, trace, settings, expected)
+player.show_player(trace, diagnosed, main=True)
 with controls:
-    player.download_player(trace, ghost)
+    player.download_player(trace, diagnosed)
 player.show_legend(translator)
 
 st.header("Why not try every translation?", anchor=False)

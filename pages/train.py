@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from seqlens.training.library import list_runs
+from seqlens.runs.library import list_runs
 from ui.navigation import begin_page
 from ui.training import live, watch
-from ui.training.data import DEFAULT_TASK, choose_material
+from ui.training.data import DEFAULT_TASK, choose_corpus
 from ui.training.overview import show_overview
 from ui.training.parts import TAB_KEY, TABS, add_style, show_problem
 from ui.training.plan import Planner, open_wanted_tab
@@ -26,8 +26,8 @@ with right, st.container(key="train-tabs"):
     )
 with left, st.container(key="train-setup"):
     with st.container():  # however many widgets it has, those below keep their place
-        material = choose_material(pairs_tab)
-    planner = Planner(material)
+        corpus = choose_corpus(pairs_tab)
+    planner = Planner(corpus)
 
 runs = list_runs()
 news = live.news_of(runs)
@@ -37,7 +37,7 @@ with watch_tab:
     if watch_tab.open and run:
         watch.show_run(run)
     elif watch_tab.open:
-        watch.show_beginning((material and material.origin.task) or DEFAULT_TASK)
+        watch.show_beginning((corpus and corpus.origin.task) or DEFAULT_TASK)
 if all_tab.open:
     with all_tab:
         show_overview(runs, run)

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from seqlens.figures.alignment import attention_grid
-from seqlens.search.anatomy import dissect
+from seqlens.analysis.anatomy import dissect
+from seqlens.figures.attention.alignment import attention_grid
 from ui.controls import search_controls, sentence_bar
 from ui.models import get_trace
 from ui.navigation import begin_page

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -7,7 +8,9 @@ import torch
 from hypothesis import settings
 
 import seqlens
+from seqlens.runs.run import Run
 from seqlens.serving import collect_garbage_less_often
+from tests.processes import NOISY, train, write_corpus
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
@@ -50,3 +53,22 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def pairs_file(tmp_path_factory):
+    return write_corpus(tmp_path_factory.mktemp("corpus") / "pairs.tsv")
+
+
+@pytest.fixture(scope="session")
+def undisturbed(pairs_file, tmp_path_factory):
+    """The folder of a run that nothing happened to. Not to be changed."""
+    folder = tmp_path_factory.mktemp("undisturbed") / "run"
+    train(pairs_file, "--out", folder, *NOISY)
+    return folder
+
+
+@pytest.fixture
+def finished(undisturbed, home):
+    """A copy of it in the library."""
+    return Run(shutil.copytree(undisturbed, home / "runs" / "mine"))

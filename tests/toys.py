@@ -2,9 +2,10 @@
 
 import torch
 
-from seqlens.model.checkpoint import Model
-from seqlens.model.config import Architecture, TrainingData
-from seqlens.model.network import Seq2Seq
+from seqlens.model.config import TrainingData
+from seqlens.model.recurrent.architecture import Architecture
+from seqlens.model.recurrent.model import RecurrentModel
+from seqlens.model.recurrent.network import Seq2Seq
 from seqlens.search.translator import Translator
 from seqlens.text.subwords import Vocabulary
 
@@ -24,4 +25,4 @@ def toy_translator(seed=0, **architecture):
     """It reads a to d, and can write ▁, x, y and </s>."""
     source, target = Vocabulary.learn(["a b c d"], 1), Vocabulary.learn(["x y"], 1)
     network = toy_network(seed, len(source), len(target), **architecture)
-    return Translator(Model(network, source, target, TrainingData()), "toy")
+    return Translator(RecurrentModel(network, source, target, TrainingData()), "toy")

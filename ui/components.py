@@ -6,24 +6,26 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from seqlens.figures.assets import script, stylesheet
+from seqlens.figures.assets import stylesheet, view_modules
 from seqlens.figures.tables import figure_csv
 
+_COMPONENT = """const [base, view] = await {modules};
+export default (component) => base.mountInStreamlit(component, view.render);
+"""
 _PLOTLY_CONFIG = {"displayModeBar": False, "doubleClick": "reset"}
 
 
 def show_view(
     name: str, data: Mapping[str, Any], key: str, **handlers: Callable[[Any], None]
 ) -> None:
-    """Mount figures/web/`name`.js. Each handler receives what the view sends under its name."""
+    """Mount the view `name`.js. Each handler receives what the view sends under its name."""
 
     def callback(event: str) -> Callable[[], None]:
         return lambda: handlers[event](st.session_state[key][event])
 
     callbacks: dict[str, Any] = {f"on_{event}_change": callback(event) for event in handlers}
-    view = st.components.v2.component(
-        name, js=script(name) + "\nexport default mountInStreamlit;\n", css=stylesheet(name)
-    )
+    script = _COMPONENT.format(modules=view_modules(name))
+    view = st.components.v2.component(name, js=script, css=stylesheet(name))
     view(data=data, key=key, **callbacks)
 
 

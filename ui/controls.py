@@ -6,12 +6,12 @@ from typing import get_args
 
 import streamlit as st
 
+from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
 from seqlens.model.config import MAX_TOKENS, TrainingData
 from seqlens.search.settings import LengthNorm, SearchSettings
 from seqlens.search.translator import Translator
 from seqlens.text.sentences import split_sentences
-from seqlens.text.tasks import TASKS
 from ui.examples import FIRST_SENTENCE, examples_for
 from ui.messages import literal, show_note
 from ui.models import get_translator, model_labels

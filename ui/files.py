@@ -12,8 +12,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from seqlens.text.downloads import RemoteFile, download
-from seqlens.text.reading import ENCODINGS, MAX_PAIRS, SEPARATORS, ReadOptions
+from seqlens.corpora.downloads import RemoteFile, download
+from seqlens.corpora.readers import ENCODINGS, MAX_PAIRS, SEPARATORS, ReadOptions
 from ui.messages import literal
 
 DETECT: dict[str, Any] = {"index": None, "placeholder": "Detect"}

@@ -4,12 +4,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from seqlens.errors import DamagedError, SeqlensError
-from seqlens.model.checkpoint import CONFIG, VOCABULARIES, WEIGHTS, load_model, read_config
+from seqlens.model.checkpoint import CONFIG, VOCABULARIES, WEIGHTS, read_training_data
+from seqlens.model.loaders import load_model
 from seqlens.model.registry import Listing, list_models
+from seqlens.runs.core_sharing import leave_cores_to_runs
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
-from seqlens.training.sharing import leave_cores_to_runs
 
 
 def get_translator(name: str) -> Translator:
@@ -48,7 +49,7 @@ def _version(folder: Path) -> tuple[tuple[int, int], ...]:
 def _label(listing: Listing) -> str:
     sizes = [size for _, size in _version(listing.folder)]
     try:
-        read_config(listing.folder)
+        read_training_data(listing.folder)
     except DamagedError:
         sizes = []
     return listing.name if len(sizes) == 4 and all(sizes) else f"{listing.name} (damaged)"

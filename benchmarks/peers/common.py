@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from seqlens.corpora.catalogue import load_splits
 from seqlens.metrics.scores import corpus_scores
-from seqlens.text.catalogue import load_splits
 from seqlens.text.subwords import Vocabulary, join_tokens
 
 CORPUS = "multi30k-de-en"

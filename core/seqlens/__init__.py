@@ -6,6 +6,7 @@ trace = seqlens.load("en-fr").translate("She bought a red car yesterday.", beam=
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from seqlens.compat import finder
 from seqlens.errors import SeqlensError
 
 if TYPE_CHECKING:
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from seqlens.search.translator import Translator, load
 
 __all__ = ["Hypothesis", "SearchSettings", "SeqlensError", "Trace", "Translator", "load"]
+
+finder.install()
 
 
 def __getattr__(name: str) -> Any:

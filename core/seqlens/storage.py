@@ -4,12 +4,15 @@ import json
 import os
 import time
 import uuid
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import platformdirs
 
-from seqlens.errors import DamagedError
+from seqlens.errors import DamagedError, SeqlensError
+
+Record = TypeVar("Record")
 
 
 def home() -> Path:
@@ -70,3 +73,23 @@ def read_json(path: Path) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise DamagedError(f"{path} is damaged: it does not hold a JSON object.")
     return value
+
+
+def read_versioned(path: Path, supported: int) -> dict[str, Any]:
+    """A stored JSON object without its `format_version`, which must be one that is known."""
+    stored = read_json(path)
+    version = stored.pop("format_version", None)
+    if not isinstance(version, int):
+        raise DamagedError(f"{path} is damaged or not from seqlens: it has no format_version.")
+    if version > supported:
+        raise DamagedError(f"{path} has format {version}, from a newer seqlens. Please upgrade.")
+    return stored
+
+
+def read_stored(path: Path, supported: int, build: Callable[[dict[str, Any]], Record]) -> Record:
+    """The record that `build` makes of a stored JSON file. Any fault in it is a `DamagedError`."""
+    stored = read_versioned(path, supported)
+    try:
+        return build(stored)
+    except (KeyError, TypeError, AttributeError, SeqlensError) as error:
+        raise DamagedError(f"{path} is damaged: {error}") from None

@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from seqlens.figures.beam_captions import frames, number
-from seqlens.figures.beam_player import player_html
-from seqlens.search.diagnosis import diagnose
+from seqlens.analysis.diagnosis import diagnose
+from seqlens.figures.beam.captions import frames, number
+from seqlens.figures.beam.player import player_html
 from seqlens.text.words import piece_label
 from tests.toys import toy_translator
 

@@ -5,7 +5,7 @@ import psutil
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
-from seqlens.metrics.testsets import sample_set
+from seqlens.evaluation.testsets import sample_set
 from seqlens.model.registry import find_model
 
 MARKUP = "=1+1 *a* <b>d</b> ![c](c.png)"

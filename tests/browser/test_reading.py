@@ -9,8 +9,8 @@ from tests.browser.test_translate import columns, enter, expect_translation
 
 def test_changes_are_marked_and_the_switch_follows_to_another_page(app, page, en_fr):
     page.goto(app.url)
-    enter(page, "how are <b>you")
-    expect(page.locator(".seqlens-reading")).to_have_text("Read as “How are <b>you?”")
+    enter(page, "how are <em>you")
+    expect(page.locator(".seqlens-reading")).to_have_text("Read as “How are <em>you?”")
     enter(page, "how are you")
     expect(page.locator(".seqlens-reading mark")).to_have_text(["H", "?"])
     expect(columns(page)).to_have_text(["How", "are", "you", "?", "</s>"])

@@ -10,12 +10,12 @@ from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
 import seqlens
-from seqlens.figures.alignment import attention_grid
-from seqlens.metrics.claims import findings
-from seqlens.metrics.probes import disturb, forcing_steps
-from seqlens.metrics.study import load_study
-from seqlens.training.creation import complete_recipe, created
-from seqlens.training.material import read_material
+from seqlens.analysis.probes import disturb, forcing_steps
+from seqlens.figures.attention.alignment import attention_grid
+from seqlens.runs.creation import complete_recipe, created
+from seqlens.runs.training_corpus import read_training_corpus
+from seqlens.study.claims import findings
+from seqlens.study.measurements import load_study
 from seqlens.training.trainer import Trainer
 
 RED_CAR = "She bought a red car yesterday."
@@ -49,10 +49,10 @@ def expect_verdicts(page, topic):
 def guest(app, tmp_path):
     sources = [" ".join(letters) for letters in product("abcd", repeat=4)]
     (tmp_path / "letters.tsv").write_text("".join(f"{s}\t{s.upper()}\n" for s in sources))
-    folder, material = app.home / "runs" / GUEST, read_material([str(tmp_path / "letters.tsv")])
-    recipe = complete_recipe({"budget": {"updates": 3}, "architecture": {"width": 8}}, material)
-    with created(folder, recipe, material):
-        list(Trainer(recipe, material.splits, folder, torch.device("cpu"), "letters").run())
+    folder, pairs = app.home / "runs" / GUEST, read_training_corpus([str(tmp_path / "letters.tsv")])
+    recipe = complete_recipe({"budget": {"updates": 3}, "architecture": {"width": 8}}, pairs)
+    with created(folder, recipe, pairs):
+        list(Trainer(recipe, pairs.splits, folder, torch.device("cpu"), "letters").run())
     yield GUEST
     shutil.rmtree(folder)
 

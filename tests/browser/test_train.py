@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import settle
-from seqlens.training.runs import Run
-from tests.training.processes import stop_all
+from seqlens.runs.run import Run
+from tests.processes import stop_all
 
 PATIENT = {"timeout": 300_000}  # for a run, which gives way to everything else
 

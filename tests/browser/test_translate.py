@@ -7,9 +7,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.driving import settle
-from seqlens.figures.alignment import attention_grid
-from seqlens.model.checkpoint import save_model
-from seqlens.search.anatomy import dissect
+from seqlens.analysis.anatomy import dissect
+from seqlens.figures.attention.alignment import attention_grid
+from seqlens.model.recurrent.model import save_model
 from tests.toys import toy_translator
 
 RED_CAR = "She bought a red car yesterday."

@@ -3,8 +3,8 @@ import json
 import pytest
 import sacrebleu
 
-from seqlens.metrics.report import stored_report
-from seqlens.model.checkpoint import save_model
+from seqlens.evaluation.report import stored_report
+from seqlens.model.recurrent.model import save_model
 
 
 def write(path, text, encoding="utf-8"):

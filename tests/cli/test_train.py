@@ -3,11 +3,11 @@ import json
 import pytest
 
 from seqlens.errors import SeqlensError
+from seqlens.runs.run import Run
 from seqlens.storage import app_folder
 from seqlens.training.recipe import Recipe, read_recipe
-from seqlens.training.runs import Run
 from seqlens.training.store import load_recipe
-from tests.training.processes import BRIEF, train, weights, write_corpus
+from tests.processes import BRIEF, train, weights, write_corpus
 
 
 @pytest.fixture

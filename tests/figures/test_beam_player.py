@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqlens import SeqlensError
-from seqlens.figures.beam_captions import frames
-from seqlens.figures.beam_layout import greedy_path, tree_layouts
-from seqlens.figures.beam_player import player_data, player_html
-from seqlens.figures.beam_toy import toy_data
-from seqlens.figures.beam_verdict import explain, verdict_data
+from seqlens.analysis.diagnosis import diagnose
+from seqlens.analysis.toy_model import ToyModel, toy_searches
+from seqlens.figures.beam.captions import frames
+from seqlens.figures.beam.layout import greedy_path, tree_layouts
+from seqlens.figures.beam.player import player_data, player_html
+from seqlens.figures.diagnosis.verdict import explain, verdict_data
 from seqlens.figures.notebook import notebook_html
-from seqlens.search.diagnosis import diagnose
-from seqlens.search.toy import ToyModel
+from seqlens.figures.toy_search.trees import toy_data
 from tests.toys import toy_translator
 
 SHOP = "The shop closes at noon."
@@ -100,17 +100,17 @@ def test_verdicts_in_words(en_fr, source, settings, expected, phrases):
     assert "▁" not in str(verdict_data(trace, diagnosis))
 
 
-def test_a_pruned_ghost_is_never_folded_away(en_fr):
+def test_a_pruned_expected_translation_is_never_folded_away(en_fr):
     trace = en_fr.translate(SHOP)
     loser = trace.steps[1].candidates[-1]
     typed = (trace.steps[0].candidates[loser.parent].token + loser.token).replace("▁", " ")
-    ghost = diagnose(en_fr, trace, f"{typed} ferme à midi.").expected
-    assert ghost.path[1] == 24
-    assert 24 in player_data(trace, ghost)["tree"]["columns"][1]["shown"]
+    expected = diagnose(en_fr, trace, f"{typed} ferme à midi.").expected
+    assert expected.path[1] == 24
+    assert 24 in player_data(trace, expected)["tree"]["columns"][1]["shown"]
 
 
 def test_greedy_loses_on_the_toy_model():
-    greedy, beam, exhaustive = toy_data(ToyModel())["searches"]
+    greedy, beam, exhaustive = toy_data(toy_searches(ToyModel()))["searches"]
     assert greedy["result"] == f"“good”, probability {0.56 * 0.45:.3f}: misses “very good”"
     best = f"“very good”, probability {0.4 * 0.9 * 0.9:.3f}: the best there is"
     assert beam["result"] == exhaustive["result"] == best
@@ -119,7 +119,7 @@ def test_greedy_loses_on_the_toy_model():
 
 @given(st.floats(0.05, 0.9))
 def test_the_toy_tree_is_whole(very):
-    nodes = toy_data(ToyModel(very))["nodes"]
+    nodes = toy_data(toy_searches(ToyModel(very)))["nodes"]
     parents = {node["parent"] for node in nodes}
     assert sum(n["product"] for i, n in enumerate(nodes) if i not in parents) == pytest.approx(1)
 
@@ -130,7 +130,7 @@ def test_html_is_self_contained_and_text_stays_text(en_fr):
         assert document.count("</script") == 1
         assert "<img" not in document
         assert "<!--" not in document
-        assert set(re.findall(r"https?://[^\"\s]+", document)) == {"http://www.w3.org/2000/svg"}
+        assert set(re.findall(r"https?://[^\"\s\\]+", document)) == {"http://www.w3.org/2000/svg"}
 
 
 def test_what_a_notebook_stores(en_fr):

@@ -5,7 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import seqlens
-from seqlens.figures.beam_sizes import differences, parting_step, sweep_figure, timeline_data
+from seqlens.figures.beam_widths.comparison import (
+    differences,
+    parting_step,
+    sweep_figure,
+    timeline_data,
+)
 from tests.toys import toy_translator
 from ui.beam.examples import BEAM_EXAMPLES
 

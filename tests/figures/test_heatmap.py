@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from seqlens import Hypothesis, SearchSettings, Trace
-from seqlens.figures.alignment import attention_grid
-from seqlens.figures.heatmap import attention_heatmap
+from seqlens.figures.attention.alignment import attention_grid
+from seqlens.figures.attention.heatmap import attention_heatmap
 from seqlens.figures.style import new_figure
 from seqlens.figures.tables import figure_csv, to_csv
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqlens.errors import SeqlensError
-from seqlens.figures.bleu import worksheet_data
+from seqlens.figures.bleu.worksheet import worksheet_data
 from seqlens.metrics import worksheet_matching as matching
 from seqlens.metrics.worksheet import BleuSettings, build_worksheet, explain, line_up
 from seqlens.metrics.worksheet_cases import CASES

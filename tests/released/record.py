@@ -3,6 +3,7 @@
 PYTHONPATH=RELEASE/core:RELEASE python tests/released/record.py
 """
 
+import ast
 import contextlib
 import importlib
 import inspect
@@ -74,21 +75,22 @@ def public_names():
 
 
 def _names(module):
-    source = inspect.getsource(module)
-    for name, value in vars(module).items():
-        if name.startswith("_"):
-            continue
-        is_own = getattr(value, "__module__", "") == module.__name__
-        if name in getattr(module, "__all__", ()) or (is_own and callable(value)):
-            yield name, parameters(value) if callable(value) else None
-            for member, method in vars(value).items() if inspect.isclass(value) else ():
-                if not member.startswith(("_", "model_")):
-                    yield f"{name}.{member}", parameters(method) if callable(method) else None
-        elif any(f"{mark}{name}{end}" in source for mark in ("\n", ", ") for end in (" = ", ", ")):
-            if name.isupper() or f"\n{name} = " in source:
-                yield name, None
-        elif f"\n{name}: " in source:
-            yield name, None
+    for name in _defined(module):
+        value = getattr(module, name)
+        is_code = inspect.isclass(value) or inspect.isroutine(value)
+        yield name, parameters(value) if is_code else None
+        for member, method in vars(value).items() if inspect.isclass(value) else ():
+            if not member.startswith(("_", "model_")):
+                yield f"{name}.{member}", parameters(method) if callable(method) else None
+
+
+def _defined(module):
+    names = list(getattr(module, "__all__", ()))
+    for node in ast.parse(inspect.getsource(module)).body:
+        targets = getattr(node, "targets", [node.target] if hasattr(node, "target") else [])
+        names += [n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)]
+        names += [node.name] if hasattr(node, "name") else []
+    return [name for name in names if not name.startswith("_")]
 
 
 def url_parameters(route):

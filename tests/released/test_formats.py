@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 import seqlens
-from seqlens.metrics.decoding import fingerprint
-from seqlens.metrics.report import stored_report
-from seqlens.training.archive import import_run
+from seqlens.evaluation.report import stored_report
+from seqlens.evaluation.systems import fingerprint
+from seqlens.runs.archive import import_run
 from seqlens.training.store import load_measurements
+from tests.processes import train
 from tests.released.record import HERE, unpack
-from tests.training.processes import train
 
 
 @pytest.fixture
@@ -36,10 +36,14 @@ def test_a_study_goes_on_without_training_again_and_prints_the_same(cli, tmp_pat
     unpack("study-1.zip", tmp_path)
     monkeypatch.chdir(tmp_path)
     before = Path("out/main/always-1/model.safetensors").read_bytes()
+    published = Path("out/published/measurements.json")
+    measured = json.loads(published.read_text("utf-8"))
     done = cli("study", "plan.toml", "--out", "out")
     assert "Training" not in done.stderr
     assert Path("out/main/always-1/model.safetensors").read_bytes() == before
-    assert done.stdout == Path("printed.md").read_text("utf-8")
+    assert json.loads(published.read_text("utf-8")) == measured
+    now, then = (text.splitlines() for text in (done.stdout, Path("printed.md").read_text("utf-8")))
+    assert [line.split("|")[:8] for line in now] == [line.split("|")[:8] for line in then]
 
 
 def test_its_stored_scores_still_belong_to_its_weights(run):

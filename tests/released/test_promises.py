@@ -7,6 +7,7 @@ from functools import reduce
 
 import pytest
 
+from seqlens.compat.table import MOVED
 from tests.released import record
 from ui.navigation import PAGES
 
@@ -62,3 +63,37 @@ def test_every_name_answers_from_its_module_with_its_parameters(module):
             if then is not None:
                 now = record.parameters(value)
                 assert accepts_every_old_call(now.split(), then.split()), (name, now, then)
+
+
+@pytest.mark.parametrize(("old", "new"), MOVED.items())
+def test_the_table_holds_released_names_and_each_warns_its_caller(old, new):
+    module, _, name = f"seqlens.{old}".partition(":")
+    names = [name] if name else [n for n in NAMES[module] if "." not in n]
+    assert set(names) <= set(NAMES[module])
+    for each in names:
+        with pytest.warns(DeprecationWarning, match=f"{each} is deprecated. Use") as caught:
+            value = getattr(importlib.import_module(module), each)
+        assert caught[0].filename == __file__
+        home, _, now = MOVED.get(f"{old}:{each}", new).partition(":")
+        present = getattr(importlib.import_module(f"seqlens.{home}"), now or each)
+        assert present in (value, getattr(value, "__wrapped__", None))
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_program_for_the_released_search_gives_todays_result(en_fr):
+    from seqlens.figures.beam_player import player_data
+    from seqlens.search.backtrack import build_trace
+    from seqlens.search.beam import beam_search
+    from seqlens.search.forced import force
+
+    from seqlens.text import corpus
+
+    model, wanted = en_fr.model, en_fr.translate("I like tea.", beam=3)
+    source = en_fr.encode_source(wanted.source)
+    (history,) = beam_search(model.network, [source.ids], [30], 3, record=True)
+    trace = build_trace("", source, history, model.target.pieces, wanted.settings, record=True)
+    assert trace.steps == wanted.steps
+    forced = force(model.network, source.ids, en_fr.encode_target(trace.text), trace.settings)
+    assert (forced.text, forced.logprob) == (wanted.text, pytest.approx(wanted.best.logprob, 1e-4))
+    assert player_data(trace, ghost=forced)["tree"]["ghost"]
+    assert not hasattr(corpus, "nothing")

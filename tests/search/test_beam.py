@@ -9,9 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqlens import SearchSettings, SeqlensError
-from seqlens.model.network import pad
-from seqlens.search.exhaustive import exhaustive_search
-from seqlens.search.forced import force
+from seqlens.model.recurrent.stepping import pad
+from seqlens.search.exhaustive_search import exhaustive_search
 from seqlens.text.subwords import EOS, Encoding
 from tests.toys import ATTENTIONS, CELLS, toy_translator
 
@@ -29,7 +28,7 @@ sentences = st.lists(st.sampled_from("abcd"), min_size=1, max_size=6).map(" ".jo
 def forced(translator, text, ids):
     target = Encoding(ids, tuple(translator.model.target.pieces[i] for i in ids))
     source = translator.encode_source(text).ids
-    return force(translator.model.network, source, target, SearchSettings())
+    return translator.force(source, target, SearchSettings())
 
 
 def search_on_paper(translator, text, k, steps):
@@ -73,7 +72,7 @@ def test_a_wide_beam_equals_exhaustive_search(attention, norm):
     settings = SearchSettings(beam=200, max_steps=4, length_norm=norm, alpha=0.7)
     trace = translator.search("a b c", settings)
     model = translator.model
-    everything = exhaustive_search(model.network, trace.source_ids, model.target.pieces, settings)
+    everything = exhaustive_search(model.network, model.target, trace.source_ids, settings)
     outputs = {(*ids, EOS) for n in range(4) for ids in itertools.product((4, 5, 6), repeat=n)}
     assert {h.ids for h in everything} == outputs
     assert [h.ids for h in trace.hypotheses] == [h.ids for h in everything]
@@ -85,7 +84,7 @@ def test_a_wide_beam_equals_exhaustive_search(attention, norm):
 def test_exhaustive_search_refuses_a_real_vocabulary(en_fr):
     model = en_fr.model
     with pytest.raises(SeqlensError, match="at most"):
-        exhaustive_search(model.network, [3], model.target.pieces, SearchSettings(max_steps=2))
+        exhaustive_search(model.network, model.target, [3], SearchSettings(max_steps=2))
 
 
 @given(translators, st.lists(sentences, min_size=2, max_size=5), st.integers(1, 4))

@@ -5,14 +5,14 @@ import json
 import pytest
 
 import seqlens
+from seqlens.analysis.diagnosis import diagnose
+from seqlens.corpora.splits import Example
 from seqlens.errors import DamagedError
-from seqlens.metrics.decoding import System, decode
-from seqlens.metrics.testsets import EvaluationSet
-from seqlens.model.checkpoint import save_model
+from seqlens.evaluation.systems import System, decode
+from seqlens.evaluation.testsets import EvaluationSet
+from seqlens.model.recurrent.model import save_model
 from seqlens.model.registry import list_models
-from seqlens.search.diagnosis import diagnose
 from seqlens.search.languages import better_reader
-from seqlens.text.splits import Example
 
 CARELESS, TIDY = "WHERE  IS THE STATION", "Where is the station?"
 

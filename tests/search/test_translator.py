@@ -5,7 +5,7 @@ import pytest
 
 import seqlens
 from seqlens import SearchSettings, SeqlensError
-from seqlens.search.anatomy import dissect
+from seqlens.analysis.anatomy import dissect
 from seqlens.search.settings import Steering
 from tests.toys import ATTENTIONS, toy_translator
 

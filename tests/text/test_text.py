@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from seqlens.corpora.corpus import Corpus, clean_pairs
+from seqlens.corpora.splits import Example, Shares, Splits, bucket, key, split_corpus
 from seqlens.text.cleaning import clean
-from seqlens.text.corpus import Corpus, clean_pairs
 from seqlens.text.sentences import split_sentences
-from seqlens.text.splits import Example, Shares, Splits, bucket, key, split_corpus
 from seqlens.text.subwords import UNK, Vocabulary, join_tokens
 from seqlens.text.words import group_words, piece_label
 

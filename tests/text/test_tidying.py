@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from seqlens.corpora.splits import key
 from seqlens.text.cleaning import clean
-from seqlens.text.splits import key
 from seqlens.text.tidying import Tidier, mark_changes
 from seqlens.text.truecasing import CaseTable
 

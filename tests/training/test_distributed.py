@@ -7,9 +7,9 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from seqlens.training.runs import Run
+from seqlens.runs.run import Run
 from seqlens.training.store import load_measurements
-from tests.training.processes import BRIEF, train
+from tests.processes import BRIEF, train
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="its torchrun needs libuv")

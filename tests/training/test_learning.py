@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqlens import SearchSettings, Translator
-from seqlens.model.network import pad
-from seqlens.search.rollout import choose_inputs, flip_coins
-from seqlens.text.splits import Splits
+from seqlens.corpora.splits import Splits
+from seqlens.model.recurrent.stepping import pad
+from seqlens.model.recurrent.teacher_forcing import choose_inputs, flip_coins
 from seqlens.text.subwords import BOS, EOS, Vocabulary
 from seqlens.training.batches import EncodedPairs, Sentences
 from seqlens.training.learner import Learner

@@ -10,20 +10,21 @@ import pytest
 import torch
 
 import seqlens
+from seqlens.corpora.catalogue import CATALOGUE
+from seqlens.corpora.downloads import RemoteFile
+from seqlens.corpora.mixtures import Part, harmonise
+from seqlens.corpora.names import NAMES, latin_names
+from seqlens.corpora.splits import Splits, bucket
 from seqlens.errors import SeqlensError
-from seqlens.model.checkpoint import load_model
-from seqlens.text.catalogue import CATALOGUE
-from seqlens.text.downloads import RemoteFile
-from seqlens.text.names import NAMES, latin_names
-from seqlens.text.splits import Splits, bucket
+from seqlens.model.loaders import load_model
+from seqlens.runs.archive import export_run, import_run
+from seqlens.runs.run import Run
+from seqlens.runs.training_corpus import read_training_corpus, with_recipe
 from seqlens.text.subwords import Vocabulary
-from seqlens.training.archive import export_run, import_run
-from seqlens.training.material import read_material, with_recipe
-from seqlens.training.mixture import Mixture, Part, harmonise
+from seqlens.training.epochs import Mixture
 from seqlens.training.recipe import Recipe
-from seqlens.training.runs import Run
 from seqlens.training.store import load_measurements, snapshot_path
-from tests.training.processes import BRIEF, finish, spawn, train, weights
+from tests.processes import BRIEF, finish, spawn, train, weights
 
 LETTERS = Vocabulary.learn(["".join(map(chr, range(33, 127)))], 1)
 PEOPLE = [f"{first}{last}" for first in "BDFGKLMNPR" for last in ("ana", "ino", "ert", "ulo", "ys")]
@@ -81,7 +82,7 @@ def test_a_mixed_file_holds_out_the_catalogues_buckets_of_english(stand_in, tmp_
     (tmp_path / "more.tsv").write_text("".join(f"row {n}\t행 {n}\n" for n in range(90)), "utf-8")
     mix = [{"corpus": [str(tmp_path / "more.tsv")], "swap": swap}]
     recipe = Recipe(corpus=[name], budget={"epochs": 1}, mix=mix)
-    (more,) = with_recipe(read_material([name]), recipe).mixed
+    (more,) = with_recipe(read_training_corpus([name]), recipe).mixed
     kept = [f"row {n}" for n in range(90) if bucket(f"row {n}") >= 8]
     assert [pair[swap] for pair in more.splits.train] == kept != [f"row {n}" for n in range(90)]
 

@@ -5,13 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from seqlens.figures.beam_player import player_data, player_html
-from seqlens.figures.beam_toy import toy_data
+from seqlens.analysis.toy_model import FIRST_VERY, ToyModel, toy_searches
+from seqlens.figures.beam.player import player_data, player_html
+from seqlens.figures.toy_search.trees import toy_data
 from seqlens.search.settings import SearchSettings
-from seqlens.search.toy import FIRST_VERY, ToyModel
 from seqlens.search.trace import Hypothesis, Trace
 from seqlens.search.translator import Translator
-from seqlens.text.subwords import EOS
 from ui.components import show_view
 from ui.controls import MAX_PAGE_BEAM, search_controls
 from ui.legends import token_legend
@@ -22,10 +21,14 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def show_player(
-    trace: Trace, ghost: Hypothesis | None = None, *, key: str = "beam-player", main: bool = False
+    trace: Trace,
+    expected: Hypothesis | None = None,
+    *,
+    key: str = "beam-player",
+    main: bool = False,
 ) -> None:
     """A page's `main` player keeps its frame in the URL, and takes the arrow keys unfocused."""
-    show_view("beam_player", player_data(trace, ghost) | {"alone": main, "linked": main}, key)
+    show_view("beam_player", player_data(trace, expected) | {"alone": main, "linked": main}, key)
 
 
 @st.fragment
@@ -42,7 +45,7 @@ def show_toy_example() -> None:
         "P(“very” comes first)", 0.05, 0.9, FIRST_VERY, 0.05, key="toy_p", bind="query-params"
     )
     beam = second.slider("Toy beam width", 2, 4, 2, key="toy_k", bind="query-params")
-    show_view("beam_toy", toy_data(ToyModel(very), beam), "beam-toy")
+    show_view("beam_toy", toy_data(toy_searches(ToyModel(very), beam)), "beam-toy")
 
 
 def beam_controls() -> SearchSettings:
@@ -66,10 +69,10 @@ def other_settings() -> SearchSettings:
         return search_controls(with_beam=False)
 
 
-def download_player(trace: Trace, ghost: Hypothesis | None) -> None:
+def download_player(trace: Trace, expected: Hypothesis | None) -> None:
     st.download_button(
         "Player as HTML",
-        partial(player_html, trace, ghost),
+        partial(player_html, trace, expected),
         "beam-search.html",
         "text/html",
         on_click="ignore",
@@ -80,8 +83,9 @@ def download_player(trace: Trace, ghost: Hypothesis | None) -> None:
 
 def show_work(translator: Translator, trace: Trace) -> None:
     """What each search scores for this sentence."""
-    vocabulary, limit = len(translator.model.target) - EOS, trace.settings.max_steps or 0
-    greedy = get_trace(translator, trace.source, trace.settings.replace(beam=1))
+    target = translator.model.target
+    vocabulary, limit = len(target.pieces) - len(target.banned_ids), trace.settings.max_steps or 0
+    greedy = get_trace(translator, trace.typed, trace.settings.replace(beam=1))
     searches = {"Greedy": greedy, f"Beam search, k = {trace.settings.beam}": trace}
     *columns, last = st.columns(3, border=True)
     for column, (name, search) in zip(columns, searches.items(), strict=True):

@@ -7,7 +7,12 @@ from typing import get_args
 
 import streamlit as st
 
-from seqlens.figures.beam_sizes import Measure, columns_data, sweep_figure, timeline_data
+from seqlens.figures.beam_widths.comparison import (
+    Measure,
+    columns_data,
+    sweep_figure,
+    timeline_data,
+)
 from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator

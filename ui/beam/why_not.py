@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import streamlit as st
 
+from seqlens.analysis.diagnosis import Diagnosis, diagnose
 from seqlens.errors import SeqlensError
-from seqlens.figures.beam_verdict import verdict_data
-from seqlens.search.diagnosis import Diagnosis, diagnose
+from seqlens.figures.diagnosis.verdict import verdict_data
 from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Hypothesis, Trace
 from seqlens.search.translator import Translator
@@ -38,7 +38,7 @@ def expected_box(translator: Translator, sentence: str) -> str:
 def show_verdict(
     translator: Translator, trace: Trace, settings: SearchSettings, expected: str
 ) -> Hypothesis | None:
-    """Gives the ghost to draw in the tree."""
+    """Gives the expected to draw in the tree."""
     if not expected:
         return None
     try:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from seqlens.errors import SeqlensError
-from seqlens.metrics.testsets import sample_set
+from seqlens.evaluation.testsets import sample_set
 from seqlens.metrics.worksheet_cases import CASES, FIRST_CASE
 from seqlens.search.settings import SearchSettings
 from seqlens.text.sentences import split_sentences

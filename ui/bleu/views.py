@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from seqlens.figures.bleu import STAGES, headline_data, worksheet_data
+from seqlens.figures.bleu.worksheet import STAGES, headline_data, worksheet_data
 from seqlens.metrics.worksheet import Worksheet, build_worksheet, explain
 from seqlens.metrics.worksheet_cases import FIRST_CASE
 from ui.components import show_view

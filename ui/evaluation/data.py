@@ -2,15 +2,15 @@
 
 import streamlit as st
 
+from seqlens.corpora.catalogue import CATALOGUE, is_present
+from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
-from seqlens.metrics.decoding import fingerprint
-from seqlens.metrics.report import Report, stored_report
-from seqlens.metrics.testsets import EvaluationSet, open_set, sample_set
+from seqlens.evaluation.report import Report, stored_report
+from seqlens.evaluation.systems import fingerprint
+from seqlens.evaluation.testsets import EvaluationSet, open_set, sample_set
 from seqlens.model.config import TrainingData
 from seqlens.model.registry import find_model
 from seqlens.search.translator import Translator
-from seqlens.text.catalogue import CATALOGUE, is_present
-from seqlens.text.tasks import TASKS
 from ui.evaluation.uploads import uploaded_set
 from ui.files import download_all
 from ui.messages import show_error, show_note

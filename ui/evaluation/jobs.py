@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from seqlens.metrics.decoding import Progress, System, fingerprint
-from seqlens.metrics.evaluation import Evaluation, evaluate, mismatches
-from seqlens.metrics.report import Curve
-from seqlens.metrics.sweep import MAX_SENTENCES, WIDTHS, sweep
-from seqlens.metrics.testsets import EvaluationSet
-from seqlens.text.tasks import TASKS
+from seqlens.corpora.tasks import TASKS
+from seqlens.evaluation.report import Curve
+from seqlens.evaluation.scoring import Evaluation, evaluate, mismatches
+from seqlens.evaluation.sweep import MAX_SENTENCES, WIDTHS, sweep
+from seqlens.evaluation.systems import Progress, System, fingerprint
+from seqlens.evaluation.testsets import EvaluationSet
 from ui.controls import set_state
 from ui.messages import literal, show_note
 

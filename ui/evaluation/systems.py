@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from seqlens.metrics.decoding import System
+from seqlens.evaluation.systems import System
 from seqlens.search.translator import Translator
 from ui.controls import MAX_PAGE_BEAM, search_controls, set_state
 from ui.models import get_translator, model_labels

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
+from seqlens.corpora.readers import ReadOptions, read_with_preview
 from seqlens.errors import SeqlensError
-from seqlens.metrics.testsets import EvaluationSet, whole_corpus
-from seqlens.text.reading import ReadOptions, read_with_preview
+from seqlens.evaluation.testsets import EvaluationSet, whole_corpus
 from ui.files import Files, format_corrections, on_disk
 from ui.messages import show_note
 from ui.permissions import LOCKED, may_change

@@ -6,13 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from seqlens.figures import evaluation as figures
-from seqlens.metrics.evaluation import Evaluation
-from seqlens.metrics.report import Curve, Report
-from seqlens.metrics.sentences import Order
+from seqlens.evaluation.report import Curve, Report
+from seqlens.evaluation.scoring import Evaluation
+from seqlens.evaluation.sentence_table import Order
+from seqlens.evaluation.sweep import findings
+from seqlens.evaluation.testsets import credit
+from seqlens.figures.evaluation import report as figures
 from seqlens.metrics.statistics import METRIC_NAMES, RESAMPLES, Metric
-from seqlens.metrics.sweep import findings
-from seqlens.metrics.testsets import credit
 from ui.components import show_chart, show_view
 from ui.controls import set_state
 from ui.evaluation.data import SAMPLES, TEST_SPLIT

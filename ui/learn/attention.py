@@ -4,8 +4,8 @@ from statistics import fmean
 
 import streamlit as st
 
-from seqlens.figures.alignment import attention_grid
-from seqlens.search.anatomy import dissect
+from seqlens.analysis.anatomy import dissect
+from seqlens.figures.attention.alignment import attention_grid
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
 from seqlens.text.words import piece_label

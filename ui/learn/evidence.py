@@ -1,9 +1,9 @@
 """What the tour's figures and answers are computed from."""
 
-from seqlens.metrics.study import Part, Results, results_of
 from seqlens.model.config import DEFAULT_MODEL
 from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Trace
+from seqlens.study.measurements import Part, Results, results_of
 from ui.models import get_trace, get_translator
 from ui.study.entries import shipped_study
 

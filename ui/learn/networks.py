@@ -4,10 +4,10 @@ from statistics import fmean
 
 import streamlit as st
 
-from seqlens.figures.decoding import context_figure
-from seqlens.figures.study_forcing import forcing_view
-from seqlens.metrics.probes import forcing_steps
-from seqlens.search.anatomy import dissect
+from seqlens.analysis.anatomy import dissect
+from seqlens.analysis.probes import compare_forcing, forcing_steps
+from seqlens.figures.attention.steps import context_figure
+from seqlens.figures.study.teacher_forcing import forcing_data
 from ui.components import show_chart, show_view
 from ui.examples import EXAMPLES, FIRST_SENTENCE
 from ui.learn.evidence import study_results, trace_of
@@ -49,7 +49,7 @@ def _show_forcing(answered: bool) -> None:
     st.caption(
         f"Source: {literal(FIRST_SENTENCE)} ε = {epsilon}. A dot marks a word's later piece."
     )
-    view = forcing_view(translator, FIRST_SENTENCE, FIRST_REFERENCE, epsilon)
+    view = forcing_data(compare_forcing(translator, FIRST_SENTENCE, FIRST_REFERENCE, epsilon))
     show_view("forcing", view, "forcing")
 
 

@@ -5,23 +5,24 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from seqlens.figures.alignment import attention_grid
-from seqlens.figures.decoding import context_figure
-from seqlens.figures.formulas import SCORE_LATEX
-from seqlens.figures.heatmap import attention_heatmap
-from seqlens.figures.study_architectures import (
+from seqlens.analysis.anatomy import dissect
+from seqlens.analysis.probes import Loss, source_gradients
+from seqlens.figures.attention.alignment import attention_grid
+from seqlens.figures.attention.formulas import SCORE_LATEX
+from seqlens.figures.attention.heatmap import attention_heatmap
+from seqlens.figures.attention.steps import context_figure
+from seqlens.figures.study.architectures import (
     length_chart,
     mean_gradient_chart,
     sentence_gradient_chart,
 )
-from seqlens.figures.study_series import ARCHITECTURE_LABELS
-from seqlens.metrics.probes import Loss
+from seqlens.figures.study.series import ARCHITECTURE_LABELS
 from seqlens.metrics.statistics import METRIC_NAMES, Metric
-from seqlens.metrics.study import Part, results_of
-from seqlens.metrics.study_tables import with_margin
-from seqlens.model.config import CELL_NAMES
-from seqlens.search.anatomy import dissect
+from seqlens.model.recurrent.architecture import CELL_NAMES
+from seqlens.model.recurrent.model import as_recurrent
 from seqlens.search.settings import SearchSettings
+from seqlens.study.measurements import Part, results_of
+from seqlens.study.tables import with_margin
 from ui.components import show_chart
 from ui.examples import FIRST_SENTENCE
 from ui.legends import PIECES
@@ -68,7 +69,7 @@ def show_cards(entries: Sequence[Entry], sentence: str) -> None:
 
 def _show_card(entry: Entry, sentence: str, number: int) -> None:
     trace = get_trace(entry.translator, sentence, SearchSettings())
-    model, results = entry.translator.model, results_of(entry.series.runs)
+    model, results = as_recurrent(entry.translator.model), results_of(entry.series.runs)
     score = f"BLEU {with_margin([result.bleu for result in results])}" if results else "not tested"
     show_markup(element("div", labelled(entry.series), element("span", score), kind="card"))
     size = f"{CELL_NAMES[model.architecture.cell]}, {model.parameter_count / 1e6:.2f} M parameters"
@@ -141,8 +142,15 @@ def show_gradients(guests: Sequence[Entry], sentence: str) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Your sentence", anchor=False)
-        models = [(e.series, e.translator, _target(e, sentence, reference)) for e in entries]
-        chart = sentence_gradient_chart(models, sentence, loss)
+        chart = sentence_gradient_chart(
+            [
+                (
+                    e.series,
+                    source_gradients(e.translator, sentence, _target(e, sentence, reference), loss),
+                )
+                for e in entries
+            ]
+        )
         show_chart(chart, "gradients", "The gradient's size at each source token")
         st.caption(
             "L is −log p of the teacher-forced reference, and xᵢ the embedding of source token i. "

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import streamlit as st
 
 from seqlens.errors import SeqlensError
-from seqlens.figures.study_series import Series, own_series, study_series
-from seqlens.metrics.study import Part, Run, Study, differences, load_study
+from seqlens.figures.study.series import Series, own_series, study_series
+from seqlens.model.recurrent.model import as_recurrent
 from seqlens.model.registry import Listing, list_models
 from seqlens.search.translator import Translator
+from seqlens.study.measurements import Part, Run, Study, differences, load_study
+from seqlens.study.user_runs import measure_user_run, user_run
 from seqlens.training import store
-from seqlens.training.study_guests import guest_run, measure_guest
 from ui.messages import literal, show_error, show_note
 from ui.models import get_translator
 from ui.permissions import may_change
@@ -105,7 +106,7 @@ def pick_entries(
     with st.container():
         for number, name in enumerate(name for name in names if name in listings):
             try:
-                entries.append(_guest(listings[name], number))
+                entries.append(_user_entry(listings[name], number))
             except SeqlensError as error:
                 show_error(str(error))
         if not entries:
@@ -117,9 +118,9 @@ def _has_log(listing: Listing) -> bool:
     return listing.kind == "trained" and (listing.folder / store.METRICS).is_file()
 
 
-def _guest(listing: Listing, number: int) -> Entry:
-    model = get_translator(listing.name).model
-    run = guest_run(listing.folder, model)
+def _user_entry(listing: Listing, number: int) -> Entry:
+    model = as_recurrent(get_translator(listing.name).model)
+    run = user_run(listing.folder, model)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         show_note(_how_it_differs(listing.name, run, model.data.languages[0]))
         if run.results is None:
@@ -161,7 +162,7 @@ def _offer_test(name: str, folder: Path) -> None:
     if asked and may_change():
         try:
             with st.spinner("Testing"):
-                measure_guest(folder)
+                measure_user_run(folder)
         except SeqlensError as error:  # its curves can still be shown
             show_error(str(error))
         else:

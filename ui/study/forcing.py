@@ -6,11 +6,11 @@ from typing import get_args
 
 import streamlit as st
 
+from seqlens.analysis.probes import Disturbance, compare_forcing, disturb
 from seqlens.errors import SeqlensError
-from seqlens.figures.study_forcing import forcing_view, learning_curves, recovery_chart
-from seqlens.metrics.probes import Disturbance, disturb
-from seqlens.metrics.study import results_of
+from seqlens.figures.study.teacher_forcing import forcing_data, learning_curves, recovery_chart
 from seqlens.search.settings import SearchSettings
+from seqlens.study.measurements import results_of
 from seqlens.training.schedules import Schedule
 from ui.components import show_chart, show_view
 from ui.examples import FIRST_SENTENCE
@@ -65,7 +65,8 @@ def show_mechanism(sentence: str = FIRST_SENTENCE) -> None:
     with reference:
         wanted = reference_box(sentence)
     translator = get_translator(f"study/{name or BASE}").verbatim
-    show_view("forcing", forcing_view(translator, sentence, wanted, epsilon, seed), "forcing")
+    comparison = compare_forcing(translator, sentence, wanted, epsilon, seed)
+    show_view("forcing", forcing_data(comparison), "forcing")
     st.caption(
         "The loss at a step is −log p of the reference's token there, whatever the decoder was "
         f"fed. {PIECES}"

@@ -9,7 +9,7 @@ from typing import ParamSpec
 import streamlit as st
 
 from seqlens.errors import SeqlensError
-from seqlens.figures.study_series import Series
+from seqlens.figures.study.series import Series
 from seqlens.search.trace import Trace
 from ui.messages import show_error
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from seqlens.figures.tables import to_csv
-from seqlens.metrics.claims import RULE, Finding, Topic, Verdict, findings
-from seqlens.metrics.study_results import BEAM
-from seqlens.metrics.study_tables import (
+from seqlens.study.claims import RULE, Finding, Topic, Verdict, findings
+from seqlens.study.measuring import BEAM
+from seqlens.study.tables import (
     COST_COLUMNS,
     SCORE_COLUMNS,
     cost_cells,

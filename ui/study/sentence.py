@@ -4,13 +4,13 @@ from contextlib import suppress
 
 import streamlit as st
 
+from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
-from seqlens.model.checkpoint import read_config
+from seqlens.model.checkpoint import read_training_data
 from seqlens.model.config import DEFAULT_MODEL
 from seqlens.model.registry import list_models
 from seqlens.search.settings import SearchSettings
 from seqlens.text.cleaning import clean
-from seqlens.text.tasks import TASKS
 from ui.controls import first_sentence, set_state, typed_sentences
 from ui.examples import EXAMPLES, FIRST_SENTENCE
 from ui.models import get_trace, get_translator
@@ -82,6 +82,6 @@ def _others_read_english() -> bool:
     for listing in list_models():
         with suppress(SeqlensError):
             if listing.name == name:
-                data = read_config(listing.folder)[1]
+                data = read_training_data(listing.folder)
                 return data.languages[0] == "en" and data.corpus not in TASKS
     return True

@@ -6,10 +6,10 @@ import streamlit as st
 
 from seqlens.errors import SeqlensError
 from seqlens.model.registry import list_models
-from seqlens.training.archive import MAX_BYTES, export_run, import_run
-from seqlens.training.background import resume_run
-from seqlens.training.library import MAX_NAME, delete_run, rename_run
-from seqlens.training.runs import Run, Status
+from seqlens.runs.archive import MAX_BYTES, export_run, import_run
+from seqlens.runs.library import MAX_NAME, delete_run, rename_run
+from seqlens.runs.queue import resume_run
+from seqlens.runs.run import Run, Status
 from seqlens.training.store import load_measurements
 from ui.messages import literal
 from ui.models import get_translator

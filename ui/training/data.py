@@ -5,24 +5,24 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from seqlens.corpora.catalogue import CATALOGUE, CHATBOT, is_present
+from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
 from seqlens.model.config import TrainingData
-from seqlens.text.catalogue import CATALOGUE, CHATBOT, is_present
-from seqlens.text.tasks import TASKS
-from seqlens.training.material import Material, read_material
+from seqlens.runs.training_corpus import TrainingCorpus, read_training_corpus
 from ui.controls import set_state
 from ui.files import download_all
 from ui.messages import literal, show_error, show_note
 from ui.permissions import may_change
 from ui.training.parts import PAIRS_TAB, TAB_KEY, bound, change, show_table
-from ui.training.uploads import uploaded_material
+from ui.training.uploads import uploaded_corpus
 
 DEFAULT_TASK = "grammar"
 _SOURCES = ("Generated", "Catalogue", "Chatbot", "Your own")
 _SHOWN_PAIRS = 12
 
 
-def choose_material(preview: DeltaGenerator) -> Material | None:
+def choose_corpus(preview: DeltaGenerator) -> TrainingCorpus | None:
     """The pickers go in the container that is open; pairs and corrections go in `preview`."""
     source = st.segmented_control(
         "Data",
@@ -35,46 +35,46 @@ def choose_material(preview: DeltaGenerator) -> Material | None:
         **bound("data"),
     )
     if source == "Your own":
-        material = uploaded_material(preview)
+        corpus = uploaded_corpus(preview)
     elif source == "Chatbot":
-        material = _chatbot(preview)
+        corpus = _chatbot(preview)
     else:
-        material = _task() if source == "Generated" else _catalogue_corpus(preview)
-    if material:
+        corpus = _task() if source == "Generated" else _catalogue_corpus(preview)
+    if corpus:
         with preview:
-            _show_material(material)
-    return material
+            _show_corpus(corpus)
+    return corpus
 
 
 @st.cache_resource(max_entries=len(TASKS), show_spinner=False)
-def task_material(name: str) -> Material:
-    return read_material([name])
+def task_pairs(name: str) -> TrainingCorpus:
+    return read_training_corpus([name])
 
 
 @st.cache_resource(max_entries=2, ttl="1h", show_spinner="Reading the corpus")
-def _catalogue_material(name: str) -> Material:
-    return read_material([name])
+def _catalogue_pairs(name: str) -> TrainingCorpus:
+    return read_training_corpus([name])
 
 
-def _task() -> Material:
+def _task() -> TrainingCorpus:
     names = sorted(TASKS, key=lambda name: name != DEFAULT_TASK)
     name = st.selectbox("Task", names, label_visibility="collapsed", **bound("task"))
     st.caption(f"{TASKS[name].title}. {TASKS[name].description}")
-    return task_material(name)
+    return task_pairs(name)
 
 
-def _catalogue_corpus(preview: DeltaGenerator) -> Material | None:
+def _catalogue_corpus(preview: DeltaGenerator) -> TrainingCorpus | None:
     names = [name for name, entry in CATALOGUE.items() if entry.trainable]
     name = st.selectbox("Corpus", names, label_visibility="collapsed", **bound("corpus"))
     return _named_corpus(name, preview)
 
 
-def _chatbot(preview: DeltaGenerator) -> Material | None:
+def _chatbot(preview: DeltaGenerator) -> TrainingCorpus | None:
     st.caption("The same network answers as well as translates: Korean questions and replies.")
     return _named_corpus(CHATBOT, preview)
 
 
-def _named_corpus(name: str, preview: DeltaGenerator) -> Material | None:
+def _named_corpus(name: str, preview: DeltaGenerator) -> TrainingCorpus | None:
     entry = CATALOGUE[name]
     st.caption(literal(f"{entry.size:,} pairs. {entry.credit}."))
     offer = st.empty()
@@ -85,7 +85,7 @@ def _named_corpus(name: str, preview: DeltaGenerator) -> Material | None:
             show_note(f"{name} is not on this machine yet.{by_hand}")
     else:
         try:
-            return _catalogue_material(name)
+            return _catalogue_pairs(name)
         except SeqlensError as error:
             with preview:
                 show_error(str(error).replace(" (--download)", ""))
@@ -95,22 +95,22 @@ def _named_corpus(name: str, preview: DeltaGenerator) -> Material | None:
     return None
 
 
-def _show_material(material: Material) -> None:
-    splits = material.splits
+def _show_corpus(corpus: TrainingCorpus) -> None:
+    splits = corpus.splits
     train, validation, test = map(len, (splits.train, splits.validation, splits.test))
-    dropped = ", ".join(f"{reason}: {count:,}" for reason, count in material.dropped.items())
+    dropped = ", ".join(f"{reason}: {count:,}" for reason, count in corpus.dropped.items())
     st.markdown(
         f"**{train + validation + test:,} pairs**: {train:,} to train on, {validation:,} to "
         f"validate and {test:,} kept for testing."
     )
-    if material.copy is not None:
+    if corpus.copy is not None:
         st.text(f"Dropped, by reason: {dropped}." if dropped else "Nothing was dropped.")
-    elif entry := CATALOGUE.get(material.origin.name):
+    elif entry := CATALOGUE.get(corpus.origin.name):
         st.text(f"Dropped as repeated or empty: {entry.size - train - validation - test:,}.")
     if not validation:
         show_note("There are too few pairs to hold any out, so scores will be of training pairs.")
     # A user checks the top of their own file; the top of a sorted corpus says little about it.
-    step = 1 if material.copy is not None else max(1, train // _SHOWN_PAIRS)
+    step = 1 if corpus.copy is not None else max(1, train // _SHOWN_PAIRS)
     sides = zip(
         ("Source", "Target"),
         TrainingData(languages=splits.languages).language_names,

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from seqlens.training.library import list_runs
-from seqlens.training.runs import Run, Status
+from seqlens.runs.library import list_runs
+from seqlens.runs.run import Run, Status
+from seqlens.runs.wording import duration
 from seqlens.training.store import METRICS
-from seqlens.training.wording import duration
 
 News = tuple[tuple[str, str, int], ...]
 

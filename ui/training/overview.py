@@ -6,8 +6,8 @@ from contextlib import suppress
 import streamlit as st
 
 from seqlens.errors import SeqlensError
-from seqlens.figures.training_curves import AXES, QUANTITIES, Curve, overlay_chart
-from seqlens.training.runs import Run
+from seqlens.figures.training.curves import AXES, QUANTITIES, Curve, overlay_chart
+from seqlens.runs.run import Run
 from seqlens.training.store import load_measurements, load_recipe
 from ui.components import show_chart
 from ui.training.actions import import_box

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from seqlens.errors import SeqlensError
-from seqlens.training.failures import explain
+from seqlens.runs.failures import explain
 from ui.messages import show_error
 from ui.permissions import LOCKED, may_change
 

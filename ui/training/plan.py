@@ -10,17 +10,16 @@ import streamlit as st
 import torch
 
 from seqlens.errors import SeqlensError
-from seqlens.figures.training_curves import schedule_chart
-from seqlens.training.background import spare_threads
-from seqlens.training.estimate import Estimate, estimate
-from seqlens.training.library import MAX_NAME, checked_name
-from seqlens.training.material import Material, check_trainable
-from seqlens.training.parents import check_parent
-from seqlens.training.presets import Preset, preset_choices, variants
-from seqlens.training.recipe import Recipe, merged
-from seqlens.training.runs import DeviceName
-from seqlens.training.starting import start_runs
-from seqlens.training.wording import describe_budget, rough_duration
+from seqlens.figures.training.curves import schedule_chart
+from seqlens.runs.estimate import Estimate, estimate
+from seqlens.runs.library import MAX_NAME, checked_name
+from seqlens.runs.presets import Preset, preset_choices, variants
+from seqlens.runs.queue import spare_threads
+from seqlens.runs.starting import start_runs
+from seqlens.runs.training_corpus import TrainingCorpus, check_trainable
+from seqlens.runs.wording import describe_budget, rough_duration
+from seqlens.training.fine_tuning import check_parent
+from seqlens.training.recipe import DeviceName, Recipe, merged
 from ui.components import show_chart
 from ui.controls import set_state
 from ui.messages import literal, show_error, show_note
@@ -34,7 +33,7 @@ _PRESETS: tuple[Preset, ...] = get_args(Preset)
 
 @dataclass
 class Plan:
-    material: Material
+    corpus: TrainingCorpus
     recipes: dict[str, Recipe]  # by the name that each run should get
     device: DeviceName
 
@@ -42,23 +41,23 @@ class Plan:
 class Planner:
     """Its widgets stand at once; the times follow in `finish`, after the page's main picture."""
 
-    def __init__(self, material: Material | None) -> None:
+    def __init__(self, corpus: TrainingCorpus | None) -> None:
         self.plan: Plan | None = None
-        self.material = material
-        if material:
-            self._choose(material)
+        self.corpus = corpus
+        if corpus:
+            self._choose(corpus)
         else:
             _start_button(None)
 
     def finish(self) -> None:
-        if not (self.material and may_change()):
+        if not (self.corpus and may_change()):
             return
         with suppress(SeqlensError):  # such as a sample in which every pair is too long
             if self.plan:
                 self._show_plan(self.plan)
-            self._show_presets(self.material)
+            self._show_presets(self.corpus)
 
-    def _choose(self, material: Material) -> None:
+    def _choose(self, corpus: TrainingCorpus) -> None:
         self.parent = settings.parent_choice()
         preset = st.segmented_control(
             "Preset",
@@ -74,7 +73,7 @@ class Planner:
         self.preset_times.html(_times_row(st.session_state.get(_TIMES, ())))
         start, self.summary = st.container(), st.empty()
         try:
-            self.plan = self._settings(material, preset_choices(preset, material, self.parent))
+            self.plan = self._settings(corpus, preset_choices(preset, corpus, self.parent))
             self.summary.caption(_summary(self.plan))
         except SeqlensError as error:
             with self.summary:
@@ -82,14 +81,14 @@ class Planner:
         with start:
             _start_button(self.plan)
 
-    def _settings(self, material: Material, preset: dict[str, Any]) -> Plan:
+    def _settings(self, corpus: TrainingCorpus, preset: dict[str, Any]) -> Plan:
         usual = Recipe(**preset)
         model = st.expander("Model")
         self.forcing = st.expander("Teacher forcing", key="tr_forcing", on_change="rerun")
         with st.expander("Budget and learning"):
             choices = settings.learning_choices(usual)
             device = _device_picker()
-            name = st.text_input("Name", max_chars=MAX_NAME, placeholder=_stem(material))
+            name = st.text_input("Name", max_chars=MAX_NAME, placeholder=_stem(corpus))
         with st.expander("Compare"):
             varied, values = settings.comparison_choices()
         with model:
@@ -97,21 +96,21 @@ class Planner:
         with self.forcing:
             choices["teacher_forcing"] = settings.forcing_choices(values * (varied == "schedule"))
         recipe = Recipe(**merged(preset, choices))
-        _check_trainable(recipe.max_length, recipe.vocabulary, material)
+        _check_trainable(recipe.max_length, recipe.vocabulary, corpus)
         if recipe.init_from:
             if varied == "attention":
                 raise SeqlensError("A run that starts from a trained model keeps its attention.")
-            check_parent(recipe, material.splits)
-        stem = checked_name(name) if name.strip() else _stem(material)
+            check_parent(recipe, corpus.splits)
+        stem = checked_name(name) if name.strip() else _stem(corpus)
         if varied is None:
-            return Plan(material, {stem: recipe}, device)
+            return Plan(corpus, {stem: recipe}, device)
         if not values:
             raise SeqlensError(f"Under Compare, choose at least one {varied}.")
         recipes = {f"{stem[:36]}-{v}": r for v, r in variants(recipe, varied, values).items()}
-        return Plan(material, recipes, device)
+        return Plan(corpus, recipes, device)
 
     def _show_plan(self, plan: Plan) -> None:
-        estimates = [_estimate(recipe, plan.material) for recipe in plan.recipes.values()]
+        estimates = [_estimate(recipe, plan.corpus) for recipe in plan.recipes.values()]
         time = rough_duration(sum(e.seconds for e in estimates))
         self.summary.caption(f"{_summary(plan)} It takes {time} on this machine's CPU.")
         if self.forcing.open:
@@ -120,9 +119,9 @@ class Planner:
                 chart = schedule_chart(list(schedules), estimates[0].updates, estimates[0].epochs)
                 show_chart(chart, "schedule", "The teacher-forcing probability over the run")
 
-    def _show_presets(self, material: Material) -> None:
-        recipes = (Recipe(**preset_choices(preset, material, self.parent)) for preset in _PRESETS)
-        times = [rough_duration(_estimate(recipe, material).seconds) for recipe in recipes]
+    def _show_presets(self, corpus: TrainingCorpus) -> None:
+        recipes = (Recipe(**preset_choices(preset, corpus, self.parent)) for preset in _PRESETS)
+        times = [rough_duration(_estimate(recipe, corpus).seconds) for recipe in recipes]
         st.session_state[_TIMES] = times  # so that they do not flicker at the next rerun
         self.preset_times.html(_times_row(times))
 
@@ -147,7 +146,7 @@ def _start_button(plan: Plan | None) -> None:
 
 
 def _start(plan: Plan) -> None:
-    runs = start_runs(plan.recipes, plan.material, plan.device)
+    runs = start_runs(plan.recipes, plan.corpus, plan.device)
     st.session_state[RUN_KEY] = runs[0].name
     st.session_state[_WANTED_TAB] = RUN_TAB if len(runs) == 1 else ALL_TAB
     st.session_state[OVERLAY_KEY] = []  # which shows the newest
@@ -170,19 +169,19 @@ def _device_picker() -> DeviceName:
 
 
 @st.cache_resource(
-    max_entries=16, show_spinner=False, hash_funcs={Material: lambda m: repr(m.origin)}
+    max_entries=16, show_spinner=False, hash_funcs={TrainingCorpus: lambda m: repr(m.origin)}
 )
-def _check_trainable(max_length: int, vocabulary: int, material: Material) -> None:
-    usual = Recipe(**preset_choices("standard", material))
-    check_trainable(usual.replace(max_length=max_length, vocabulary=vocabulary), material.splits)
+def _check_trainable(max_length: int, vocabulary: int, corpus: TrainingCorpus) -> None:
+    usual = Recipe(**preset_choices("standard", corpus))
+    check_trainable(usual.replace(max_length=max_length, vocabulary=vocabulary), corpus.splits)
 
 
-def _estimate(recipe: Recipe, material: Material) -> Estimate:
-    return estimate(recipe, material.splits, spare_threads())
+def _estimate(recipe: Recipe, corpus: TrainingCorpus) -> Estimate:
+    return estimate(recipe, corpus.splits, spare_threads())
 
 
-def _stem(material: Material) -> str:
-    return material.origin.name.partition(".")[0] or "run"
+def _stem(corpus: TrainingCorpus) -> str:
+    return corpus.origin.name.partition(".")[0] or "run"
 
 
 def _summary(plan: Plan) -> str:

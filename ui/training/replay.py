@@ -8,19 +8,21 @@ from typing import Any
 import streamlit as st
 import torch
 
-from seqlens.figures.training_replay import learnt_alignment, replay_unit, task_alignment
-from seqlens.model.checkpoint import load_model, read_config
+from seqlens.analysis.task_solution import solve_task
+from seqlens.corpora.tasks import TASKS
+from seqlens.figures.training.replay import learnt_alignment, replay_unit, task_alignment
+from seqlens.model.checkpoint import read_training_data
+from seqlens.model.loaders import load_model
+from seqlens.runs.creation import complete_recipe
+from seqlens.runs.run import Run
 from seqlens.search.translator import Translator
 from seqlens.text.cleaning import clean
-from seqlens.text.tasks import TASKS
-from seqlens.training.creation import complete_recipe
 from seqlens.training.preparation import prepare
 from seqlens.training.recipe import Recipe
-from seqlens.training.runs import Run
 from seqlens.training.store import Measurement, snapshot_path
 from ui.components import show_view
 from ui.reading import show_reading
-from ui.training.data import task_material
+from ui.training.data import task_pairs
 
 Pictures = list[tuple[dict[str, Any], dict[str, Any] | None]]  # learnt and true, by sentence
 
@@ -28,7 +30,7 @@ Pictures = list[tuple[dict[str, Any], dict[str, Any] | None]]  # learnt and true
 def show_replay(run: Run, measurements: Sequence[Measurement], typed: str = "") -> None:
     """The run's own example sentences, after the one that the user typed."""
     task = run.setup().origin.task
-    examples = read_config(run.folder)[1].examples
+    examples = read_training_data(run.folder).examples
     read = _read(run, clean(typed))
     sentences = tuple(dict.fromkeys(filter(None, (read, *examples))))
     paths = [snapshot_path(run.folder, measurement.update) for measurement in measurements]
@@ -49,7 +51,7 @@ def _read(run: Run, typed: str) -> str:
 
 def show_untrained(task: str, recipe: Recipe | None = None) -> None:
     """The model that a run of `recipe` begins with."""
-    pictures = _untrained(task, recipe or complete_recipe({}, task_material(task)))
+    pictures = _untrained(task, recipe or complete_recipe({}, task_pairs(task)))
     _show("", TASKS[task].examples, [pictures], ["Update 0: random weights"])
 
 
@@ -75,20 +77,19 @@ def _snapshot(
 @st.cache_resource(max_entries=16, show_spinner=False, hash_funcs={Recipe: repr})
 def _untrained(task: str, recipe: Recipe) -> Pictures:
     with torch.random.fork_rng(devices=[]):
-        model, _ = prepare(recipe, task_material(task).splits, task)
+        model, _ = prepare(recipe, task_pairs(task).splits, task)
     model.network.eval()
     return _pictures(Translator(model), TASKS[task].examples, task)
 
 
 def _pictures(translator: Translator, sentences: Sequence[str], task: str | None) -> Pictures:
     unit = replay_unit(task)
-    return [
-        (
-            learnt_alignment(translator, sentence, unit),
-            task_alignment(translator, task, sentence, unit) if task else None,
-        )
-        for sentence in sentences
-    ]
+    pictures: Pictures = []
+    for sentence in sentences:
+        learnt = learnt_alignment(translator.translate(sentence, beam=1), unit)
+        solution = solve_task(translator, task, sentence) if task else None
+        pictures.append((learnt, task_alignment(solution, unit) if solution else None))
+    return pictures
 
 
 def _version(path: Path) -> int:

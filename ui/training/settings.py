@@ -4,11 +4,11 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from seqlens.model.config import AttentionKind, Cell
-from seqlens.training.presets import Varied
+from seqlens.model.recurrent.architecture import AttentionKind, Cell
+from seqlens.runs.presets import Varied
+from seqlens.runs.wording import describe_budget
 from seqlens.training.recipe import Budget, Recipe
 from seqlens.training.schedules import Schedule, TeacherForcing
-from seqlens.training.wording import describe_budget
 from ui.messages import literal
 from ui.models import model_labels
 from ui.training.parts import bound

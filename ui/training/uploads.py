@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from seqlens.corpora import readers
+from seqlens.corpora.readers import MAX_BYTES, MAX_PAIRS, SEPARATORS, Preview, ReadOptions
 from seqlens.errors import SeqlensError
-from seqlens.text import reading
-from seqlens.text.reading import MAX_BYTES, MAX_PAIRS, SEPARATORS, Preview, ReadOptions
-from seqlens.training.failures import explain
-from seqlens.training.material import Material, read_material
+from seqlens.runs.failures import explain
+from seqlens.runs.training_corpus import TrainingCorpus, read_training_corpus
 from ui.controls import set_state
 from ui.files import DETECT, Files, format_corrections, on_disk
 from ui.messages import show_error, show_note
@@ -23,7 +23,7 @@ _FORMATS = (
 )
 
 
-def uploaded_material(preview: DeltaGenerator) -> Material | None:
+def uploaded_corpus(preview: DeltaGenerator) -> TrainingCorpus | None:
     files = st.file_uploader(
         "Sentence pairs",
         accept_multiple_files=True,
@@ -43,7 +43,7 @@ def uploaded_material(preview: DeltaGenerator) -> Material | None:
             return None
 
 
-def _read(files: Files) -> Material:
+def _read(files: Files) -> TrainingCorpus:
     if len(files) > 2:
         raise SeqlensError(f"There are {len(files)} files. Keep one, or a source and a target.")
     upload = "".join(file.file_id for file in files)  # corrections belong to one upload
@@ -60,10 +60,10 @@ def _read(files: Files) -> Material:
     if found.problem or len(found.columns) > 2:
         with st.expander("The first rows, with all columns", expanded=bool(found.problem)):
             show_table(found.columns, found.rows[:6])
-    material = found.problem or _material(upload, options, files)
-    if isinstance(material, str):
-        raise SeqlensError(material)
-    return material
+    corpus = found.problem or _material(upload, options, files)
+    if isinstance(corpus, str):
+        raise SeqlensError(corpus)
+    return corpus
 
 
 def _part_corrections(
@@ -109,16 +109,16 @@ def _describe(found: Preview) -> str:
 @st.cache_resource(max_entries=32, ttl="1h", show_spinner=False, hash_funcs={ReadOptions: repr})
 def _preview(upload: str, options: ReadOptions, _files: Files) -> Preview:
     with on_disk(_files) as paths:
-        return reading.preview(paths, options)
+        return readers.preview(paths, options)
 
 
 @st.cache_resource(
     max_entries=2, ttl="1h", show_spinner="Reading all pairs", hash_funcs={ReadOptions: repr}
 )
-def _material(upload: str, options: ReadOptions, _files: Files) -> Material | str:
+def _material(upload: str, options: ReadOptions, _files: Files) -> TrainingCorpus | str:
     """Or why there is none: a fault at the end of a large file is worth remembering too."""
     try:
         with on_disk(_files) as paths:
-            return read_material([str(path) for path in paths], options)
+            return read_training_corpus([str(path) for path in paths], options)
     except SeqlensError as error:
         return str(error)

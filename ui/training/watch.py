@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import streamlit as st
 
 from seqlens.errors import SeqlensError
-from seqlens.figures.training_curves import loss_chart, score_chart
-from seqlens.model.checkpoint import read_config
-from seqlens.training.runs import Run, Status
+from seqlens.figures.training.curves import loss_chart, score_chart
+from seqlens.model.recurrent.model import read_config
+from seqlens.runs.run import Run, Status
+from seqlens.runs.wording import describe_budget, describe_sizes
 from seqlens.training.store import Measurement, load_measurements, load_recipe
-from seqlens.training.wording import describe_budget, describe_sizes
 from ui.components import show_chart
 from ui.messages import literal, show_error, show_note
 from ui.training.actions import run_actions

@@ -6,17 +6,18 @@ from typing import Any, get_args
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from seqlens.figures.alignment import Grid, Unit
-from seqlens.figures.decoding import (
+from seqlens.analysis.anatomy import Anatomy
+from seqlens.figures.attention.alignment import Grid, Unit
+from seqlens.figures.attention.formulas import step_latex
+from seqlens.figures.attention.heatmap import attention_heatmap
+from seqlens.figures.attention.steps import (
     SHOWN_DIMENSIONS,
     context_figure,
     lines_data,
     steps_data,
     translation_data,
 )
-from seqlens.figures.formulas import step_latex
-from seqlens.figures.heatmap import attention_heatmap
-from seqlens.search.anatomy import Anatomy
+from seqlens.model.recurrent.model import as_recurrent
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from ui.components import show_chart, show_view
@@ -81,12 +82,12 @@ def show_context(anatomy: Anatomy) -> None:
 def show_steps(
     translator: Translator, trace: Trace, anatomy: Anatomy, steer: Callable[[Any], None]
 ) -> None:
-    data = steps_data(trace, anatomy, translator.model.architecture.attention)
+    data = steps_data(trace, anatomy, as_recurrent(translator.model).architecture.attention)
     show_view("steps", data | {"visit": visit_number()}, "step-player", choose=steer, look=steer)
 
 
 def show_legend(translator: Translator, *, shaded: bool = True) -> None:
-    width = translator.model.architecture.width
+    width = as_recurrent(translator.model).architecture.width
     shading = "Under each word is its probability: the more orange, the less sure. "
     st.caption(
         f"{shading * shaded}Strips show the first {min(width, SHOWN_DIMENSIONS)} of a vector's "
@@ -95,7 +96,7 @@ def show_legend(translator: Translator, *, shaded: bool = True) -> None:
 
 
 def show_model(translator: Translator) -> None:
-    model = translator.model
+    model = as_recurrent(translator.model)
     with st.expander("This model, and the equations of one step"):
         facts, equations = st.columns(2)
         facts.text(

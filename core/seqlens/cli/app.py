@@ -1,9 +1,8 @@
 """`seqlens app`."""
 
 import os
+import runpy
 import socket
-import threading
-from importlib import import_module
 from typing import Annotated
 
 import typer
@@ -32,11 +31,9 @@ def app(
     _check_address(host, port)
     if allow_training:
         os.environ[ALLOW_TRAINING] = "1"
-    from streamlit.web.cli import main
-
-    # Torch loads while the browser is still fetching the page.
-    threading.Timer(0.5, import_module, ["seqlens.search.translator"]).start()
-    main(["run", str(app_folder() / "app.py"), *server_flags(host, port)], prog_name="streamlit")
+    # In this process, so that the start waits for no second interpreter.
+    launcher = runpy.run_path(str(app_folder() / "ui" / "launcher.py"))
+    launcher["serve"](server_flags(host, port))
 
 
 def server_flags(host: str, port: int | None) -> list[str]:

@@ -10,6 +10,7 @@ import typer
 from seqlens.cli.corpus import Encoding
 from seqlens.cli.lines import input_lines
 from seqlens.cli.options import AsJson
+from seqlens.corpora.readers import read_lines
 from seqlens.metrics.worksheet import (
     ORDERS,
     BleuSettings,
@@ -26,7 +27,6 @@ from seqlens.metrics.worksheet_matching import (
     tallies,
     word_overlap,
 )
-from seqlens.text.reading import read_lines
 
 Hypotheses = Annotated[
     Path, typer.Argument(help="A file with a sentence on each line, or - for standard input.")

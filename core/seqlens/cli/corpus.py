@@ -7,11 +7,11 @@ from typing import Annotated, Any
 
 import typer
 
-from seqlens.text.catalogue import CATALOGUE
-from seqlens.text.corpus import Corpus
-from seqlens.text.downloads import download as download_file
-from seqlens.text.reading import SEPARATORS, Preview, ReadOptions, read_with_preview
-from seqlens.text.sources import corpus_paths, known_name, open_corpus
+from seqlens.corpora.catalogue import CATALOGUE
+from seqlens.corpora.corpus import Corpus
+from seqlens.corpora.downloads import download as download_file
+from seqlens.corpora.readers import SEPARATORS, Preview, ReadOptions, read_with_preview
+from seqlens.corpora.sources import corpus_paths, known_name, open_corpus
 
 
 def _option(text: str, *flags: str) -> Any:

@@ -12,16 +12,16 @@ import typer
 from seqlens.cli import corpus as reading
 from seqlens.cli.options import Alpha, AsJson, AsTyped, MaxSteps, Normalisation, Part
 from seqlens.cli.progress import progress_bar
+from seqlens.corpora.readers import ReadOptions
 from seqlens.errors import SeqlensError
+from seqlens.evaluation.testsets import EvaluationSet, open_set, sample_set
 from seqlens.metrics.statistics import METRIC_NAMES
-from seqlens.metrics.testsets import EvaluationSet, open_set, sample_set
 from seqlens.search.settings import SearchSettings
 from seqlens.storage import write_bytes
-from seqlens.text.reading import ReadOptions
 
 if TYPE_CHECKING:
-    from seqlens.metrics.decoding import System
-    from seqlens.metrics.report import Curve, Report, Scored
+    from seqlens.evaluation.report import Curve, Report, Scored
+    from seqlens.evaluation.systems import System
 
 Models = Annotated[
     list[str] | None,
@@ -79,17 +79,17 @@ def evaluate(
     if data is None and (split not in (None, "all") or options != ReadOptions()):
         raise SeqlensError("The samples follow the model, and take no --split or reading options.")
 
-    from seqlens.metrics import evaluation, sweep
-    from seqlens.metrics.report import save_report
+    from seqlens.evaluation import scoring, sweep
+    from seqlens.evaluation.report import save_report
     from seqlens.model.config import DEFAULT_MODEL
     from seqlens.model.registry import find_model
 
     systems = _systems(models or [DEFAULT_MODEL], searches, as_typed)
     data = data or _samples(systems[0])
-    warnings = evaluation.mismatches(systems, data)
+    warnings = scoring.mismatches(systems, data)
     _tell(warnings)  # before the wait, not after it
     with progress_bar() as progress:
-        result = evaluation.evaluate(systems, data, progress, fresh=fresh)
+        result = scoring.evaluate(systems, data, progress, fresh=fresh)
         curves = sweep.sweep(systems, data, progress, fresh=fresh) if with_sweep else []
     report = result.report.replace(sweep=curves, command=shlex.join(["seqlens", *sys.argv[1:]]))
     _tell(report.notes[len(warnings) :])
@@ -97,7 +97,7 @@ def evaluate(
         json.dumps(report.to_dict(), ensure_ascii=False) if as_json else "\n".join(_lines(report))
     )
     if table:
-        from seqlens.figures.evaluation import sentences_csv
+        from seqlens.figures.evaluation.report import sentences_csv
 
         write_bytes(table, sentences_csv(report, result.table).encode())
     if save:
@@ -114,7 +114,7 @@ def _check_destination(table: Path, spec: Sequence[str]) -> None:
 def _systems(
     models: Sequence[str], searches: Sequence[SearchSettings], as_typed: bool
 ) -> list["System"]:
-    from seqlens.metrics.decoding import System
+    from seqlens.evaluation.systems import System
     from seqlens.search.translator import load
 
     count = max(len(models), len(searches))
@@ -173,7 +173,7 @@ def _scores(scored: "Scored") -> str:
 
 
 def _curve_lines(curve: "Curve") -> Iterator[str]:
-    from seqlens.metrics.sweep import findings
+    from seqlens.evaluation.sweep import findings
 
     yield f"\n{curve.model}, {curve.ranking}, on {curve.sentences:,} sentences"
     yield "  Beam    BLEU    chrF  Length ratio  Mean log-probability  Seconds"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from seqlens.metrics.decoding import Progress
+    from seqlens.evaluation.systems import Progress
 
 
 @contextmanager

@@ -10,16 +10,16 @@ import seqlens
 from seqlens.cli import corpus as reading
 from seqlens.cli.options import AsJson, AsTyped, Beam, ModelName, Part
 from seqlens.cli.progress import progress_bar
+from seqlens.corpora.names import NAMES
+from seqlens.corpora.readers import ReadOptions
+from seqlens.corpora.sources import known_name
 from seqlens.errors import SeqlensError
-from seqlens.metrics.testsets import EvaluationSet, Split, open_set
+from seqlens.evaluation.testsets import EvaluationSet, Split, open_set
 from seqlens.search.settings import SearchSettings
-from seqlens.text.names import NAMES
-from seqlens.text.reading import ReadOptions
-from seqlens.text.sources import known_name
 
 if TYPE_CHECKING:
     from seqlens import Translator
-    from seqlens.metrics.robustness import Robustness, Score
+    from seqlens.evaluation.robustness import Robustness, Score
 
 
 def robustness(
@@ -50,9 +50,9 @@ def robustness(
     member: reading.Member = None,
 ) -> None:
     """Score a model on careless typing, FLORES, unseen names and numbers, and single words."""
-    from seqlens.metrics.decoding import System
-    from seqlens.metrics.evaluation import mismatches
-    from seqlens.metrics.robustness import flores_for, measure_robustness
+    from seqlens.evaluation.robustness import flores_for, measure_robustness
+    from seqlens.evaluation.scoring import mismatches
+    from seqlens.evaluation.systems import System
 
     settings, options = SearchSettings(beam=beam), reading.read_options(context)
     system = System(seqlens.load(model, as_typed=as_typed), settings)
@@ -73,8 +73,8 @@ def robustness(
 
 def _own_set(translator: "Translator", options: ReadOptions, split: Split | None) -> EvaluationSet:
     from seqlens.model.registry import find_model
-    from seqlens.training.material import stored_splits
-    from seqlens.training.runs import Run
+    from seqlens.runs.run import Run
+    from seqlens.runs.training_corpus import stored_splits
 
     run, corpus = Run(find_model(translator.name)), translator.model.data.corpus
     if run.exists() and split != "all":

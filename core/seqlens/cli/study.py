@@ -8,7 +8,7 @@ import typer
 from seqlens.cli.corpus import Download, fetch_if_asked
 from seqlens.errors import SeqlensError
 from seqlens.storage import app_folder
-from seqlens.training.runs import DeviceName
+from seqlens.training.recipe import DeviceName
 
 
 def study(
@@ -38,9 +38,9 @@ def study(
     """Train and measure a controlled experiment, and print its results and verdicts."""
     if (recipe is None) != (out is None):
         raise SeqlensError("Give a recipe together with --out, the folder for its runs.")
-    from seqlens.metrics.study import load_study, study_folder
-    from seqlens.metrics.study_tables import markdown_report
-    from seqlens.training.study_speed import time_study
+    from seqlens.study.measurements import load_study, study_folder
+    from seqlens.study.speed import time_study
+    from seqlens.study.tables import markdown_report
 
     if recipe and out:
         # Only the project's own study replaces the one that the app shows, unless asked.
@@ -57,9 +57,9 @@ def study(
 
 
 def _complete(recipe: Path, out: Path, publish: Path, device: DeviceName, download: bool) -> None:
+    from seqlens.study.plan import read_plan
+    from seqlens.study.runner import StudyFolder
     from seqlens.training.devices import choose_device
-    from seqlens.training.study import StudyFolder
-    from seqlens.training.study_plan import read_plan
 
     trials = read_plan(recipe)
     for corpus in dict.fromkeys(trial.recipe.corpus for trial in trials):

@@ -12,20 +12,25 @@ from typing import Annotated, Any
 import typer
 
 from seqlens.cli import corpus as reading
+from seqlens.corpora.names import NAMES
+from seqlens.corpora.readers import ReadOptions
+from seqlens.corpora.sources import known_name
+from seqlens.corpora.splits import Splits
 from seqlens.errors import SeqlensError
-from seqlens.model.config import Architecture, AttentionKind, Cell
+from seqlens.model.recurrent.architecture import Architecture, AttentionKind, Cell
+from seqlens.runs.creation import check_free, complete_recipe, created
+from seqlens.runs.failures import outcome_recorded
+from seqlens.runs.locks import occupied
+from seqlens.runs.queue import turn
+from seqlens.runs.run import RUN, Run
+from seqlens.runs.training_corpus import (
+    TrainingCorpus,
+    check_trainable,
+    read_training_corpus,
+    with_recipe,
+)
 from seqlens.settings import Settings
-from seqlens.text.names import NAMES
-from seqlens.text.reading import ReadOptions
-from seqlens.text.sources import known_name
-from seqlens.text.splits import Splits
-from seqlens.training.background import turn
-from seqlens.training.creation import check_free, complete_recipe, created
-from seqlens.training.failures import outcome_recorded
-from seqlens.training.locks import occupied
-from seqlens.training.material import Material, check_trainable, read_material, with_recipe
-from seqlens.training.recipe import Budget, Recipe, corpus_tables, merged, read_recipe
-from seqlens.training.runs import RUN, DeviceName, Run
+from seqlens.training.recipe import Budget, DeviceName, Recipe, corpus_tables, merged, read_recipe
 from seqlens.training.schedules import Schedule, TeacherForcing
 
 _NESTED: dict[str, type[Settings]] = {
@@ -127,16 +132,16 @@ def train(
         )
     run = Run(folder.expanduser())
     if int(os.environ.get("RANK", 0)) and int(os.environ.get("WORLD_SIZE", 1)) > 1:
-        from seqlens.training.worker import assist
+        from seqlens.runs.worker import assist
 
         assist(run, device, threads)
     elif resume:
         _resume(run, device, threads, download, queue)
     else:
         choices = merged(_recipe_choices(recipe), choices) if recipe else choices
-        complete, material = _prepare(run, choices, options, download, device)
-        with created(run.folder, complete, material, threads, device):
-            _train(run, device, threads, material.splits)
+        complete, corpus = _prepare(run, choices, options, download, device)
+        with created(run.folder, complete, corpus, threads, device):
+            _train(run, device, threads, corpus.splits)
 
 
 def _choices(flags: Mapping[str, Any]) -> dict[str, Any]:
@@ -175,7 +180,7 @@ def _prepare(
     options: ReadOptions,
     download: bool,
     device: DeviceName | None,
-) -> tuple[Recipe, Material]:
+) -> tuple[Recipe, TrainingCorpus]:
     """Refuse what can be refused, the quickest checks first, while nothing is written."""
     if not choices.get("corpus"):
         raise SeqlensError("Name a corpus, as in `seqlens train grammar --out DIR`.")
@@ -186,15 +191,15 @@ def _prepare(
 
         choose_device(device)
     _fetch(draft.corpus, draft, download)
-    material = with_recipe(read_material(draft.corpus, options), draft)
-    _report_reading(material, "")
-    for part in material.mixed:
+    corpus = with_recipe(read_training_corpus(draft.corpus, options), draft)
+    _report_reading(corpus, "")
+    for part in corpus.mixed:
         _report_reading(part, f"{part.origin.name}: ")
-    recipe = complete_recipe(choices, material)
+    recipe = complete_recipe(choices, corpus)
     if recipe.init_from and "vocabulary" in choices:
         raise SeqlensError(f"A run from {recipe.init_from} keeps its vocabularies: give no size.")
-    check_trainable(recipe, material.splits)
-    return recipe, material
+    check_trainable(recipe, corpus.splits)
+    return recipe, corpus
 
 
 def _fetch(first: Sequence[str], recipe: Recipe, download: bool) -> None:
@@ -203,9 +208,9 @@ def _fetch(first: Sequence[str], recipe: Recipe, download: bool) -> None:
         reading.fetch_if_asked(spec, download)
 
 
-def _report_reading(material: Material, label: str) -> None:
-    dropped = [f"Dropped, {reason}: {count:,}" for reason, count in material.dropped.items()]
-    for line in (*material.notes, *dropped):
+def _report_reading(corpus: TrainingCorpus, label: str) -> None:
+    dropped = [f"Dropped, {reason}: {count:,}" for reason, count in corpus.dropped.items()]
+    for line in (*corpus.notes, *dropped):
         typer.echo(label + line, err=True)
 
 
@@ -246,8 +251,8 @@ def _train(
     with outcome_recorded(run), turn(run) if queue else nullcontext(True) as has_turn:
         run.report(state="running" if has_turn else "stopped", reason="", launched=None)
         if has_turn:
-            from seqlens.training.console import progress_bar
-            from seqlens.training.worker import work
+            from seqlens.runs.console import progress_bar
+            from seqlens.runs.worker import work
 
             with progress_bar() as watch:
                 work(run, watch, device, threads, splits)

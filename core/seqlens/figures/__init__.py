@@ -1,1 +1,1 @@
-"""A trace or a report in; a Plotly figure, or the data of a view in web/, out."""
+"""Numbers in, picture out. Each topic has its Python, JavaScript and CSS side by side."""

@@ -2,10 +2,10 @@
 
 import html
 
-from seqlens.figures.alignment import Grid, attention_grid
-from seqlens.figures.beam_captions import number
-from seqlens.figures.beam_layout import MAX_DRAWN_BEAM
-from seqlens.figures.beam_player import embedded_player, player_data
+from seqlens.figures.attention.alignment import Grid, attention_grid
+from seqlens.figures.beam.captions import number
+from seqlens.figures.beam.layout import MAX_DRAWN_BEAM
+from seqlens.figures.beam.player import embedded_player, player_data
 from seqlens.figures.palette import BLUE
 from seqlens.search.trace import Trace
 

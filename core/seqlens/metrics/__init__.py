@@ -1,1 +1,1 @@
-"""The BLEU worksheet, corpus reports and probes."""
+"""Text in, score out: BLEU's worksheet, chrF and intervals."""

@@ -42,7 +42,7 @@ class Precision(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Working:
+class BleuBreakdown:
     """The way from the counts to one score."""
 
     counts: tuple[int, ...]  # clipped matches for n = 1 to 4
@@ -75,11 +75,11 @@ class Worksheet:
         return collect(self.candidates, self.references, tokenizer, lowercase=lowercase)
 
     @cached_property
-    def corpus(self) -> Working:
+    def corpus(self) -> BleuBreakdown:
         """All counts summed, as the `sacrebleu` command scores files."""
         return self._working(self.statistics, effective_order=False)
 
-    def sentence(self, row: int) -> Working:
+    def sentence(self, row: int) -> BleuBreakdown:
         """One sentence alone, as `sacrebleu.sentence_bleu` scores it."""
         counts, tokenizer = self.statistics.counts[row : row + 1], self.settings.tokenizer
         alone = Statistics(counts, tokenizer, len(self.references[row]))
@@ -109,7 +109,7 @@ class Worksheet:
             counts, totals, lengths[0], lengths[1], smoothing, None, effective_order
         )
 
-    def _working(self, statistics: Statistics, *, effective_order: bool) -> Working:
+    def _working(self, statistics: Statistics, *, effective_order: bool) -> BleuBreakdown:
         sums = statistics.sums
         found = self._bleu(sums, effective_order)
         pairs = zip(found.precisions, found.totals, strict=True)
@@ -123,7 +123,7 @@ class Worksheet:
             effective_order=effective_order,
         )
         scorer.num_refs = statistics.reference_count
-        return Working(
+        return BleuBreakdown(
             counts=tuple(sums[2:6].tolist()),
             totals=tuple(sums[6:10].tolist()),
             precisions=tuple(precisions),
@@ -172,7 +172,7 @@ def brevity_penalty(candidate_length: int, reference_length: int) -> float:
     return float(BLEU.compute_bleu([0] * 4, [0] * 4, candidate_length, reference_length).bp)
 
 
-def explain(working: Working) -> list[str]:
+def explain(working: BleuBreakdown) -> list[str]:
     """Why a score is 0, or what kept it from being 0."""
     if not working.candidate_length:
         return ["BLEU is 0 because the candidate is empty."]
@@ -195,7 +195,7 @@ def explain(working: Working) -> list[str]:
     return notes
 
 
-def _why_zero(working: Working) -> str:
+def _why_zero(working: BleuBreakdown) -> str:
     n = next((n for n, p in enumerate(working.precisions, 1) if not p.matches), None)
     if n is None:
         return "BLEU is 0 because the candidate is so short that the brevity penalty is 0."

@@ -1,1 +1,1 @@
-"""The encoder, attention, the decoder and the checkpoint format."""
+"""What every model offers to the search, how it is stored, and how it is loaded."""

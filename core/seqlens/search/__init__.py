@@ -1,1 +1,1 @@
-"""Beam, forced and exhaustive decoding, and the trace that they return."""
+"""Beam, forced and exhaustive decoding, the trace that they return, and the Translator."""

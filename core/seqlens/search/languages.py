@@ -5,11 +5,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from seqlens.corpora.tasks import TASKS
 from seqlens.errors import DamagedError
-from seqlens.model.checkpoint import CONFIG, load_tidying, read_config
+from seqlens.model.checkpoint import CONFIG, load_tidying, read_training_data
 from seqlens.model.config import TrainingData
 from seqlens.storage import shipped_folder
-from seqlens.text.tasks import TASKS
 from seqlens.text.truecasing import WORD, CaseTable
 
 
@@ -57,6 +57,6 @@ def _readers(folder: Path) -> list[Reader]:
     for config in sorted(folder.glob(f"*/{CONFIG}")):
         with suppress(DamagedError):  # reported when that model is opened
             if tidying := load_tidying(config.parent):
-                data = read_config(config.parent)[1]
+                data = read_training_data(config.parent)
                 readers.append(Reader(config.parent.name, data, tidying.source.cases))
     return readers

@@ -29,3 +29,7 @@ class Steering(Settings):
 
     prefix: tuple[int, ...] = ()  # target ids
     look_at: tuple[int, ...] = ()  # source positions that share the attention of the step after it
+
+    def positions_at(self, step: int) -> tuple[int, ...]:
+        """The source positions that `step` is made to look at; none if it is left alone."""
+        return self.look_at if step == len(self.prefix) else ()

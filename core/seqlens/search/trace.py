@@ -54,6 +54,7 @@ class Trace:
     expanded: int = 0  # hypotheses run through the decoder; each scores the whole vocabulary
     steering: Steering = Steering()  # noqa: RUF009 (it is frozen)
     typed: str = field(default="", compare=False)  # the source as it was given
+    unknown_id: int | None = UNK  # of the source's tokenizer
 
     @property
     def best(self) -> Hypothesis:
@@ -70,12 +71,13 @@ class Trace:
     @property
     def unfamiliar(self) -> tuple[int, ...]:
         """The positions of source pieces that the model has never seen."""
-        return tuple(i for i, token in enumerate(self.source_ids) if token == UNK)
+        return tuple(i for i, token in enumerate(self.source_ids) if token == self.unknown_id)
 
     def to_dict(self, *, steps: bool = True) -> dict[str, Any]:
         """The trace as JSON values. The steps are most of its size, and can be left empty."""
         records = {"settings": self.settings.model_dump(), "steering": self.steering.model_dump()}
         fields = asdict(self if steps else replace(self, steps=()))
+        del fields["unknown_id"]
         return {**fields, **records, "unfamiliar": self.unfamiliar}
 
     def _repr_html_(self) -> str:

@@ -9,18 +9,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seqlens.errors import SeqlensError
-from seqlens.model.checkpoint import Model, load_model
 from seqlens.model.config import DEFAULT_MODEL, MAX_TOKENS
+from seqlens.model.loaders import load_model
+from seqlens.model.protocols import Ids, Tokenizer, TranslationModel
 from seqlens.model.registry import find_model
-from seqlens.search.backtrack import build_trace
-from seqlens.search.beam import beam_search
-from seqlens.search.forced import force
+from seqlens.search.backtracking import build_trace
+from seqlens.search.beam_search import beam_search
+from seqlens.search.forced_decoding import force
 from seqlens.search.languages import better_reader, language_note
 from seqlens.search.settings import MAX_STEPS, LengthNorm, SearchSettings, Steering
 from seqlens.search.trace import Hypothesis, Trace
 from seqlens.text.cleaning import clean
 from seqlens.text.scripts import main_script
-from seqlens.text.subwords import EOS, UNK, Encoding, Vocabulary
+from seqlens.text.subwords import Encoding
 from seqlens.text.tidying import final_stop
 
 _MAX_CHARACTERS = 16 * MAX_TOKENS  # no piece is longer than 16
@@ -38,7 +39,7 @@ class _Source(NamedTuple):
 class Translator:
     """A loaded model. It keeps no state, so threads can share it."""
 
-    model: Model
+    model: TranslationModel
     name: str = ""
     as_typed: bool = False  # true: nothing is tidied
 
@@ -116,8 +117,13 @@ class Translator:
         """Forced decoding: a trace whose one hypothesis is `target`, exactly as it is given."""
         settings = settings or SearchSettings()
         _, read, encoding = self._source(source, as_typed)
-        forced = force(self.model.network, encoding.ids, self.encode_target(target), settings)
-        return Trace(read, encoding.tokens, encoding.ids, (forced,), settings, typed=source)
+        forced = self.force(encoding.ids, self.encode_target(target), settings)
+        trace = Trace(read, encoding.tokens, encoding.ids, (forced,), settings)
+        return replace(trace, typed=source, unknown_id=self.model.source.unknown_id)
+
+    def force(self, source: Ids, target: Encoding, settings: SearchSettings) -> Hypothesis:
+        """`score`, for a pair that is already in tokens."""
+        return force(self.model.network, self.model.target, source, target, settings)
 
     def read(self, text: str) -> str:
         """The sentence as the model reads it: tidied toward the text that it trained on."""
@@ -149,10 +155,9 @@ class Translator:
         if not clean(text):
             return ()
         ids, tokens = self.encode_target(text)
-        if UNK in ids:
-            raise SeqlensError(
-                f"This model cannot write {tokens[ids.index(UNK)]}: it never saw it."
-            )
+        for i, token in zip(ids, tokens, strict=True):
+            if i in self.model.target.banned_ids:
+                raise SeqlensError(f"This model cannot write {token}: it never saw it.")
         return ids[:-1]
 
     def notes(self, trace: Trace) -> list[str]:
@@ -178,7 +183,7 @@ class Translator:
 
     @cached_property
     def _script(self) -> str | None:
-        return main_script("".join(self.model.source.pieces[EOS + 1 :]))
+        return script_of(self.model.source)
 
     def _source(self, text: str, as_typed: bool = False) -> _Source:
         read = (self.verbatim if as_typed else self).read(text)
@@ -194,24 +199,25 @@ class Translator:
         sources = [sentence.encoding.ids for sentence in sentences]
         forced = len(steering.prefix) if steering else 0
         limits = [settings.max_steps or self._step_limit(len(ids), forced) for ids in sources]
+        network, target = self.model.network, self.model.target
         histories = beam_search(
-            self.model.network, sources, limits, settings.beam, record=record, steering=steering
+            network, target, sources, limits, settings.beam, record=record, steering=steering
         )
         applied = {limit: settings.replace(max_steps=limit) for limit in set(limits)}
-        pieces = self.model.target.pieces
         traces = (
             build_trace(
                 s.read,
                 s.encoding,
                 history,
-                pieces,
+                target,
                 applied[limit],
                 record=record,
                 steering=steering,
             )
             for s, history, limit in zip(sentences, histories, limits, strict=True)
         )
-        return [replace(t, typed=s.typed) for t, s in zip(traces, sentences, strict=True)]
+        typed, unknown = (s.typed for s in sentences), self.model.source.unknown_id
+        return [replace(trace, typed=next(typed), unknown_id=unknown) for trace in traces]
 
     def _step_limit(self, source_length: int, forced: int) -> int:
         """Twice the length that the training data leads one to expect, and ten more."""
@@ -219,17 +225,24 @@ class Translator:
         return min(MAX_STEPS, max(2 * expected, forced) + 10)
 
     def _check(self, steering: Steering, source: Encoding) -> None:
-        if not all(EOS <= i < len(self.model.target) for i in steering.prefix):
+        target = self.model.target
+        if any(i in target.banned_ids or not 0 <= i < len(target.pieces) for i in steering.prefix):
             raise SeqlensError("The prefix has a token that this model cannot write.")
         if not all(0 <= i < len(source.ids) for i in steering.look_at):
             raise SeqlensError("Attention can only move to a position within the sentence.")
-        if steering.look_at and self.model.architecture.attention == "none":
+        if steering.look_at and not self.model.network.has_attention:
             raise SeqlensError("This model has no attention to move.")
 
 
 def load(model: str | Path = DEFAULT_MODEL, *, as_typed: bool = False) -> Translator:
     """A shipped model or a run by name, or any model by its folder."""
     return Translator(load_model(find_model(model)), str(model), as_typed)
+
+
+def script_of(tokenizer: Tokenizer) -> str | None:
+    """The writing system of most of a tokenizer's pieces."""
+    special = {*tokenizer.banned_ids, tokenizer.end_id}
+    return main_script("".join(p for i, p in enumerate(tokenizer.pieces) if i not in special))
 
 
 def _within_limit(text: str, what: str) -> str:
@@ -241,8 +254,8 @@ def _within_limit(text: str, what: str) -> str:
     return cleaned
 
 
-def _encode(vocabulary: Vocabulary, text: str, what: str) -> Encoding:
-    encoding = vocabulary.encode(_within_limit(text, what))
+def _encode(tokenizer: Tokenizer, text: str, what: str) -> Encoding:
+    encoding = tokenizer.encode(_within_limit(text, what))
     count = len(encoding.ids) - 1
     if count == 0:
         raise SeqlensError(f"The {what} is empty. Type some text.")

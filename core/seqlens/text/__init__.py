@@ -1,1 +1,1 @@
-"""Corpora, cleaning, splits, subwords and generated tasks."""
+"""One sentence: cleaning, tidying, words, subwords and scripts."""

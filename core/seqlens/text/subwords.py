@@ -23,16 +23,36 @@ class Encoding(NamedTuple):
     tokens: tuple[str, ...]  # an unknown piece keeps the characters that it stands for
 
 
-class Vocabulary:
-    def __init__(self, proto: bytes) -> None:
-        self.proto = proto
-        self._processor = sentencepiece.SentencePieceProcessor(model_proto=proto)
-        self.pieces: list[str] = self._processor.id_to_piece(
-            list(range(self._processor.get_piece_size()))
-        )
+class Pieces:
+    """A list of pieces that begins with padding, <unk>, <s> and </s>."""
+
+    pad_id, unknown_id, start_id, end_id = PAD, UNK, BOS, EOS
+    banned_ids: tuple[int, ...] = (PAD, UNK, BOS)
+
+    def __init__(self, pieces: Sequence[str]) -> None:
+        self.pieces = list(pieces)
 
     def __len__(self) -> int:
         return len(self.pieces)
+
+    def encode(self, sentence: str) -> Encoding:
+        """A piece for each word. `Vocabulary` also splits words."""
+        tokens = [WORD_START + word for word in sentence.split()]
+        ids = (self.pieces.index(token) if token in self.pieces else UNK for token in tokens)
+        return Encoding((*ids, EOS), (*tokens, END))
+
+    def decode(self, ids: Sequence[int]) -> str:
+        return join_tokens([self.pieces[i] for i in ids])
+
+
+class Vocabulary(Pieces):
+    """A SentencePiece model: the tokenizer of every model that seqlens trains."""
+
+    def __init__(self, proto: bytes) -> None:
+        self.proto = proto
+        self._processor = sentencepiece.SentencePieceProcessor(model_proto=proto)
+        size = self._processor.get_piece_size()
+        super().__init__(self._processor.id_to_piece(list(range(size))))
 
     @classmethod
     def learn(cls, sentences: Sequence[str], size: int) -> "Vocabulary":

@@ -1,1 +1,1 @@
-"""Batches, teacher-forcing schedules, the training loop and background runs."""
+"""The training loop: recipes, batches, schedules, loss, updates and validation."""

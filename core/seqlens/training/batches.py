@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from seqlens.text.corpus import Pair
+from seqlens.corpora.corpus import Pair
 from seqlens.text.subwords import PAD, UNK, Vocabulary
 
 Indices = NDArray[np.int64]

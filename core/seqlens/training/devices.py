@@ -5,7 +5,7 @@ import os
 import torch
 
 from seqlens.errors import SeqlensError
-from seqlens.training.runs import DeviceName as DeviceName
+from seqlens.training.recipe import DeviceName as DeviceName
 
 
 def choose_device(name: DeviceName = "auto") -> torch.device:

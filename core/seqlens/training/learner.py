@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, distributed, nn
 
 from seqlens.errors import SeqlensError
-from seqlens.model.checkpoint import Model
-from seqlens.search.rollout import flip_coins
+from seqlens.model.recurrent.model import RecurrentModel
+from seqlens.model.recurrent.teacher_forcing import flip_coins
 from seqlens.text.subwords import PAD
 from seqlens.training.batches import Batch, EncodedPairs, Indices
 from seqlens.training.objective import Objective
@@ -40,7 +40,7 @@ class Learner:
     def __init__(
         self,
         recipe: Recipe,
-        model: Model,
+        model: RecurrentModel,
         pairs: EncodedPairs,
         device: torch.device,
         draw: Callable[[int], EncodedPairs] | None = None,
@@ -75,7 +75,7 @@ class Learner:
 
     @property
     def dropout(self) -> float:
-        """Pairs seen for the first time cannot be overfitted, and dropout slows learning them."""
+        """The dropout rate now. It rises from 0, since pairs seen once cannot be overfitted."""
         ramp = self.recipe.dropout_ramp
         return self.recipe.dropout * (min(1.0, self.position.epoch / ramp) if ramp else 1)
 
@@ -87,7 +87,8 @@ class Learner:
         tokens = int((batch.target != PAD).sum())
         loss = self._backward(batch, tokens)
         norm = nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
-        loss_sum, seconds = self._agree(loss + 0 * norm, time.perf_counter() - started)
+        loss = _nan_unless_finite(loss, norm)
+        loss_sum, seconds = self._sum_over_processes(loss, time.perf_counter() - started)
         self.check_loss(loss_sum / tokens, self.counters.update + 1)
         for group in self.optimizer.param_groups:
             group["lr"] = self.recipe.learning_rate * learning_rate_factor(self.position.fraction)
@@ -126,7 +127,8 @@ class Learner:
         if device.type != "cpu":
             torch.get_device_module(device).manual_seed(seed)
 
-    def _agree(self, loss: Tensor, seconds: float) -> tuple[float, float]:
+    def _sum_over_processes(self, loss: Tensor, seconds: float) -> tuple[float, float]:
+        """The loss of the whole batch, and the processes' mean time for it."""
         if self.processes == 1:
             return loss.item(), seconds
         shared = torch.stack([loss, loss.new_tensor(seconds / self.processes)])
@@ -152,6 +154,11 @@ class Learner:
                 )
             self._epoch = number, pairs, pairs.plan(self.recipe.batch_tokens, rng)
         return self._epoch[1:]
+
+
+def _nan_unless_finite(loss: Tensor, gradient_norm: Tensor) -> Tensor:
+    """The loss, or NaN if the gradient is not finite, so that one check catches both."""
+    return torch.where(gradient_norm.isfinite(), loss, torch.nan)
 
 
 def _optimizer(network: nn.Module, recipe: Recipe) -> torch.optim.AdamW:

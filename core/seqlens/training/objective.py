@@ -2,8 +2,8 @@
 
 from torch import Tensor, nn
 
-from seqlens.model.network import Seq2Seq
-from seqlens.search.rollout import choose_inputs
+from seqlens.model.recurrent.network import Seq2Seq
+from seqlens.model.recurrent.teacher_forcing import choose_inputs
 from seqlens.text.subwords import PAD
 from seqlens.training.batches import Batch
 from seqlens.training.loss import output_loss

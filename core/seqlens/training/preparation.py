@@ -5,22 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+from seqlens.corpora.mixtures import Part
+from seqlens.corpora.splits import Splits
 from seqlens.errors import SeqlensError
-from seqlens.model.checkpoint import Model
 from seqlens.model.config import TrainingData
-from seqlens.model.network import Seq2Seq
-from seqlens.text.splits import Splits
+from seqlens.model.recurrent.model import RecurrentModel
+from seqlens.model.recurrent.network import Seq2Seq
 from seqlens.text.subwords import Vocabulary
 from seqlens.text.tidying import Tidying
 from seqlens.text.truecasing import CaseTable
 from seqlens.training.batches import EncodedPairs
-from seqlens.training.mixture import Part
 from seqlens.training.recipe import Recipe
 
 
 def prepare(
-    recipe: Recipe, splits: Splits, corpus_name: str, parent: Model | None = None
-) -> tuple[Model, EncodedPairs]:
+    recipe: Recipe, splits: Splits, corpus_name: str, parent: RecurrentModel | None = None
+) -> tuple[RecurrentModel, EncodedPairs]:
     """The same recipe and pairs always give the same vocabularies and initial weights."""
     if not splits.train:
         raise SeqlensError("The corpus has no pairs to train on.")
@@ -44,10 +44,10 @@ def prepare(
     if parent:
         network.load_state_dict(parent.network.state_dict())
         data = _inherit(data, parent.data)
-    return Model(network, source, target, data), pairs
+    return RecurrentModel(network, source, target, data), pairs
 
 
-def learn_tidying(parts: Sequence[Part], parent: Model | None = None) -> Tidying:
+def learn_tidying(parts: Sequence[Part], parent: RecurrentModel | None = None) -> Tidying:
     """The first corpus sets the habits. The others, and a parent, add the words that it lacks."""
     tidying = Tidying.learn(parts[0].splits.train)
     for part in parts[1:]:

@@ -3,20 +3,25 @@
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from seqlens.corpora.augmentation import Augment
+from seqlens.corpora.readers import ReadOptions
 from seqlens.errors import SeqlensError
-from seqlens.model.config import MAX_TOKENS, Architecture
+from seqlens.model.config import MAX_TOKENS
+from seqlens.model.recurrent.architecture import Architecture
 from seqlens.settings import Settings
 from seqlens.storage import write_json
-from seqlens.text.reading import ReadOptions
 from seqlens.training.schedules import TeacherForcing
 
 FORMAT_VERSION = 2  # adds to version 1 only settings that have defaults
 RECIPE = "recipe.json"
 MAX_MIXED = 8
+PARENT = "parent"  # the folder that holds the model that the run went on from
+
+DeviceName = Literal["auto", "cpu", "cuda", "mps"]
 
 _TASK_DEFAULTS: dict[str, dict[str, Any]] = {
     # At the usual rate it is learnt between two snapshots, which leaves nothing to watch.
@@ -53,21 +58,6 @@ class Mixed(ReadOptions):
     @property
     def options(self) -> ReadOptions:
         return ReadOptions(**self.model_dump(exclude={"corpus", "weight"}))
-
-
-class Augment(Settings):
-    """The chance of each change to a pair, in each epoch."""
-
-    swap_names: float = Field(default=0.0, ge=0, le=1)  # for others, on both sides
-    swap_numbers: float = Field(default=0.0, ge=0, le=1)
-    drop_stop: float = Field(default=0.0, ge=0, le=1)  # from the source
-    lower_case: float = Field(default=0.0, ge=0, le=1)  # the source
-    lone_words: float = Field(default=0.0, ge=0, le=1)  # one-word pairs added, for each pair
-    lone_names: float = Field(default=0.0, ge=0, le=1)
-
-    @property
-    def needs_names(self) -> bool:
-        return bool(self.swap_names or self.lone_names)
 
 
 class Recipe(Settings):

@@ -9,9 +9,10 @@ import safetensors.torch
 import torch
 
 from seqlens.errors import DamagedError, SeqlensError
-from seqlens.model.checkpoint import load_model, read_tensors, read_versioned
+from seqlens.model.checkpoint import read_tensors
+from seqlens.model.loaders import load_model
 from seqlens.settings import Settings
-from seqlens.storage import write_bytes, write_json
+from seqlens.storage import read_stored, write_bytes, write_json
 from seqlens.training.learner import Counters, Learner
 from seqlens.training.recipe import FORMAT_VERSION, Recipe
 from seqlens.training.recipe import RECIPE as RECIPE
@@ -59,11 +60,7 @@ class Log:
 
 
 def load_recipe(folder: Path) -> Recipe:
-    stored = read_versioned(folder / RECIPE, FORMAT_VERSION)
-    try:
-        return Recipe(**stored)
-    except SeqlensError as error:
-        raise DamagedError(f"{folder / RECIPE} is damaged: {error}") from None
+    return read_stored(folder / RECIPE, FORMAT_VERSION, lambda stored: Recipe(**stored))
 
 
 def save_measurements(measurements: list[Measurement], folder: Path) -> None:
@@ -74,11 +71,11 @@ def save_measurements(measurements: list[Measurement], folder: Path) -> None:
 def load_measurements(folder: Path) -> list[Measurement]:
     if not (folder / METRICS).exists():
         return []
-    stored = read_versioned(folder / METRICS, FORMAT_VERSION)
-    try:
-        return [Measurement(**row) for row in stored["measurements"]]
-    except (KeyError, TypeError, SeqlensError) as error:
-        raise DamagedError(f"{folder / METRICS} is damaged: {error}") from None
+    return read_stored(
+        folder / METRICS,
+        FORMAT_VERSION,
+        lambda log: [Measurement(**m) for m in log["measurements"]],
+    )
 
 
 def is_intact(folder: Path) -> bool:

@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 
 import torch
 
-from seqlens.model.checkpoint import save_model, save_weights
-from seqlens.text.splits import Splits
+from seqlens.corpora.augmentation import Augment
+from seqlens.corpora.mixtures import Part, harmonise
+from seqlens.corpora.splits import Splits
+from seqlens.model.recurrent.model import save_model, save_weights
 from seqlens.training import store
+from seqlens.training.epochs import Mixture
+from seqlens.training.fine_tuning import load_parent
 from seqlens.training.learner import Learner
-from seqlens.training.mixture import Mixture, Part, harmonise
-from seqlens.training.parents import load_parent
 from seqlens.training.preparation import learn_tidying, prepare
-from seqlens.training.recipe import Augment, Recipe
+from seqlens.training.recipe import Recipe
 from seqlens.training.schedules import Position
 from seqlens.training.store import Measurement
 from seqlens.training.validation import Validation

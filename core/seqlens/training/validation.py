@@ -3,12 +3,12 @@
 import numpy as np
 import torch
 
+from seqlens.corpora.splits import Example, Splits, group_by_source
 from seqlens.metrics.scores import corpus_scores
-from seqlens.model.checkpoint import Model
-from seqlens.search.rollout import flip_coins
+from seqlens.model.recurrent.model import RecurrentModel
+from seqlens.model.recurrent.teacher_forcing import flip_coins
 from seqlens.search.settings import SearchSettings
 from seqlens.search.translator import Translator
-from seqlens.text.splits import Example, Splits, group_by_source
 from seqlens.training.batches import EncodedPairs
 from seqlens.training.objective import predictions
 
@@ -16,7 +16,7 @@ MAX_SENTENCES = 600  # keeps a validation to a second or two
 
 
 class Validation:
-    def __init__(self, model: Model, splits: Splits, max_length: int) -> None:
+    def __init__(self, model: RecurrentModel, splits: Splits, max_length: int) -> None:
         self.model = model
         self.examples = self._usable(splits.examples("validation"), max_length)
         self.held_out = bool(self.examples)

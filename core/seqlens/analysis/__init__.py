@@ -1,0 +1,1 @@
+"""One model on one sentence: diagnosis, the anatomy of a step, and probes."""

@@ -1,0 +1,63 @@
+"""The inside of each decoding step of one hypothesis."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+
+from seqlens.model.protocols import TranslationModel, proposals
+from seqlens.model.recurrent.model import as_recurrent
+from seqlens.model.recurrent.stepping import even_attention, pad
+from seqlens.search.trace import Matrix, Trace
+
+Vector = tuple[float, ...]
+
+
+class NextToken(NamedTuple):
+    id: int
+    token: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class StepAnatomy:
+    """Without attention, `query` is the decoder's state and the next three are empty."""
+
+    query: Vector
+    scores: Vector
+    weights: Vector
+    context: Vector
+    candidates: tuple[NextToken, ...]  # the likeliest, and the one taken if it is not among them
+
+
+@dataclass(frozen=True)
+class Anatomy:
+    values: Matrix  # the encoder's states, one a source token
+    keys: Matrix
+    initial_state: Vector  # the context vector s₀ of the top layer
+    steps: tuple[StepAnatomy, ...]
+
+
+@torch.inference_mode()
+def dissect(model: TranslationModel, trace: Trace, candidates: int = 6) -> Anatomy:
+    """Replay the best hypothesis of `trace`, steering included, keeping what each step computed."""
+    network, target = as_recurrent(model).network, model.target
+    decoder = network.decoder
+    memory, state = network.encode(pad([trace.source_ids]))
+    initial_state = tuple(state[-1][0][0].tolist())
+    steps = []
+    for t, (previous, taken) in enumerate(
+        zip((target.start_id, *trace.best.ids), trace.best.ids, strict=False)
+    ):
+        imposed = even_attention(trace.steering.positions_at(t), memory)
+        (features, reading), state = decoder.step(pad([[previous]]), state, memory, imposed)
+        logprobs = decoder.logits(features)[0, 0].log_softmax(-1)
+        ids = dict.fromkeys(
+            [*proposals(logprobs, candidates, target.banned_ids)[1].tolist(), taken]
+        )
+        likeliest = [NextToken(i, target.pieces[i], logprobs[i].exp().item()) for i in ids]
+        parts = reading or (features, *[torch.empty(0)] * 3)
+        query, scores, weights, context = (tuple(part.flatten().tolist()) for part in parts)
+        steps.append(StepAnatomy(query, scores, weights, context, tuple(likeliest)))
+    values, keys = (tuple(map(tuple, part[0].tolist())) for part in (memory.values, memory.keys))
+    return Anatomy(values, keys, initial_state, tuple(steps))

@@ -1,0 +1,62 @@
+"""The ways in which subword pieces can spell one text, and which of them a model prefers."""
+
+from typing import NamedTuple
+
+import torch
+
+from seqlens.model.protocols import Ids, StepModel, Tokenizer
+from seqlens.text.subwords import WORD_START
+
+_KEPT = 32  # partial spellings a step; nearly all the probability is in the first few
+
+
+class _Partial(NamedTuple):
+    total: float
+    ids: tuple[int, ...]
+    position: int  # characters spelt
+    parent: int
+
+
+@torch.inference_mode()
+def likely_spellings(
+    network: StepModel, target: Tokenizer, source: Ids, text: str, limit: int
+) -> list[tuple[float, tuple[int, ...]]]:
+    """The log-probability and ids of outputs of up to `limit` tokens that read as `text`.
+
+    The tokenizer gives one split, but a search may write "voit ·ure" as well as "voiture".
+    """
+    moves, end = _moves(target, text), target.end_id
+    state = network.begin([source])
+    live, found = [_Partial(0.0, (), 1, 0)], []
+    while live and len(live[0].ids) < limit:
+        last = [partial.ids[-1] if partial.ids else target.start_id for partial in live]
+        prediction = network.step(torch.tensor([last], device=network.device), state)
+        logprobs = prediction.logprobs[0].cpu().numpy()
+        longer = [
+            _Partial(partial.total + logprobs.item(row, token), (*partial.ids, token), stop, row)
+            for row, partial in enumerate(live)
+            for token, stop in moves[partial.position]
+        ]
+        found += [(partial.total, partial.ids) for partial in longer if partial.ids[-1] == end]
+        live = sorted((p for p in longer if p.ids[-1] != end), reverse=True)[:_KEPT]
+        rows = torch.tensor([p.parent for p in live], dtype=torch.long, device=network.device)
+        state = prediction.state.select(rows)
+    return found
+
+
+def _moves(target: Tokenizer, text: str) -> list[list[tuple[int, int]]]:
+    """For each position in "▁the▁text▁", the tokens that can come next and where they lead."""
+    spelt = WORD_START + text.replace(" ", WORD_START) + WORD_START
+    special = {*target.banned_ids, target.end_id}
+    ids = {piece: i for i, piece in enumerate(target.pieces) if i not in special}
+    longest = max(map(len, ids))
+    moves: list[list[tuple[int, int]]] = [[]]
+    for position in range(1, len(spelt) + 1):
+        # Spaces collapse when pieces are joined, so a piece may repeat the space just written.
+        starts = [position, position - 1] if spelt[position - 1] == WORD_START else [position]
+        stops = range(position, min(len(spelt), position + longest) + 1)
+        spans = [(spelt[start:stop], stop) for start in starts for stop in stops]
+        moves.append([(ids[piece], stop) for piece, stop in spans if piece in ids])
+    for position in (len(spelt) - 1, len(spelt)):
+        moves[position].append((target.end_id, position))
+    return moves

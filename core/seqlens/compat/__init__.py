@@ -1,0 +1,1 @@
+"""Released names that have moved. They still answer from their old places, with a warning."""

@@ -1,0 +1,1 @@
+"""Many sentences: readers, the catalogue, downloads, generated tasks, splits and mixtures."""

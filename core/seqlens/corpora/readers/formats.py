@@ -1,0 +1,86 @@
+"""Telling the formats apart, by content first, as names often mislead."""
+
+from collections.abc import Sequence
+from itertools import islice, zip_longest
+from pathlib import Path, PurePosixPath
+
+from seqlens.corpora.readers import labels
+from seqlens.corpora.readers.archives import File, unpack
+from seqlens.corpora.readers.delimited import read_delimited
+from seqlens.corpora.readers.options import ReadOptions
+from seqlens.corpora.readers.plain_text import count_lines, decode, lines
+from seqlens.corpora.readers.records import looks_like_json, read_json
+from seqlens.corpora.readers.table import Findings, Table
+from seqlens.corpora.readers.tmx import looks_like_xml, read_tmx
+from seqlens.corpora.readers.workbook import read_workbook
+from seqlens.errors import SeqlensError
+
+
+def open_table(paths: Sequence[Path], options: ReadOptions, found: Findings) -> Table:
+    if len(paths) not in (1, 2):
+        raise SeqlensError(
+            f"A corpus is one file, or a source and a target file; not {len(paths)}."
+        )
+    files = [file for path in paths for file in unpack(Path(path), options.member, found)]
+    if len(files) > 2:
+        raise SeqlensError("These archives hold more than two files. Unpack them first.")
+    if len(files) == 2:
+        if len(paths) == 1:
+            found.notes.append(f"{files[0].name} and {files[1].name} were paired line by line.")
+        return _read_parallel(files, options, found)
+    (file,) = files
+    if file.is_zip:
+        return read_workbook(file, options, found)
+    text = decode(file, options.encoding, found)
+    if not text or text.isspace():
+        raise SeqlensError(f"{file.name} is empty.")
+    if options.separator is None:
+        if looks_like_xml(text) or (file.suffix == ".tmx" and text.lstrip().startswith("<")):
+            return read_tmx(file.name, text, found)
+        named_json = file.suffix in (".json", ".jsonl", ".ndjson")
+        if looks_like_json(text) or (
+            named_json and text.lstrip().startswith(("{", "[", "```", "//"))
+        ):
+            return read_json(file.name, text, found)
+    return read_delimited(file.name, text, options, found)
+
+
+def plain_text(file: File, encoding: str | None, found: Findings) -> str:
+    if file.is_zip:
+        raise SeqlensError(f"{file.name} is a workbook, not a text file with a sentence a line.")
+    return decode(file, encoding, found)
+
+
+def _read_parallel(files: list[File], options: ReadOptions, found: Findings) -> Table:
+    found.format = "parallel text"
+    texts = [plain_text(file, options.encoding, found) for file in files]
+    counts = [count_lines(text, file.name) for text, file in zip(texts, files, strict=True)]
+    # Blank lines at the end of the longer file shift nothing.
+    longer = texts[counts.index(max(counts))]
+    if counts[0] != counts[1] and count_lines(longer.rstrip(), "") > min(counts):
+        found.doubts.append(
+            f"{files[0].name} has {counts[0]:,} lines and {files[1].name} has {counts[1]:,}. "
+            "Parallel files need one line each for every pair."
+        )
+    if all(_is_table(file, text) for file, text in zip(files, texts, strict=True)):
+        found.doubts.insert(
+            0,
+            f"{files[0].name} and {files[1].name} each look like a whole corpus, not one side of "
+            "it. Give one of them.",
+        )
+    rows = map(list, zip_longest(*map(lines, texts), fillvalue=""))
+    names = [_side_name(file) for file in files]
+    return Table(islice(rows, options.skip_rows + bool(options.header), None), names, parallel=True)
+
+
+def _is_table(file: File, text: str) -> bool:
+    head = [line.strip() for line in islice(lines(text), 100)]
+    marks = "\t,;" if file.suffix == ".csv" else "\t"
+    has_columns = any(sum(mark in line for line in head) > 0.9 * len(head) for mark in marks)
+    return has_columns or looks_like_json(text) or looks_like_xml(text)
+
+
+def _side_name(file: File) -> str:
+    """The language, if the file is named like train.de, de.txt or train_de.txt."""
+    name = PurePosixPath(file.name).name.removesuffix(".txt")
+    return labels.language(name.replace("_", ".").rpartition(".")[2]) or file.name

@@ -1,0 +1,171 @@
+"""The ways in: a whole corpus, a preview of it, and the lines of a plain file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+from seqlens.corpora.corpus import Corpus, Pair, clean_pairs
+from seqlens.corpora.readers import labels
+from seqlens.corpora.readers.archives import unpack
+from seqlens.corpora.readers.formats import open_table, plain_text
+from seqlens.corpora.readers.layout import Layout, find_layout, is_attribution
+from seqlens.corpora.readers.options import (
+    MAX_PAIRS,
+    SAMPLE_ROWS,
+    ReadOptions,
+    check_encoding,
+    too_many_rows,
+)
+from seqlens.corpora.readers.plain_text import count_lines, lines
+from seqlens.corpora.readers.table import Findings, Row, cell, filled
+from seqlens.errors import SeqlensError
+from seqlens.text.cleaning import clean
+
+_PREVIEW_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What the reader makes of a file, for a user to confirm or correct with `ReadOptions`."""
+
+    format: str
+    encoding: str | None  # None for a workbook; two, joined by " and ", if parallel files differ
+    separator: str | None  # None for a format that has none
+    header: bool  # whether a row was taken as the header
+    columns: list[str]  # distinct names to show
+    source_column: int  # counted from 1, as in ReadOptions, and before `swap`
+    target_column: int
+    languages: tuple[str, str]
+    rows: list[Row]  # the first ones, with a cell for every column
+    pairs: list[Pair]  # the first ones, as `read_corpus` would give them
+    sheet: str | None  # the one read
+    sheets: list[str]  # of a workbook
+    members: list[str]  # of an archive
+    notes: list[str]  # guesses worth a look
+    problem: str | None  # why `read_corpus` would refuse, as far as the first rows tell
+
+
+def read_corpus(paths: Sequence[Path], options: ReadOptions | None = None) -> Corpus:
+    """The pairs of one file, or of a source file and a target file."""
+    return _corpus(_Opened(paths, options or ReadOptions()))
+
+
+def preview(paths: Sequence[Path], options: ReadOptions | None = None) -> Preview:
+    """Parses only the first rows, and also answers for a file that is ambiguous."""
+    return _preview(_Opened(paths, options or ReadOptions()))
+
+
+def read_with_preview(
+    paths: Sequence[Path], options: ReadOptions | None = None
+) -> tuple[Corpus, Preview]:
+    """Both from one pass, as a pipe can be read only once."""
+    opened = _Opened(paths, options or ReadOptions())
+    return _corpus(opened), _preview(opened)
+
+
+def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+    """The lines of a text file, blank ones included, not cleaned."""
+    if encoding is not None:
+        check_encoding(encoding)
+    found = Findings()
+    files = unpack(Path(path), None, found)
+    if len(found.members) > 1:
+        raise SeqlensError(f"{path} holds several files. Unpack it first.")
+    text = plain_text(files[0], encoding, found)
+    _refuse_doubts(found)
+    count_lines(text, files[0].name)
+    return list(lines(text))
+
+
+def _corpus(opened: "_Opened") -> Corpus:
+    _refuse_doubts(opened.found)
+    pairs, dropped = clean_pairs(opened.pairs(chain(opened.sample, opened.rest)))
+    _refuse_doubts(opened.found)
+    dropped += opened.found.dropped
+    if not pairs:
+        counts = ", ".join(f"{reason}: {count:,}" for reason, count in dropped.items())
+        raise SeqlensError(
+            f"No sentence pairs are in {opened.name}{f' ({counts})' if counts else ''}."
+        )
+    return Corpus(opened.name, pairs, dict(dropped), opened.languages)
+
+
+def _preview(opened: "_Opened") -> Preview:
+    found, layout = opened.found, opened.layout
+    rows = list(islice(filter(filled, opened.sample), _PREVIEW_ROWS))
+    names = layout.names + [""] * (max([layout.width, *map(len, rows)]) - len(layout.names))
+    source, target = (layout.source + 1, layout.target + 1)[:: -1 if opened.options.swap else 1]
+    pairs = clean_pairs(opened.pairs(opened.sample))[0][:_PREVIEW_ROWS]
+    if not pairs and len(opened.sample) + layout.start < SAMPLE_ROWS:
+        found.doubts.append(f"No sentence pairs are in {opened.name}.")
+    return Preview(
+        format=found.format,
+        encoding=" and ".join(dict.fromkeys(found.encodings)) or None,
+        separator=found.separator,
+        header=layout.header is not None,
+        columns=[
+            clean(name)
+            if name and names.count(name) == 1
+            else f"{clean(name) or 'column'} {number}"
+            for number, name in enumerate(names, 1)
+        ],
+        source_column=source,
+        target_column=target,
+        languages=opened.languages,
+        rows=[[clean(cell(row, column)) for column in range(len(names))] for row in rows],
+        pairs=pairs,
+        sheet=found.sheet,
+        sheets=found.sheets,
+        members=found.members,
+        notes=found.notes,
+        problem=found.doubts[0] if found.doubts else None,
+    )
+
+
+def _refuse_doubts(found: Findings) -> None:
+    if found.doubts:
+        raise SeqlensError(found.doubts[0])
+
+
+class _Opened:
+    """A table whose layout has been found from its first rows, with the rest still unread."""
+
+    def __init__(self, paths: Sequence[Path], options: ReadOptions) -> None:
+        self.name = " and ".join(Path(path).name for path in paths)
+        self.options, self.found = options, Findings()
+        table = open_table(paths, options, self.found)
+        sample = list(islice(table.rows, SAMPLE_ROWS))
+        self.layout: Layout = find_layout(self.name, table, sample, options, self.found)
+        self.sample, self.rest = sample[self.layout.start :], table.rows
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        names = self.layout.names
+        return labels.language(cell(names, self.layout.source)), labels.language(
+            cell(names, self.layout.target)
+        )
+
+    def pairs(self, rows: Iterable[Row]) -> Iterator[Pair]:
+        source, target = self.layout.source, self.layout.target
+        needed, width, header = max(source, target) + 1, self.layout.width, self.layout.header
+        for number, row in enumerate(rows):
+            if number >= MAX_PAIRS and (filled(row) or number > MAX_PAIRS + 100):
+                raise too_many_rows(self.name)
+            if not any(row) or (not row[0].strip() and not filled(row)):
+                continue
+            if len(row) < needed:
+                self.found.dropped["missing column"] += 1
+            elif row == header:
+                self.found.dropped["repeated header"] += 1
+            elif len(row) > width and self._has_stray_separator(row):
+                self.found.dropped["more columns than the other rows"] += 1
+            else:
+                yield row[source], row[target]
+
+    def _has_stray_separator(self, row: Row) -> bool:
+        """A separator inside a sentence shifts the cells, which would make a wrong pair."""
+        chosen = None not in (self.options.source_column, self.options.target_column)
+        if self.found.separator is None or (chosen and self.found.separator == "\t"):
+            return False
+        return any(text.strip() and not is_attribution(text) for text in row[self.layout.width :])

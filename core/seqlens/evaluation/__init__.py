@@ -1,0 +1,1 @@
+"""A test set in, a report out: systems, sweeps, robustness and the cache."""

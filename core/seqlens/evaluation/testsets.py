@@ -1,0 +1,103 @@
+"""What a model is scored on: a held-out split, a user's whole file, or the built-in samples."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from seqlens.corpora.catalogue import CATALOGUE
+from seqlens.corpora.corpus import Corpus
+from seqlens.corpora.readers import ReadOptions
+from seqlens.corpora.sources import known_name, open_corpus, open_splits
+from seqlens.corpora.splits import Example, group_by_source
+from seqlens.errors import SeqlensError
+from seqlens.metrics.scores import tokenizer_for
+from seqlens.text.scripts import main_script
+
+Split = Literal["test", "validation", "all"]
+
+SAMPLES = "model-written samples"
+_SAMPLE_FOLDER = Path(__file__).parent / "samples"
+
+
+@dataclass(frozen=True, eq=False)
+class EvaluationSet:
+    name: str
+    split: Split
+    examples: Sequence[Example]
+    languages: tuple[str, str] = ("", "")
+    dropped: Mapping[str, int] = field(default_factory=dict)  # rows of the file, by reason
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of the sentences alone, whatever file they came from."""
+        digest = hashlib.sha256()
+        for example in self.examples:
+            digest.update(json.dumps(example).encode())
+        return digest.hexdigest()
+
+    @cached_property
+    def tokenizer(self) -> str:
+        return tokenizer_for([example.references for example in self.examples[:200]])
+
+    @cached_property
+    def scripts(self) -> tuple[str | None, str | None]:
+        first = self.examples[:200]
+        sources, targets = (e.source for e in first), (e.references[0] for e in first)
+        return main_script("".join(sources)), main_script("".join(targets))
+
+    @property
+    def length_unit(self) -> str:
+        return "characters" if self.scripts[0] in ("Chinese", "Japanese", "Thai") else "words"
+
+    def length(self, source: str) -> int:
+        """Not in a model's pieces, so that two models share their length bins."""
+        return len(source.split() if self.length_unit == "words" else source)
+
+    def thinned(self, size: int) -> "EvaluationSet":
+        """At most `size` sentences, evenly spread: files are often sorted by length."""
+        count = len(self.examples)
+        if count <= size:
+            return self
+        examples = [self.examples[i * count // size] for i in range(size)]
+        return EvaluationSet(self.name, self.split, examples, self.languages)
+
+
+def open_set(
+    spec: Sequence[str], options: ReadOptions | None = None, split: Split | None = None
+) -> EvaluationSet:
+    """By default a named corpus gives its test split, and a file all its sentences."""
+    split = split or ("test" if known_name(spec) else "all")
+    if split == "all":
+        return whole_corpus(open_corpus(spec, options))
+    name, splits = " and ".join(Path(part).name for part in spec), open_splits(spec, options)
+    if not (examples := splits.examples(split)):
+        raise SeqlensError(f"{name} is too small to have a {split} split. Score all of it.")
+    return EvaluationSet(name, split, examples, splits.languages)
+
+
+def whole_corpus(corpus: Corpus) -> EvaluationSet:
+    """A source that occurs several times is one sentence with several references."""
+    examples = group_by_source(corpus.pairs)
+    return EvaluationSet(corpus.name, "all", examples, corpus.languages, corpus.dropped)
+
+
+def sample_set(languages: tuple[str, str]) -> EvaluationSet | None:
+    """A few dozen model-written pairs, if there are any for these languages."""
+    for path in _SAMPLE_FOLDER.glob("*.tsv"):
+        for step in (1, -1):
+            if tuple(path.stem.split("-")[::step]) == languages:
+                rows = [line.split("\t")[::step] for line in path.read_text("utf-8").splitlines()]
+                pairs = [(source, target) for source, target in rows]
+                return whole_corpus(Corpus(SAMPLES, pairs, languages=languages))
+    return None
+
+
+def credit(name: str) -> str:
+    """Whose sentences these are."""
+    if name == SAMPLES:
+        return "Written by a language model for seqlens, and not checked by a translator"
+    return CATALOGUE[name].credit if name in CATALOGUE else ""

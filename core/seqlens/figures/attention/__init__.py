@@ -1,0 +1,1 @@
+"""One translation: the heatmap, the lines and the steps."""

@@ -1,0 +1,98 @@
+// Step by step: play, slide or click through a decoding, with no call to the server.
+import { html } from "../common/base.js";
+import { announceStep, onStep } from "./current_step.js";
+import { downloadBar, pictureOf } from "../common/downloads.js";
+import { stepStages } from "./step_stages.js";
+
+const STEP_MILLISECONDS = 1400;
+
+// A link's step counts once, when the page opens; after a what-if, the step that was changed.
+function openingStep(data) {
+  const linked = document.seqlensVisit !== data.visit && Number(new URLSearchParams(location.search).get("step"));
+  document.seqlensVisit = data.visit;
+  const step = linked ? Math.floor(linked) - 1 : data.moved ?? data.forced - 1;
+  return Math.max(0, Math.min(data.steps.length - 1, step));
+}
+
+function putStepInAddress(step) {
+  const url = new URL(location);
+  if (step) url.searchParams.set("step", step + 1);
+  else url.searchParams.delete("step");
+  if (url.href !== location.href) history.replaceState(history.state, "", url);
+}
+
+function centreStrongest(body) {
+  const row = body.querySelector(".strongest");
+  if (row) row.parentElement.scrollTop = row.offsetTop - row.parentElement.clientHeight / 2;
+}
+
+class StepPlayer {
+  constructor(root, data, send) {
+    Object.assign(this, { data, send, last: data.steps.length - 1 });
+    const button = (label, text, onclick) => html("button", { "aria-label": label, onclick }, text);
+    this.playButton = html("button", { class: "play", onclick: () => (this.timer ? this.pause() : this.play()) }, "Play");
+    this.slider = html("input", {
+      type: "range", min: 0, max: this.last, "aria-label": "Decoding step",
+      oninput: () => this.jump(Number(this.slider.value)),
+    });
+    this.counter = html("span", { class: "counter", "aria-live": "polite" });
+    this.body = html("div", { class: "step" });
+    const moves = data.attention === "none" ? "a candidate" : "a candidate, or a source word to look at";
+    root.append(html("div", { class: "player" },
+      html("div", { class: "transport" }, this.playButton,
+        button("Previous step", "‹", () => this.jump(this.step - 1)),
+        button("Next step", "›", () => this.jump(this.step + 1)), this.slider, this.counter),
+      this.body,
+      html("div", { class: "footer" },
+        html("span", { class: "muted" }, html("b", {}, "What if? "), `Click ${moves}.`),
+        downloadBar("step", () => pictureOf(this.body), { json: () => JSON.stringify(data) }))));
+  }
+
+  show(step) {
+    this.step = Math.max(0, Math.min(this.last, step));
+    this.slider.value = this.step;
+    this.counter.textContent = `Step ${this.step + 1} of ${this.last + 1}`;
+    const focused = this.body.getRootNode().activeElement?.dataset.focus;
+    this.body.replaceChildren(...stepStages(this.data, this.step, this.send));
+    this.body.querySelector(`[data-focus="${focused}"]`)?.focus();
+    centreStrongest(this.body);
+    announceStep(this.step, this);
+    // Safari limits how often the address may change, and a slider would exceed that.
+    clearTimeout(this.addressTimer);
+    this.addressTimer = setTimeout(() => putStepInAddress(this.step), 300);
+  }
+
+  jump(step) {
+    this.pause();
+    this.show(step);
+  }
+
+  play() {
+    this.playButton.textContent = "Pause";
+    this.timer = setInterval(() => {
+      this.show(this.step + 1);
+      if (this.step === this.last) this.pause();
+    }, STEP_MILLISECONDS);
+    this.show(this.step === this.last ? 0 : this.step + 1);
+  }
+
+  pause() {
+    this.timer = clearInterval(this.timer);
+    this.playButton.textContent = "Play";
+  }
+}
+
+export function render(root, data, send) {
+  const player = new StepPlayer(root, data, send);
+  player.show(openingStep(data));
+  root.addEventListener("keydown", (event) => {
+    const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (move && event.target !== player.slider) player.jump(player.step + move);
+  });
+  const stopListening = onStep((step, origin) => origin === player || player.jump(step));
+  return () => {
+    player.pause();
+    clearTimeout(player.addressTimer);
+    stopListening();
+  };
+}

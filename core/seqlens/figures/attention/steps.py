@@ -1,0 +1,121 @@
+"""The data of the Translate page's views: the shaded translation, the lines and the steps."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import plotly.graph_objects as go
+
+from seqlens.analysis.anatomy import Anatomy, StepAnatomy, Vector
+from seqlens.figures.attention.alignment import Grid
+from seqlens.figures.attention.formulas import KEY_TEXT, SCORE_TEXT
+from seqlens.figures.palette import BLUE, GREY, ORANGE, translucent
+from seqlens.figures.style import new_figure
+from seqlens.figures.tables import to_csv
+from seqlens.model.recurrent.architecture import AttentionKind
+from seqlens.search.trace import Trace
+from seqlens.text.subwords import START
+from seqlens.text.words import group_words, piece_label
+
+SHOWN_DIMENSIONS = 16
+_CONTEXT_COLUMNS = 16
+
+
+def translation_data(trace: Trace, grid: Grid) -> dict[str, Any]:
+    """For translation.js."""
+    forced = len(trace.steering.prefix)
+    words = [
+        {**word._asdict(), "probability": probability, "forced": word.stop <= forced}
+        for word, probability in zip(grid.target, grid.probabilities, strict=True)
+    ]
+    return {"text": trace.text, "words": words, "finished": trace.best.finished}
+
+
+def lines_data(grid: Grid) -> dict[str, Any]:
+    """For lines.js."""
+    weights = [_rounded(row, 4) for row in grid.weights or ()]
+    rows = ([word.text, *row] for word, row in zip(grid.target, weights, strict=True))
+    return {
+        "source": grid.source_labels,
+        "target": [word._asdict() for word in grid.target],
+        "weights": weights,
+        "csv": to_csv([["", *grid.source_labels], *rows]),
+    }
+
+
+def steps_data(trace: Trace, anatomy: Anatomy, kind: AttentionKind) -> dict[str, Any]:
+    """For steps.js. Of each vector, only the first numbers are drawn."""
+    words = [
+        word for word in group_words(trace.source_tokens) for _ in range(word.start, word.stop)
+    ]
+    source = [
+        {
+            "label": "⚠ " * (i in trace.unfamiliar) + piece_label(token),
+            "word": words[i].text,
+            "positions": list(range(words[i].start, words[i].stop)),
+            "key": _shown(anatomy.keys[i]),
+            "value": _shown(anatomy.values[i]),
+        }
+        for i, token in enumerate(trace.source_tokens)
+    ]
+    steering = trace.steering
+    return {
+        "attention": kind,
+        "formulas": {"score": SCORE_TEXT[kind], "key": KEY_TEXT[kind]},
+        "initial": _shown(anatomy.initial_state),
+        "source": source,
+        "steps": [_step(trace, t, step) for t, step in enumerate(anatomy.steps)],
+        "forced": len(steering.prefix),
+        "moved": len(steering.prefix) if steering.look_at else None,
+        "beam": trace.settings.beam,
+    }
+
+
+def context_figure(context: Vector) -> go.Figure:
+    """Every number of the one vector that a decoder without attention is given."""
+    count = math.ceil(len(context) / _CONTEXT_COLUMNS)
+    rows = [context[r * _CONTEXT_COLUMNS : (r + 1) * _CONTEXT_COLUMNS] for r in range(count)]
+    axis = {"showgrid": False, "zeroline": False, "fixedrange": True, "automargin": True}
+    firsts = [str(r * _CONTEXT_COLUMNS) for r in range(count)]
+    columns = list(range(_CONTEXT_COLUMNS))
+    figure = new_figure(
+        height=min(400, 50 + 26 * count),
+        xaxis=axis
+        | {"side": "top", "tickvals": columns, "ticktext": [str(c + 1) for c in columns]},
+        yaxis=axis | {"autorange": "reversed", "tickvals": list(range(count)), "ticktext": firsts},
+    )
+    return figure.add_heatmap(
+        z=[_rounded(row, 3) for row in rows],
+        colorscale=[[0, ORANGE], [0.5, translucent(GREY, 0.08)], [1, BLUE]],
+        zmin=-1,
+        zmax=1,
+        xgap=1,
+        ygap=1,
+        hovertemplate="%{z:.3f}<extra></extra>",
+        colorbar={"thickness": 8, "outlinewidth": 0, "tickvals": [-1, 0, 1]},
+    )
+
+
+def _step(trace: Trace, t: int, step: StepAnatomy) -> dict[str, Any]:
+    candidates = [
+        {"id": c.id, "label": piece_label(c.token), "probability": round(c.probability, 5)}
+        for c in step.candidates
+    ]
+    return {
+        "input": piece_label(trace.best.tokens[t - 1]) if t else START,
+        "output": piece_label(trace.best.tokens[t]),
+        "taken": trace.best.ids[t],
+        "query": _shown(step.query),
+        "scores": _rounded(step.scores, 4),
+        "weights": _rounded(step.weights, 5),
+        "context": _shown(step.context),
+        "candidates": candidates,
+    }
+
+
+def _shown(vector: Vector) -> list[float]:
+    return _rounded(vector[:SHOWN_DIMENSIONS], 3)
+
+
+def _rounded(numbers: Iterable[float], digits: int) -> list[float]:
+    return [round(number, digits) for number in numbers]

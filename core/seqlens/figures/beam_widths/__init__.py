@@ -1,0 +1,1 @@
+"""Several beam widths side by side."""

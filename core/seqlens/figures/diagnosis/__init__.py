@@ -1,0 +1,1 @@
+"""Why the search did not return an expected translation."""

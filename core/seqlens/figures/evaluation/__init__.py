@@ -1,0 +1,1 @@
+"""The scores and sentences of an evaluation."""

@@ -1,0 +1,1 @@
+"""Teacher forcing and architectures, compared."""

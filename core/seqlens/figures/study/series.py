@@ -1,0 +1,92 @@
+"""A setting in a chart: its colour, and its line with the range over seeds."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+
+from seqlens.figures import palette
+from seqlens.figures.style import as_text
+from seqlens.study.measurements import Run
+
+ARCHITECTURE_LABELS = {
+    "no-attention": "no attention",
+    "dot": "dot",
+    "always": "general",
+    "additive": "additive",
+    "gru": "GRU",
+    "reversed": "reversed source",
+    "plain-rnn": "plain RNN",
+    "plain-rnn-slow": "plain RNN at a low rate",
+}
+_COLOURS = palette.SCHEDULE_COLOURS | {
+    "no-attention": palette.ORANGE,
+    "reversed": palette.OLIVE,
+    "plain-rnn": palette.VERMILION,
+    "plain-rnn-slow": palette.VERMILION,
+    "dot": palette.SKY,
+    "additive": palette.GREEN,
+    "gru": palette.PURPLE,
+}
+_OWN_DASHES = ("dash", "dot", "dashdot", "longdash")
+
+
+class Series(NamedTuple):
+    label: str
+    runs: Sequence[Run]  # one a seed
+    colour: str
+    dash: str = "solid"
+
+    @property
+    def line(self) -> dict[str, Any]:
+        return {"color": self.colour, "dash": self.dash, "width": 2}
+
+
+def study_series(label: str, runs: Sequence[Run]) -> Series:
+    setting = runs[0].setting
+    dash = "dot" if setting == "plain-rnn-slow" else "solid"
+    return Series(label, runs, _COLOURS.get(setting, palette.GREY), dash)
+
+
+def own_series(label: str, run: Run, number: int) -> Series:
+    """A user's runs are grey, and told apart by their dashes."""
+    return Series(label, [run], palette.GREY, _OWN_DASHES[number % len(_OWN_DASHES)])
+
+
+def add_spread(
+    figure: go.Figure,
+    series: Series,
+    x: Sequence[float | None],
+    seeds: Sequence[Sequence[float | None]],
+    *,
+    quantity: str = "",
+    geometric: bool = False,
+    **line: Any,
+) -> None:
+    """The mean over `seeds` as a line, in a band from the lowest seed to the highest.
+
+    `geometric` is for a log scale, on which the highest seed would drown the others.
+    """
+    shared = min(map(len, seeds))  # budgets in minutes can end with logs of unequal length
+    values = np.array([seed[:shared] for seed in seeds], float)
+    known = ~np.isnan(values).any(0)
+    xs, values = np.array(x[:shared])[known].tolist(), values[:, known]
+    name = as_text(series.label) + (f": {quantity}" if quantity else "")
+    common = {"legendgroup": as_text(series.label), "yaxis": line.get("yaxis")}
+    if len(seeds) > 1:
+        figure.add_scatter(
+            x=[*xs, *xs[::-1]],
+            y=[*values.min(0).tolist(), *values.max(0)[::-1].tolist()],
+            name=f"{name} (lowest seed, then highest)",
+            mode="none",
+            fill="toself",
+            fillcolor=palette.translucent(series.colour, 0.22),
+            hoverinfo="skip",
+            showlegend=False,
+            **common,
+        )
+    style = {"mode": "lines+markers", "line": series.line, "marker": {"size": 5}}
+    means = np.exp(np.log(values).mean(0)) if geometric else values.mean(0)
+    mean = [float(f"{value:.4g}") for value in means]
+    figure.add_scatter(x=xs, y=mean, name=name, **style | common | line)

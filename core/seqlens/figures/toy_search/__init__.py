@@ -1,0 +1,1 @@
+"""Three searches over the whole tree of a toy model."""

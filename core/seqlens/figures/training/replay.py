@@ -1,0 +1,70 @@
+"""A sentence through the snapshots of a run, and the alignment that it should come to."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import Any
+
+from seqlens.analysis.task_solution import TaskSolution
+from seqlens.corpora.tasks import Span
+from seqlens.figures.attention.alignment import Unit, attention_grid, units
+from seqlens.search.trace import Trace
+from seqlens.text.subwords import END
+
+_SPARE_ROWS = 4
+
+
+def replay_unit(task: str | None) -> Unit:
+    """The digits of a date are copied one by one, which whole words would hide."""
+    return "subword" if task == "dates" else "word"
+
+
+def learnt_alignment(trace: Trace, unit: Unit = "word") -> dict[str, Any]:
+    """One picture of training_replay.js: a translation, and where it looked."""
+    grid = attention_grid(trace, unit=unit)
+    target, weights = grid.target, grid.weights
+    if not trace.best.finished:
+        # A young model rambles on to the step limit, often within one endless word.
+        target = units(trace.best.tokens, "subword")[: len(grid.source) + _SPARE_ROWS]
+        weights = trace.best.attention and tuple(
+            tuple(sum(row[word.start : word.stop]) for word in grid.source)
+            for row in trace.best.attention[: len(target)]
+        )
+    return {
+        "text": trace.text,
+        "finished": trace.best.finished,
+        "source": _labels(grid.source_labels),
+        "target": _labels(word.text for word in target),
+        "weights": weights and [[round(weight, 3) for weight in row] for row in weights],
+    }
+
+
+def task_alignment(solution: TaskSolution, unit: Unit = "word") -> dict[str, Any]:
+    """The picture of a task's true alignment, in the model's units."""
+    truth, source, target = solution
+
+    def is_linked(row: Span, column: Span) -> bool:
+        return any(_overlap(row, t) and _overlap(column, s) for s, t in truth.links)
+
+    columns = _spans(source, unit)
+    return {
+        "text": truth.target,
+        "source": _labels(word.text for word in units(source, unit)),
+        "target": _labels(word.text for word in units(target, unit)),
+        "weights": [[int(is_linked(row, c)) for c in columns] for row in _spans(target, unit)],
+    }
+
+
+def _labels(texts: Iterable[str]) -> list[str]:
+    """Before a digit, the dot that continues a word would read as a sign or a decimal point."""
+    return [re.sub(r"^·(?=\d)", "", text) for text in texts]
+
+
+def _spans(tokens: Sequence[str], unit: Unit) -> list[Span]:
+    """The characters of each unit. The first piece's word mark stands before the text."""
+    edges = list(accumulate((0 if token == END else len(token) for token in tokens), initial=-1))
+    return [(edges[word.start], edges[word.stop]) for word in units(tokens, unit)]
+
+
+def _overlap(first: Span, second: Span) -> bool:
+    return max(first[0], second[0]) < min(first[1], second[1])

@@ -1,0 +1,1 @@
+"""The recurrent family: encoder, attention and decoder."""

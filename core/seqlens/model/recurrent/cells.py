@@ -1,0 +1,59 @@
+"""One recurrent layer, run over a whole sequence or one step at a time."""
+
+import torch
+from torch import Tensor, nn
+
+from seqlens.model.recurrent.architecture import Cell
+from seqlens.model.recurrent.fast_linear import is_packable, linear
+
+LayerState = tuple[Tensor, ...]  # (h,), or (h, c) for an LSTM; each (batch, width)
+
+_MODULES: dict[Cell, type[nn.RNN | nn.GRU | nn.LSTM]] = {
+    "rnn": nn.RNN,
+    "gru": nn.GRU,
+    "lstm": nn.LSTM,
+}
+
+
+class Recurrent(nn.Module):
+    def __init__(self, cell: Cell, input_width: int, width: int) -> None:
+        super().__init__()
+        self.cell = cell
+        self.rnn = _MODULES[cell](input_width, width, batch_first=True)
+        if cell != "rnn":
+            # Start by remembering (Jozefowicz et al. 2015): the second gate is the LSTM's
+            # forget gate and the GRU's update gate.
+            nn.init.ones_(self.rnn.get_parameter("bias_hh_l0")[width : 2 * width])
+
+    def state_from(self, context: Tensor) -> LayerState:
+        """An LSTM starts with the context vector as its memory cell too."""
+        return (context, context) if self.cell == "lstm" else (context,)
+
+    def forward(self, inputs: Tensor, state: LayerState | None = None) -> Tensor:
+        """(batch, length, input width) → (batch, length, width), in one fused call."""
+        initial = state and tuple(part[None].contiguous() for part in state)
+        outputs: Tensor = self.rnn(
+            inputs, initial[0] if initial and len(initial) == 1 else initial
+        )[0]
+        return outputs
+
+    def step(self, inputs: Tensor, state: LayerState) -> LayerState:
+        """One step through the bare cell function, which costs a third of the module's call."""
+        weights = self.rnn.all_weights[0]
+        if self.cell == "lstm" and is_packable(inputs, weights[0]):
+            return _lstm_step(inputs, state, *weights)
+        if self.cell == "lstm":
+            return tuple(torch.lstm_cell(inputs, state, *weights))
+        cell = torch.gru_cell if self.cell == "gru" else torch.rnn_tanh_cell
+        return (cell(inputs, state[0], *weights),)
+
+
+def _lstm_step(
+    inputs: Tensor, state: LayerState, w_ih: Tensor, w_hh: Tensor, b_ih: Tensor, b_hh: Tensor
+) -> LayerState:
+    """`torch.lstm_cell`, spelt out so that its products can use packed weights."""
+    hidden, memory = state
+    gates = linear(inputs, w_ih, b_ih) + linear(hidden, w_hh, b_hh)
+    enter, forget, candidate, output = gates.chunk(4, 1)
+    memory = forget.sigmoid() * memory + enter.sigmoid() * candidate.tanh()
+    return output.sigmoid() * memory.tanh(), memory

@@ -1,0 +1,1 @@
+"""A run's life: its folder, the queue, the worker, archives and estimates."""

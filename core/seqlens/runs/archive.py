@@ -1,0 +1,130 @@
+"""A run as a zip. Importing copies only the files that a run has, and reads each as data."""
+
+import io
+import lzma
+import os
+import re
+import shutil
+import tempfile
+import time
+import zipfile
+import zlib
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from seqlens.errors import DamagedError, SeqlensError
+from seqlens.model.checkpoint import CONFIG, TIDYING, VOCABULARIES, WEIGHTS
+from seqlens.model.loaders import load_model
+from seqlens.runs.library import free_name, library_lock
+from seqlens.runs.run import MIXED_PAIRS, PAIRS, RUN, STATUS, Run
+from seqlens.runs.training_corpus import check_copies
+from seqlens.storage import runs_folder
+from seqlens.training import store
+from seqlens.training.fine_tuning import load_parent
+from seqlens.training.recipe import PARENT
+
+MAX_BYTES = 1_000_000_000  # unpacked
+_MAX_MEMBERS = 2_000
+# In the opposite order to a checkpoint's writes, so that the zip of a run at work is whole.
+_MODEL_FILES = (CONFIG, TIDYING, WEIGHTS, *VOCABULARIES)
+_FILES = (
+    *(STATUS, store.RESUME, store.METRICS, RUN, store.RECIPE, PAIRS, *MIXED_PAIRS),
+    *_MODEL_FILES,
+    *(f"{PARENT}/{name}" for name in _MODEL_FILES),
+)
+_SNAPSHOT = re.compile(rf"{store.SNAPSHOTS}/[0-9]{{8,12}}\.safetensors")
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
+
+
+def export_run(run: Run) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+
+        def add(path: Path) -> None:
+            name = f"{run.name}/{path.relative_to(run.folder).as_posix()}"
+            # Weights hardly shrink, and take long over it.
+            method = zipfile.ZIP_STORED if path.suffix == ".safetensors" else zipfile.ZIP_DEFLATED
+            archive.writestr(name, path.read_bytes(), method)
+
+        for path in filter(Path.is_file, (run.folder / name for name in _FILES)):
+            add(path)
+        for path in sorted((run.folder / store.SNAPSHOTS).glob("[0-9]*.safetensors")):
+            add(path)
+    return content.getvalue()
+
+
+def import_run(stream: IO[bytes], file_name: str) -> Run:
+    """The run is listed only once all of it has been checked."""
+    runs_folder().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".import-", dir=runs_folder()) as temporary:
+        run = Run(Path(temporary) / "run")
+        try:
+            wish = _unpack(stream, run.folder) or PurePosixPath(file_name).stem
+            _check(run)
+        except SeqlensError as error:
+            reason = str(error).replace(f"{run.folder}{os.sep}", "")
+            reason = reason.replace(str(run.folder), "the zip")
+            raise SeqlensError(f"{file_name} cannot be imported: {reason}") from None
+        except _UNREADABLE:
+            raise SeqlensError(
+                f"{file_name} cannot be imported: it is damaged, encrypted or not a zip."
+            ) from None
+        _settle(run)
+        with library_lock():
+            return Run(run.folder.rename(runs_folder() / free_name(wish)))
+
+
+def _unpack(stream: IO[bytes], folder: Path) -> str:
+    """Gives the name of the run's folder in the zip, if it has one."""
+    with zipfile.ZipFile(stream) as archive:
+        members = _members(archive)
+        roots = [path.parent for path in members if path.name == RUN]
+        if len(roots) != 1:
+            raise SeqlensError(f"it holds {len(roots) or 'no'} runs, and must hold one.")
+        (folder / store.SNAPSHOTS).mkdir(parents=True)
+        for path, member in members.items():
+            name = path.relative_to(roots[0]).as_posix() if path.is_relative_to(roots[0]) else ""
+            if name in _FILES or _SNAPSHOT.fullmatch(name):
+                (folder / name).parent.mkdir(exist_ok=True)
+                with archive.open(member) as packed, (folder / name).open("wb") as file:
+                    shutil.copyfileobj(packed, file)
+        return roots[0].name
+
+
+def _members(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
+    """zipfile yields no more than a member's stated size, so the stated sizes are a bound."""
+    listed = archive.infolist()
+    if len(listed) > _MAX_MEMBERS or sum(member.file_size for member in listed) > MAX_BYTES:
+        raise SeqlensError(
+            f"the limit is {MAX_BYTES // 10**6:,} MB unpacked, in {_MAX_MEMBERS:,} files. "
+            f"Unpack it into {runs_folder()} instead."
+        )
+    members = {PurePosixPath(m.filename.replace("\\", "/")): m for m in listed if not m.is_dir()}
+    for path in members:
+        if path.is_absolute() or ".." in path.parts:
+            raise SeqlensError(f"{path} points outside the run's folder.")
+    return members
+
+
+def _check(run: Run) -> None:
+    folder = run.folder
+    check_copies(run)
+    load_parent(store.load_recipe(folder), folder)
+    measurements = store.load_measurements(folder)
+    if measurements or any((folder / name).exists() for name in (CONFIG, WEIGHTS)):
+        load_model(folder)
+    for measurement in measurements:
+        load_model(folder, store.snapshot_path(folder, measurement.update))
+    if (folder / store.RESUME).exists():
+        store.read_state(folder)
+    if run.stored_status().state == "finished" and not measurements:
+        raise DamagedError(f"{store.METRICS} is missing.")
+
+
+def _settle(run: Run) -> None:
+    """Forget the other machine's process and GPU."""
+    setup, status = run.setup(), run.stored_status()
+    device = "cpu" if setup.device == "cpu" else "auto"
+    run.save_setup(setup.replace(created=time.time(), device=device))
+    state = "stopped" if status.active else status.state
+    run.report(state=state, launched=None, seconds_left=None)

@@ -1,0 +1,55 @@
+"""A run's progress on standard error: a bar on a terminal, and a line for each validation."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from seqlens.runs.run import Status
+from seqlens.runs.wording import describe_sizes, duration
+from seqlens.runs.worker import Watcher
+from seqlens.training.store import Measurement, Result
+
+
+@contextmanager
+def progress_bar() -> Iterator[Watcher]:
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    columns = BarColumn(20), TaskProgressColumn(), TextColumn("{task.description}")
+    shown: int | None = None  # validations
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("preparing", total=1)
+
+        def watch(status: Status, measurements: list[Measurement]) -> None:
+            nonlocal shown
+            if shown is None and status.sizes:
+                console.print(describe_sizes(status.sizes))
+            for measurement in measurements[shown:]:
+                console.print(describe_measurement(measurement))
+            shown = len(measurements)
+            bar.update(task, completed=status.fraction, description=_describe_status(status))
+
+        yield watch
+
+
+def describe_measurement(m: Measurement) -> str:
+    others = (f"\n{'':13}  {result.corpus}: {_describe_result(result)}" for result in m.mixed)
+    return f"update {m.update:>6}  ε {m.epsilon:.2f}  {_describe_result(m)}{''.join(others)}"
+
+
+def _describe_result(r: Measurement | Result) -> str:
+    return (
+        f"loss {r.forced_loss:.3f} forced, {r.free_loss:.3f} free  "
+        f"BLEU {r.bleu:.1f}  exact {r.exact:.1f}%"
+    )
+
+
+def _describe_status(status: Status) -> str:
+    if None in (status.loss, status.tokens_per_second) or status.seconds_left is None:
+        return "starting"
+    return (
+        f"loss {status.loss:.3f}  {status.tokens_per_second:,.0f} tokens/s  "
+        f"{duration(status.seconds_left)} left"
+    )

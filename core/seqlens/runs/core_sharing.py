@@ -1,0 +1,14 @@
+"""The app's share of the cores while a run is at work."""
+
+import torch
+
+from seqlens.runs.library import list_runs
+from seqlens.runs.queue import spare_threads
+
+_ALL_THREADS = torch.get_num_threads()
+
+
+def leave_cores_to_runs() -> None:
+    """A thread that shares a core with a run holds up all the others at every operation."""
+    busy = any(run.status().active for run in list_runs())
+    torch.set_num_threads(max(1, _ALL_THREADS - spare_threads()) if busy else _ALL_THREADS)

@@ -1,0 +1,98 @@
+"""From a user's choices to a run's folder, ready to be trained."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from seqlens.corpora.catalogue import CHATBOT
+from seqlens.corpora.tasks import TASKS
+from seqlens.errors import SeqlensError
+from seqlens.runs.locks import GATE, LOCK, occupied
+from seqlens.runs.run import MIXED_PAIRS, PAIRS, Run, Setup
+from seqlens.runs.training_corpus import TrainingCorpus, with_recipe
+from seqlens.storage import write_bytes
+from seqlens.training.recipe import (
+    CHATBOT_DEFAULTS,
+    PARENT,
+    RECIPE,
+    DeviceName,
+    Recipe,
+    defaults_for,
+    merged,
+    save_recipe,
+)
+
+
+def corpus_defaults(corpus: TrainingCorpus, parent: str | None = None) -> dict[str, Any]:
+    defaults = defaults_for(len(corpus.splits.train), _task(corpus))
+    if corpus.origin.name == CHATBOT and not corpus.origin.sha256:
+        defaults |= CHATBOT_DEFAULTS
+    if parent:
+        from seqlens.training.fine_tuning import parent_defaults  # needs torch
+
+        defaults |= parent_defaults(parent, len(corpus.splits.train))
+    return {"corpus": [corpus.origin.name], **defaults}
+
+
+def _task(corpus: TrainingCorpus) -> str | None:
+    origin = corpus.origin
+    return origin.name if origin.name in TASKS and not origin.sha256 else None
+
+
+def complete_recipe(choices: Mapping[str, Any], corpus: TrainingCorpus) -> Recipe:
+    parent = choices.get("init_from")
+    defaults = corpus_defaults(corpus, parent if isinstance(parent, str) else None)
+    recipe = Recipe(**merged(defaults, choices))
+    if recipe.init_from:
+        from seqlens.training.fine_tuning import check_parent
+
+        check_parent(recipe, corpus.splits)
+    return recipe
+
+
+def check_free(folder: Path) -> None:
+    """Refuse a folder that holds anything but the remains of a creation that was cut short."""
+    if not folder.exists():
+        return
+    if Run(folder).exists():
+        raise SeqlensError(f"{folder} already holds a run. Use --resume, or another --out.")
+    if not folder.is_dir():
+        raise SeqlensError(f"{folder} is a file. A run needs a new or empty folder.")
+    names = {path.name for path in folder.iterdir()} - {GATE, LOCK, ".DS_Store"}
+    if (folder / GATE).exists():
+        remains = {RECIPE, PAIRS, PARENT, *MIXED_PAIRS}
+        names = {name for name in names - remains if not name.endswith(".tmp")}
+    if names:
+        raise SeqlensError(f"{folder} is not empty. A run needs a new or empty folder.")
+
+
+@contextmanager
+def created(
+    folder: Path,
+    recipe: Recipe,
+    corpus: TrainingCorpus,
+    threads: int | None = None,
+    device: DeviceName | None = None,
+) -> Iterator[Run]:
+    """A new run, with its lock held. run.json comes last: a folder that has it can be resumed."""
+    check_free(folder)
+    if len(corpus.mixed) != len(recipe.mix):
+        corpus = with_recipe(corpus, recipe)
+    folder.mkdir(parents=True, exist_ok=True)
+    with occupied(folder):
+        check_free(folder)  # another process may have been quicker
+        for part, file in zip((corpus, *corpus.mixed), (PAIRS, *MIXED_PAIRS), strict=False):
+            if part.copy is not None:
+                write_bytes(folder / file, part.copy)
+        if recipe.init_from:
+            from seqlens.training.fine_tuning import copy_parent
+
+            copy_parent(recipe.init_from, folder)
+        save_recipe(recipe, folder)
+        run = Run(folder)
+        mixed = tuple(part.origin for part in corpus.mixed)
+        setup = Setup(origin=corpus.origin, mixed=mixed, created=time.time(), threads=threads)
+        run.save_setup(setup.replace(device=device or "auto", tidies=not _task(corpus)))
+        yield run

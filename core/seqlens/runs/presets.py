@@ -1,0 +1,41 @@
+"""Three sizes of run for any corpus, and one run varied for a comparison."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from seqlens.runs.creation import corpus_defaults
+from seqlens.runs.training_corpus import TrainingCorpus
+from seqlens.training.recipe import Recipe, merged
+
+Preset = Literal["quick", "standard", "thorough"]
+Varied = Literal["schedule", "attention"]
+
+_TABLES = {"schedule": "teacher_forcing", "attention": "architecture"}
+_NARROW = 128
+
+
+def preset_choices(
+    preset: Preset, corpus: TrainingCorpus, parent: str | None = None
+) -> dict[str, Any]:
+    """`standard` is what `seqlens train` does when it is given only a corpus, and a parent."""
+    defaults = corpus_defaults(corpus, parent)
+    if preset == "standard":
+        return defaults
+    if preset == "thorough":
+        return defaults | {"budget": {unit: 3 * n for unit, n in defaults["budget"].items()}}
+    if parent:  # its size is given, so only the budget can shrink
+        return defaults | {"budget": {"updates": 50}, "validations": 4}
+    standard = Recipe(**defaults)
+    if standard.architecture.width <= _NARROW:
+        return defaults | {"budget": {"updates": 150}, "validations": 6}
+    small = {"architecture": {"width": _NARROW}, "vocabulary": 2000, "learning_rate": 6e-3}
+    brief = {"budget": {"updates": 800}, "batch_tokens": 1000, "validations": 6}
+    return merged(defaults, small | brief | {"dropout": 0.0, "subword_dropout": 0.0})
+
+
+def variants(recipe: Recipe, varied: Varied, values: Sequence[str]) -> dict[str, Recipe]:
+    """By value: recipes that differ in nothing else, the seed included."""
+    return {
+        value: Recipe(**merged(recipe.model_dump(), {_TABLES[varied]: {varied: value}}))
+        for value in values
+    }

@@ -1,0 +1,94 @@
+"""From a search's raw history to its trace."""
+
+import numpy as np
+
+from seqlens.model.protocols import Tokenizer
+from seqlens.search.beam_search import History, Ranking
+from seqlens.search.settings import SearchSettings, Steering
+from seqlens.search.trace import Candidate, Fate, Hypothesis, Step, Trace
+from seqlens.text.subwords import Encoding
+
+
+def build_trace(
+    source: str,
+    encoding: Encoding,
+    history: History,
+    target: Tokenizer,
+    settings: SearchSettings,
+    *,
+    record: bool,
+    steering: Steering | None = None,
+) -> Trace:
+    """The trace of one sentence's search. Unfinished hypotheses count only if none has finished."""
+    length, last = len(encoding.ids), len(history.rankings) - 1
+    live = np.flatnonzero(np.isfinite(history.rankings[last].totals[: settings.beam])).tolist()
+    ends = history.ends or [(last, rank) for rank in live]
+    found = [_walk_back(history, end, target, settings, length) for end in ends]
+    found.sort(key=lambda hypothesis: -hypothesis.score)
+    steps = [_step(history, t, target, settings.beam, length) for t in range(last + 1) if record]
+    return Trace(
+        source,
+        encoding.tokens,
+        encoding.ids,
+        hypotheses=tuple(found[: settings.beam]),
+        settings=settings,
+        outranked=tuple(found[settings.beam :]),
+        steps=tuple(steps),
+        expanded=history.expanded,
+        steering=steering or Steering(),
+    )
+
+
+def _walk_back(
+    history: History,
+    end: tuple[int, int],
+    target: Tokenizer,
+    settings: SearchSettings,
+    source_length: int,
+) -> Hypothesis:
+    last, rank = end
+    ranks = [rank]
+    for ranking in history.rankings[last::-1]:
+        ranks.append(ranking.parents.item(ranks[-1]))
+    parents, path = ranks[:0:-1], ranks[-2::-1]
+    chosen = list(zip(history.rankings, path, strict=False))
+    ids = tuple(ranking.tokens.item(rank) for ranking, rank in chosen)
+    tokens = tuple(target.pieces[i] for i in ids)
+    logprob = history.rankings[last].totals.item(rank)
+    rows = zip(history.attention, parents, strict=False)
+    return Hypothesis(
+        text=target.decode(ids),
+        tokens=tokens,
+        ids=ids,
+        token_logprobs=tuple(ranking.logprobs.item(rank) for ranking, rank in chosen),
+        logprob=logprob,
+        score=logprob / settings.divisor(len(ids)),
+        finished=ids[-1] == target.end_id,
+        attention=tuple(tuple(step[row, :source_length].tolist()) for step, row in rows) or None,
+        path=tuple(path),
+    )
+
+
+def _step(history: History, t: int, target: Tokenizer, beam: int, source_length: int) -> Step:
+    candidates = _candidates(history.rankings[t], target, beam)
+    if not history.attention:
+        return Step(candidates, None)
+    rows = history.attention[t][:, :source_length].tolist()
+    return Step(candidates, {p: tuple(rows[p]) for p in sorted({c.parent for c in candidates})})
+
+
+def _candidates(ranking: Ranking, target: Tokenizer, beam: int) -> tuple[Candidate, ...]:
+    end = target.end_id
+    rows = zip(*(part[np.isfinite(ranking.totals)].tolist() for part in ranking), strict=True)
+    return tuple(
+        Candidate(
+            parent, target.pieces[token], token, logprob, total, _fate(token == end, rank < beam)
+        )
+        for rank, (parent, token, logprob, total) in enumerate(rows)
+    )
+
+
+def _fate(is_end: bool, made_the_cut: bool) -> Fate:
+    if not made_the_cut:
+        return "pruned"
+    return "finished" if is_end else "kept"

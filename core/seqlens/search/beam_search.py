@@ -1,0 +1,120 @@
+"""The one beam search: batched over sentences, and greedy at width 1.
+
+At each step the candidates of a sentence are ranked, and those that make the cut stay in rank
+order. A hypothesis's row in the next step is therefore its rank in this one, and `parent` serves
+both to reorder the decoder's state and to walk back through the history.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from seqlens.model.protocols import Ids, StepModel, Tokenizer, proposals
+from seqlens.search.settings import Steering
+
+
+class Ranking(NamedTuple):
+    """One step's candidates, best first; a total of −∞ marks an empty place."""
+
+    parents: NDArray[np.int64]
+    tokens: NDArray[np.int64]
+    logprobs: NDArray[np.float32]
+    totals: NDArray[np.float64]
+
+
+@dataclass
+class History:
+    """What happened in the search for one sentence."""
+
+    rankings: list[Ranking] = field(default_factory=list)
+    attention: list[NDArray[np.float32]] = field(default_factory=list)  # (parents, source) a step
+    ends: list[tuple[int, int]] = field(default_factory=list)  # (step, rank) of each </s> kept
+    expanded: int = 0
+
+
+@torch.inference_mode()
+def beam_search(
+    network: StepModel,
+    target: Tokenizer,
+    sources: Sequence[Ids],
+    limits: Sequence[int],
+    beam: int,
+    *,
+    record: bool = False,
+    steering: Steering | None = None,
+) -> list[History]:
+    """Search each source for at most its limit of steps. `record` keeps losers and attention."""
+    steering = steering or Steering()
+    histories = [History() for _ in sources]
+    state = network.begin(sources)
+    active = np.arange(len(sources))
+    tokens = np.full((len(sources), 1), target.start_id)
+    totals = np.zeros((len(sources), 1))
+    for step in range(max(limits)):
+        inputs = torch.as_tensor(tokens, device=network.device)
+        prediction = network.step(inputs, state, steering.positions_at(step))
+        forced = steering.prefix[step] if step < len(steering.prefix) else None
+        proposed = _propose(prediction.logprobs, beam, forced, target)
+        ranking = _rank(*proposed, totals, keep=None if record else beam)
+        attention = prediction.attention if record else None
+        _remember([histories[i] for i in active], ranking, totals, attention, beam, target.end_id)
+
+        parents, tokens = ranking.parents[:, :beam], ranking.tokens[:, :beam]
+        totals = np.where(tokens == target.end_id, -np.inf, ranking.totals[:, :beam])
+        wanted = [len(histories[i].ends) < beam and step + 1 < limits[i] for i in active.tolist()]
+        going = np.flatnonzero(np.logical_and(wanted, np.isfinite(totals).any(1)))
+        if len(going) == 0:
+            break
+        rows = (going[:, None] * inputs.shape[1] + parents[going]).ravel()
+        left = None
+        if len(going) < len(active):
+            left = torch.as_tensor(going, device=network.device)
+            active, tokens, totals = active[going], tokens[going], totals[going]
+        state = prediction.state.select(torch.as_tensor(rows, device=network.device), left)
+    return histories
+
+
+def _propose(
+    logprobs: Tensor, beam: int, forced: int | None, target: Tokenizer
+) -> tuple[Tensor, Tensor]:
+    """The log-probabilities and ids of each hypothesis's top k, or of the forced token."""
+    if forced is None:
+        return proposals(logprobs, beam, target.banned_ids)
+    best = logprobs[..., forced : forced + 1]
+    return best, torch.full_like(best, forced, dtype=torch.long)
+
+
+def _rank(best: Tensor, tokens: Tensor, totals: NDArray[np.float64], keep: int | None) -> Ranking:
+    """All the proposals for each sentence, sorted by summed log-probability."""
+    batch, _, each = best.shape
+    gains = best.cpu().numpy()
+    sums = (totals[:, :, None] + gains).reshape(batch, -1)
+    order = np.argsort(-sums, axis=1, kind="stable")[:, :keep]
+    chosen = np.arange(batch)[:, None], order
+    ids = tokens.cpu().numpy().reshape(batch, -1)
+    return Ranking(order // each, ids[chosen], gains.reshape(batch, -1)[chosen], sums[chosen])
+
+
+def _remember(
+    histories: list[History],
+    ranking: Ranking,
+    totals: NDArray[np.float64],
+    attention: Tensor | None,
+    beam: int,
+    end_id: int,
+) -> None:
+    """Add one step to the history of each sentence."""
+    ended = (ranking.tokens[:, :beam] == end_id) & np.isfinite(ranking.totals[:, :beam])
+    for row, rank in np.argwhere(ended).tolist():
+        histories[row].ends.append((len(histories[row].rankings), rank))
+    live = np.isfinite(totals).sum(1).tolist()
+    for row, (history, *parts) in enumerate(zip(histories, *ranking, strict=True)):
+        history.rankings.append(Ranking(*parts))
+        history.expanded += live[row]
+        if attention is not None:
+            history.attention.append(attention[row].cpu().numpy())

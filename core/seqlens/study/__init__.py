@@ -1,0 +1,1 @@
+"""The controlled experiment: its plan, measurements and claims."""

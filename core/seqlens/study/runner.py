@@ -1,0 +1,137 @@
+"""Running a study: train what is missing, measure what is unmeasured, and publish the results."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import torch
+
+from seqlens.corpora.sources import open_splits
+from seqlens.corpora.tasks import TASKS
+from seqlens.errors import DamagedError, SeqlensError
+from seqlens.model.recurrent.model import RecurrentModel, load_recurrent, save_model
+from seqlens.runs.locks import occupied
+from seqlens.search.translator import Translator
+from seqlens.storage import read_json, read_stored, write_json
+from seqlens.study.measurements import (
+    FORMAT_VERSION,
+    Results,
+    Run,
+    Study,
+    differences,
+    load_study,
+    save_study,
+)
+from seqlens.study.measuring import measure
+from seqlens.study.plan import Trial
+from seqlens.study.speed import processor_name
+from seqlens.training import store
+from seqlens.training.schedules import Position
+from seqlens.training.trainer import Trainer
+
+RESULTS = "results.json"
+DEVICE = "device.json"
+_CURVES = (*Position._fields, "tokens", "train_loss", "forced_loss", "free_loss", "bleu")
+
+
+class StudyFolder:
+    """A folder for each run. Each step leaves a file there, and is skipped once it has."""
+
+    def __init__(
+        self, trials: Sequence[Trial], folder: Path, report: Callable[[str], None] = lambda _: None
+    ) -> None:
+        self.trials, self.folder, self.report = trials, folder, report
+        self._splits = cache(open_splits)
+
+    def complete(self, device: torch.device, destination: Path) -> None:
+        """`destination` gets every run's measurements, and the weights of the first seed."""
+        for trial in self.trials:  # before hours go into the runs ahead of it
+            self._check(trial)
+        destination.mkdir(parents=True, exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with occupied(self.folder):
+            runs: dict[str, list[Run]] = {"main": [], "bottleneck": []}
+            for number, trial in enumerate(self.trials, 1):
+                if not self._is_trained(trial):
+                    self.report(f"Training {trial.name} ({number} of {len(self.trials)})")
+                    self._train(trial, device)
+                runs[trial.part].append(self._measured(trial))
+            study = Study(main=tuple(runs["main"]), bottleneck=tuple(runs["bottleneck"]))
+            self._publish(study, destination)
+
+    def _check(self, trial: Trial) -> None:
+        run = self.folder / trial.name
+        if (run / store.RECIPE).exists() and (stored := store.load_recipe(run)) != trial.recipe:
+            changed = differences(stored.model_dump(), trial.recipe.model_dump())
+            raise SeqlensError(
+                f"{run} was trained with another {', '.join(changed) or 'corpus'}.\n"
+                "Delete that folder, or give another --out."
+            )
+        if not self._is_trained(trial) and not self._splits(trial.recipe.corpus).test:
+            raise SeqlensError(f"The corpus of {trial.name} is too small to have a test split.")
+
+    def _is_trained(self, trial: Trial) -> bool:
+        return any(row.fraction >= 1 for row in store.load_measurements(self.folder / trial.name))
+
+    def _train(self, trial: Trial, device: torch.device) -> None:
+        run, corpus = self.folder / trial.name, trial.recipe.corpus
+        run.mkdir(parents=True, exist_ok=True)
+        store.save_recipe(trial.recipe, run)
+        write_json(run / DEVICE, {"name": processor_name(device)})
+        splits, name = self._splits(corpus), Path(corpus[0]).name
+        trainer = Trainer(trial.recipe, splits, run, device, name, tidies=corpus[0] not in TASKS)
+        for _ in trainer.run():
+            pass
+
+    def _measured(self, trial: Trial) -> Run:
+        run = self.folder / trial.name
+        if not (run / RESULTS).exists():
+            self.report(f"Measuring {trial.name}")
+            _shrink(run)
+            examples = self._splits(trial.recipe.corpus).examples("test")
+            results = measure(Translator(load_recurrent(run)), examples)
+            write_json(run / RESULTS, {"format_version": FORMAT_VERSION, **results.model_dump()})
+        device = read_json(run / DEVICE).get("name", "") if (run / DEVICE).exists() else ""
+        logged = read_run(trial.setting, run, load_recurrent(run))
+        return logged.replace(results=_read_results(run), trained_on=device)
+
+    def _publish(self, study: Study, destination: Path) -> None:
+        for trial in self.trials:
+            if trial.part == "main" and trial.recipe.seed == self.trials[0].recipe.seed:
+                model = load_recurrent(self.folder / trial.name)
+                save_model(model, destination / trial.setting, half=True)
+                store.save_recipe(trial.recipe, destination / trial.setting)
+        with suppress(DamagedError):  # nothing is published yet
+            if (earlier := load_study(destination)).main == study.main:
+                study = study.replace(speeds=earlier.speeds, timed_on=earlier.timed_on)
+        save_study(study, destination)
+
+
+def read_run(name: str, folder: Path, model: RecurrentModel) -> Run:
+    """Any run's recipe and training log, in the form that a study keeps them."""
+    rows = [measurement.model_dump() for measurement in store.load_measurements(folder)]
+    recipe = store.load_recipe(folder)
+    # Left out while unused, so that a study of version 1 is still recognised as the same one.
+    unused = {"init_from", "mix", "augment"} - set(recipe.model_dump(exclude_defaults=True))
+    return Run(
+        setting=name,
+        recipe=recipe.model_dump(mode="json", exclude=unused),
+        parameters=model.parameter_count,
+        curves={c: tuple(row[c] and round(row[c], 4) for row in rows) for c in _CURVES},
+    )
+
+
+def _shrink(run: Path) -> None:
+    """Keep 16-bit weights alone, so that what is measured is what is published."""
+    save_model(load_recurrent(run), run, half=True)
+    (run / store.RESUME).unlink(missing_ok=True)
+    shutil.rmtree(run / store.SNAPSHOTS, ignore_errors=True)
+
+
+def _read_results(run: Path) -> Results:
+    try:
+        return read_stored(run / RESULTS, FORMAT_VERSION, lambda stored: Results(**stored))
+    except DamagedError:
+        raise DamagedError(f"{run / RESULTS} is damaged. Delete it to measure again.") from None

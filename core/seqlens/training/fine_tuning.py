@@ -1,0 +1,58 @@
+"""Fine-tuning: a run that goes on from a trained model, its parent."""
+
+from pathlib import Path
+from typing import Any
+
+from seqlens.corpora.splits import Splits
+from seqlens.errors import SeqlensError
+from seqlens.model.recurrent.model import RecurrentModel, load_recurrent, read_config, save_model
+from seqlens.model.registry import find_model
+from seqlens.training.recipe import PARENT, Recipe
+
+_SAMPLE = 1000  # pairs
+
+
+def parent_defaults(name: str, pair_count: int) -> dict[str, Any]:
+    """The parent's shape, and training that is brief and gentle enough to keep what it knows."""
+    architecture, _ = read_config(find_model(name))
+    return {
+        "init_from": name,
+        "architecture": architecture.model_dump(),
+        "budget": {"epochs": min(8, max(1, round(100_000 / max(1, pair_count))))},
+        "learning_rate": 1e-3,
+        "dropout": 0.1,
+        "dropout_ramp": 0.0,
+        "subword_dropout": 0.0,
+    }
+
+
+def check_parent(recipe: Recipe, splits: Splits) -> None:
+    name = recipe.init_from or ""
+    parent = load_recurrent(find_model(name))
+    for setting, value in parent.architecture:
+        if getattr(recipe.architecture, setting) != value:
+            raise SeqlensError(
+                f"A run that goes on from {name} keeps its architecture, so {setting} must be "
+                f"{value}, not {getattr(recipe.architecture, setting)}."
+            )
+    own, given = parent.data.languages, splits.languages
+    if all((*own, *given)) and own == given[::-1] != given:
+        raise SeqlensError(
+            f"{name} translates {' to '.join(own)}, but the corpus is {' to '.join(given)}. "
+            "Swap source and target."
+        )
+    sample = splits.train[:: len(splits.train) // _SAMPLE + 1]
+    if 2 * sum(parent.target.spells(target) for _, target in sample) < len(sample):
+        raise SeqlensError(
+            f"{name} cannot write most of this corpus's targets: they have characters that its "
+            "vocabulary lacks. Swap the sides, go on from another model, or start afresh."
+        )
+
+
+def copy_parent(name: str, run_folder: Path) -> None:
+    """The run keeps its own copy, so that it resumes when the parent has changed or gone."""
+    save_model(load_recurrent(find_model(name)), run_folder / PARENT)
+
+
+def load_parent(recipe: Recipe, run_folder: Path) -> RecurrentModel | None:
+    return load_recurrent(run_folder / PARENT) if recipe.init_from else None

@@ -1,0 +1,43 @@
+"""Presets, comparisons and the estimate of their time."""
+
+from typing import get_args
+
+import pytest
+import torch
+
+from seqlens.corpora.splits import Splits
+from seqlens.runs.creation import complete_recipe
+from seqlens.runs.estimate import estimate
+from seqlens.runs.presets import Preset, preset_choices, variants
+from seqlens.runs.run import Origin
+from seqlens.runs.training_corpus import TrainingCorpus, read_training_corpus
+from seqlens.training.recipe import Budget, Recipe
+from seqlens.training.store import load_measurements, load_recipe
+
+
+@pytest.mark.parametrize("size", [5, 3_000, 30_000, 200_000])
+def test_the_standard_preset_is_the_commands_default(size):
+    pairs = TrainingCorpus(Origin(name="own.tsv", sha256="0"), Splits([("a", "b")] * size, [], []))
+    quick, standard, thorough = (Recipe(**preset_choices(p, pairs)) for p in get_args(Preset))
+    assert standard == complete_recipe({}, pairs)
+    assert quick.architecture.width <= standard.architecture.width
+    assert thorough.replace(budget=standard.budget) == standard != thorough
+
+
+def test_variants_differ_in_one_setting(undisturbed):
+    recipe = load_recipe(undisturbed)
+    found = variants(recipe, "schedule", ["never", "linear"])
+    assert found["linear"] == recipe
+    assert found["never"].teacher_forcing == recipe.teacher_forcing.replace(schedule="never")
+    assert found["never"].replace(teacher_forcing=recipe.teacher_forcing) == recipe
+
+
+def test_an_estimate_knows_the_runs_length_and_grows_with_the_work(pairs_file, undisturbed):
+    recipe, splits = load_recipe(undisturbed), read_training_corpus([str(pairs_file)]).splits
+    before = torch.random.get_rng_state()
+    brief = estimate(recipe, splits, 1)
+    assert torch.equal(before, torch.random.get_rng_state())
+    assert brief.updates == 12
+    assert brief.epochs == pytest.approx(load_measurements(undisturbed)[-1].epoch, rel=0.35)
+    assert estimate(recipe.replace(budget=Budget(updates=1200)), splits, 1).seconds > brief.seconds
+    assert estimate(recipe.replace(budget=Budget(minutes=2)), splits, 1).seconds > 120
