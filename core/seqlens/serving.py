@@ -15,5 +15,5 @@ def is_loopback(host: str | None) -> bool:
 
 
 def collect_garbage_less_often() -> None:
-    """At Python's default pace, collections take a third of the time that torch needs to load."""
+    """Slow the garbage collector, which at its usual pace takes a third of torch's loading."""
     gc.set_threshold(50_000, 10, 10)

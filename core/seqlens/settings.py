@@ -8,7 +8,7 @@ from seqlens.errors import SeqlensError
 
 
 class Settings(BaseModel):
-    """Frozen and validated. A bad value raises `SeqlensError`, in one line."""
+    """A frozen, validated record. A bad value raises `SeqlensError`, in one line."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 

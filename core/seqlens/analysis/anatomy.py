@@ -14,6 +14,8 @@ Vector = tuple[float, ...]
 
 
 class NextToken(NamedTuple):
+    """A token that could come next, with its probability."""
+
     id: int
     token: str
     probability: float
@@ -21,7 +23,10 @@ class NextToken(NamedTuple):
 
 @dataclass(frozen=True)
 class StepAnatomy:
-    """Without attention, `query` is the decoder's state and the next three are empty."""
+    """The vectors of one decoder step.
+
+    Without attention, `query` is the decoder's state and the next three are empty.
+    """
 
     query: Vector
     scores: Vector
@@ -32,6 +37,8 @@ class StepAnatomy:
 
 @dataclass(frozen=True)
 class Anatomy:
+    """The encoder's states, and what each step computed from them."""
+
     values: Matrix  # the encoder's states, one a source token
     keys: Matrix
     initial_state: Vector  # the context vector s₀ of the top layer

@@ -20,6 +20,8 @@ Outcome = Literal["won", "outranked", "pruned", "stopped"]
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """The verdict on an expected translation, and where the search lost it."""
+
     verdict: Verdict
     outcome: Outcome  # what the search did with it
     expected: Hypothesis  # its path holds its ranks for as long as the search proposed it
@@ -56,7 +58,10 @@ def diagnose(translator: Translator, trace: Trace, translation: str) -> Diagnosi
 
 
 def as_meant(translator: Translator, trace: Trace, translation: str) -> str:
-    """Case, apostrophes, spacing and a missing stop are not held against a translation."""
+    """The translation as the model would spell it.
+
+    Case, apostrophes, spacing and a missing stop are not held against a translation.
+    """
     typed, texts = clean(translation), [h.text for h in finished_hypotheses(trace)]
     if typed in texts or not translator.tidies:
         return typed

@@ -8,6 +8,8 @@ from seqlens.search.translator import Translator
 
 
 class TaskSolution(NamedTuple):
+    """A task's true alignment, with both sentences in tokens."""
+
     truth: Alignment
     source: tuple[str, ...]
     target: tuple[str, ...]

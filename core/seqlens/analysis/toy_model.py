@@ -49,7 +49,7 @@ class ToyModel(Stepping):
             raise SeqlensError(f"The probability of “very” must be between 0 and {1 - _SILENCE}.")
 
     def probabilities(self, prefix: tuple[int, ...]) -> tuple[float, float, float]:
-        """Of each of `CHOICES` after `prefix`."""
+        """The probability of each of `CHOICES` after `prefix`."""
         if not prefix:
             return _SILENCE, 1 - _SILENCE - self.very, self.very
         # The search also feeds the rows of finished hypotheses, and ignores the answer.
@@ -62,7 +62,7 @@ class ToyModel(Stepping):
     def predict(
         self, tokens: Tensor, state: State, memory: Memory, weights: Tensor | None = None
     ) -> Prediction:
-        """The state is every token so far."""
+        """The next token's distribution. The state is every token so far."""
         written = torch.cat([state[0][0], tokens.reshape(-1, 1)], 1)
         rows = [(0.0,) * (BOS + 1) + self.probabilities(tuple(r[1:])) for r in written.tolist()]
         return Prediction(torch.tensor(rows).log().view(*tokens.shape, -1), ((written,),), None)
@@ -73,7 +73,7 @@ class ToyModel(Stepping):
         return build_trace("", _SOURCE, history, _TARGET, settings, record=True)
 
     def every_output(self) -> list[Hypothesis]:
-        """Likeliest first."""
+        """Every output that ends, the likeliest first."""
         return exhaustive_search(self, _TARGET, _SOURCE.ids, _settings(1))
 
 
@@ -87,6 +87,7 @@ class ToySearches(NamedTuple):
 
 
 def toy_searches(model: ToyModel, beam: int = 2) -> ToySearches:
+    """Greedy, beam and exhaustive search on `model`."""
     return ToySearches(model, model.search(1), model.search(beam), model.every_output()[0])
 
 

@@ -26,7 +26,7 @@ class Entry:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """One for each direction. Questions and answers in one language have only one."""
+        """The catalogue's names for it: one a direction, but one in all for a single language."""
         source, target = self.languages
         if source == target:
             return (f"{self.collection}-{source}",)

@@ -11,6 +11,8 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class Corpus:
+    """Cleaned sentence pairs, under a name."""
+
     name: str
     pairs: list[Pair]
     dropped: Mapping[str, int] = field(default_factory=dict)  # by reason

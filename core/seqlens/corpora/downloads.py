@@ -17,6 +17,8 @@ _TIMEOUT = 20  # seconds of silence
 
 @dataclass(frozen=True)
 class RemoteFile:
+    """A file of the catalogue: its place, address and checksum."""
+
     path: str  # relative to a data folder
     url: str
     sha256: str

@@ -37,7 +37,7 @@ def read_names(paths: Sequence[Path]) -> list[list[Pair]]:
 
 
 def read_line_by_line(paths: Sequence[Path]) -> list[list[Pair]]:
-    """The files come in twos: sources, then their targets."""
+    """Pairs from files that come in twos: sources, then their targets."""
     sides = [_lines(path.read_bytes()) for path in paths]
     sources, targets = chain(*sides[::2]), chain(*sides[1::2])
     return [list(zip(sources, targets, strict=True))]
@@ -54,7 +54,7 @@ def read_chatbot(paths: Sequence[Path]) -> list[list[Pair]]:
 
 
 def read_xpersona(paths: Sequence[Path]) -> list[list[Pair]]:
-    """The English dialogues were dealt in turn to the two Korean files."""
+    """XPersona's turns. Its English dialogues were dealt in turn to the two Korean files."""
     english, *korean = (json.loads(path.read_bytes()) for path in paths)
     pairs = []
     for place, number in enumerate(_XPERSONA_DIALOGUES[: sum(map(len, korean))]):

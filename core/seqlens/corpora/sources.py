@@ -17,7 +17,7 @@ def known_name(spec: Sequence[str]) -> str | None:
 
 
 def open_corpus(spec: Sequence[str], options: ReadOptions | None = None) -> Corpus:
-    """Never downloads."""
+    """All the pairs of a task, a catalogue corpus or files. It never downloads."""
     name = known_name(spec)
     if name is None:
         return read_corpus(corpus_paths(spec), options)
@@ -26,7 +26,7 @@ def open_corpus(spec: Sequence[str], options: ReadOptions | None = None) -> Corp
 
 
 def open_splits(spec: Sequence[str], options: ReadOptions | None = None) -> Splits:
-    """A catalogue corpus keeps its own splits; any other is split by its source side."""
+    """A corpus's splits: the catalogue's own, or else by the source side."""
     name = known_name(spec)
     if name is None or name in TASKS:
         return split_corpus(open_corpus(spec, options))

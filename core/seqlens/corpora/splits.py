@@ -28,6 +28,8 @@ class Example(NamedTuple):
 
 @dataclass(frozen=True)
 class Splits:
+    """A corpus's training, validation and test pairs."""
+
     train: list[Pair]
     validation: list[Pair]
     test: list[Pair]
@@ -56,11 +58,12 @@ def key(sentence: str) -> str:
 
 
 def bucket(sentence: str) -> int:
+    """A number from 0 to 99 that depends only on the sentence's key."""
     return int.from_bytes(hashlib.sha256(key(sentence).encode()).digest()[:8], "big") % 100
 
 
 def shares_for(pair_count: int) -> Shares:
-    """A small corpus must hold out a larger share; a tiny one cannot spare any."""
+    """The buckets to hold out: more of a small corpus, and none of a tiny one."""
     if pair_count < 100:
         return Shares(0, 0)
     return Shares(5, 3) if pair_count < 50_000 else Shares(1, 1)

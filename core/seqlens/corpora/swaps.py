@@ -28,6 +28,8 @@ _PARTICLE = "(?=(?:[은는이가을를와과의도만]|에게서?|한테서?|랑
 
 
 class Slot(NamedTuple):
+    """The characters of one name or number, on each side of a pair."""
+
     source: Span
     target: Span
 

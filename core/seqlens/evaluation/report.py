@@ -17,6 +17,8 @@ SIGNIFICANCE = 0.05
 
 
 class Scored(Settings):
+    """BLEU and chrF, each with its interval."""
+
     bleu: float
     bleu_interval: tuple[float, float]  # 95%
     chrf: float
@@ -27,11 +29,15 @@ class Scored(Settings):
 
 
 class LengthScores(Scored):
+    """The scores of one range of source lengths."""
+
     lengths: str  # such as "4–6"
     sentences: int
 
 
 class SystemScores(Scored):
+    """One system's scores on the whole test set."""
+
     label: str
     model: str
     fingerprint: str
@@ -66,6 +72,8 @@ class Gap(Settings):
 
 
 class SweepPoint(Settings):
+    """The scores at one beam width."""
+
     beam: int
     bleu: float
     chrf: float
@@ -90,6 +98,8 @@ class Curve(Settings):
 
 
 class Report(Settings):
+    """The numbers of one evaluation."""
+
     corpus: str
     split: Split
     sentences: int

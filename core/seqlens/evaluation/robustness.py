@@ -33,11 +33,15 @@ class Score(Settings):
 
 
 class Share(Settings):
+    """How often something happened in a number of trials."""
+
     percent: float
     trials: int
 
 
 class Robustness(Settings):
+    """The results of `seqlens robustness`."""
+
     system: str
     corpus: str
     split: str
@@ -51,6 +55,7 @@ class Robustness(Settings):
 
 
 def flores_for(languages: tuple[str, str]) -> str | None:
+    """The catalogue's FLORES test set for these languages, if it has one."""
     name = "-".join(("flores", *languages))
     return name if name in CATALOGUE else None
 
@@ -58,7 +63,10 @@ def flores_for(languages: tuple[str, str]) -> str | None:
 def measure_robustness(
     system: System, data: EvaluationSet, progress: Progress = no_progress
 ) -> Robustness:
-    """On a validation split, names are of the validation split too and FLORES is left alone."""
+    """Run every test that applies.
+
+    On a validation split, names are of the validation split too and FLORES is left alone.
+    """
     flores = None if data.split == "validation" else flores_for(data.languages)
     wanted = [flores, NAMES if data.scripts == ("Latin", "Latin") else None]
     missing = [name for name in wanted if name and not is_present(name)]

@@ -36,6 +36,8 @@ _TRANSLATING = 0.85  # its share of the work
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
+    """A report, with the sentences behind it."""
+
     report: Report
     table: SentenceTable
 
@@ -47,7 +49,7 @@ def evaluate(
     *,
     fresh: bool = False,
 ) -> Evaluation:
-    """Two systems are scored on the same sentences: those that both can read."""
+    """Score one or two systems, on the sentences that all of them can read."""
     share = _TRANSLATING / len(systems)
     decodings = [
         decode(system, data, part_of(progress, i * share, share), fresh=fresh)

@@ -17,6 +17,8 @@ Order = Literal["worst", "best", "disagreement", "first wins", "second wins", "f
 
 @dataclass(frozen=True, eq=False)
 class SentenceTable:
+    """Each test sentence with the systems' outputs and scores."""
+
     examples: Sequence[Example]
     outputs: Sequence[Sequence[str]]  # by system, then by sentence
     statistics: Sequence[Statistics]  # by system

@@ -39,13 +39,15 @@ class System:
 
 
 class Output(NamedTuple):
+    """One translation of a test sentence."""
+
     text: str
     logprob: float
     finished: bool
 
 
 class Decoding(NamedTuple):
-    """Both are by the sentence's place in the test set, and lack those that are too long."""
+    """A system's outputs by their place in the test set, less those that are too long."""
 
     best: dict[int, Output]  # by the system's ranking
     likeliest: dict[int, Output]  # by log-probability alone, from the same search
@@ -69,7 +71,7 @@ def fingerprint(model: TranslationModel) -> str:
 def decode(
     system: System, data: EvaluationSet, progress: Progress = no_progress, *, fresh: bool = False
 ) -> Decoding:
-    """`fresh` translates again even what the cache holds."""
+    """Translate a test set, or read it from the cache unless `fresh`."""
     path = _cache_path(system, data)
     if not fresh:
         with suppress(SeqlensError, KeyError, TypeError, ValueError):  # missing or damaged

@@ -25,6 +25,8 @@ _SAMPLE_FOLDER = Path(__file__).parent / "samples"
 
 @dataclass(frozen=True, eq=False)
 class EvaluationSet:
+    """Sources to translate, each with its references."""
+
     name: str
     split: Split
     examples: Sequence[Example]
@@ -33,7 +35,7 @@ class EvaluationSet:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the sentences alone, whatever file they came from."""
+        """A hash of the sentences alone, whatever file they came from."""
         digest = hashlib.sha256()
         for example in self.examples:
             digest.update(json.dumps(example).encode())
@@ -54,7 +56,7 @@ class EvaluationSet:
         return "characters" if self.scripts[0] in ("Chinese", "Japanese", "Thai") else "words"
 
     def length(self, source: str) -> int:
-        """Not in a model's pieces, so that two models share their length bins."""
+        """A source's words or characters: not pieces, so that two models share their bins."""
         return len(source.split() if self.length_unit == "words" else source)
 
     def thinned(self, size: int) -> "EvaluationSet":
@@ -69,7 +71,7 @@ class EvaluationSet:
 def open_set(
     spec: Sequence[str], options: ReadOptions | None = None, split: Split | None = None
 ) -> EvaluationSet:
-    """By default a named corpus gives its test split, and a file all its sentences."""
+    """The sentences to score: by default a named corpus's test split, or all of a file."""
     split = split or ("test" if known_name(spec) else "all")
     if split == "all":
         return whole_corpus(open_corpus(spec, options))
@@ -80,7 +82,7 @@ def open_set(
 
 
 def whole_corpus(corpus: Corpus) -> EvaluationSet:
-    """A source that occurs several times is one sentence with several references."""
+    """All of a corpus as a test set. A repeated source gets several references."""
     examples = group_by_source(corpus.pairs)
     return EvaluationSet(corpus.name, "all", examples, corpus.languages, corpus.dropped)
 

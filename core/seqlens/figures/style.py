@@ -9,7 +9,7 @@ from seqlens.figures.palette import SERIES
 
 
 def new_figure(height: int = 320, **layout: Any) -> go.Figure:
-    """Text and grid colours are left to the page's theme."""
+    """An empty figure. Text and grid colours are left to the page's theme."""
     common = {
         "template": "none",
         "height": height,

@@ -12,7 +12,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def to_csv(rows: Iterable[Sequence[object]]) -> str:
-    """With a byte order mark, without which Excel garbles UTF-8."""
+    """Rows as CSV, with the byte order mark without which Excel garbles UTF-8."""
     text = io.StringIO()
     csv.writer(text).writerows([_as_cell(value) for value in row] for row in rows)
     return "\ufeff" + text.getvalue()

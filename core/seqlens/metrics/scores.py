@@ -20,7 +20,7 @@ class Scores(NamedTuple):
 
 
 def tokenizer_for(references: References) -> str:
-    """13a, but characters where spaces do not separate words: the others need downloads."""
+    """BLEU's tokenizer: 13a, or characters where spaces do not separate words."""
     sample = "".join(sentence[0] for sentence in islice(references, 200))
     return "char" if main_script(sample) in ("Hangul", "Chinese", "Japanese", "Thai") else "13a"
 

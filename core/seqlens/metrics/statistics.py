@@ -37,6 +37,8 @@ class Interval(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """The difference between two systems, with its p-value."""
+
     difference: Interval  # the first system's score minus the second's
     p: float  # two-sided: how often chance alone gives a gap this large
 
@@ -204,7 +206,7 @@ def _count(bleu: BLEU, hypothesis: str, references: list[str]) -> list[int]:
 def resampled_scores(
     statistics: Statistics, metric: Metric, resamples: int, seed: int
 ) -> NDArray[np.float64]:
-    """In blocks: all resamples at once would take 800 MB at 100,000 sentences."""
+    """The score of each bootstrap resample, in blocks: all at once could take 800 MB."""
     random, size = np.random.default_rng(seed), len(statistics)
     counts = statistics.counts.astype(np.float64)  # exact, and floats multiply faster
     block, scores = max(1, _BLOCK // size), []

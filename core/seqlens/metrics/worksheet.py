@@ -43,7 +43,7 @@ class Precision(NamedTuple):
 
 @dataclass(frozen=True)
 class BleuBreakdown:
-    """The way from the counts to one score."""
+    """Each stage from the n-gram counts to one BLEU score."""
 
     counts: tuple[int, ...]  # clipped matches for n = 1 to 4
     totals: tuple[int, ...]
@@ -62,6 +62,8 @@ class BleuBreakdown:
 
 @dataclass(frozen=True, eq=False)
 class Worksheet:
+    """Candidates and references, with sacrebleu's counts for each."""
+
     candidates: Sequence[str]
     references: References
     settings: BleuSettings
@@ -139,7 +141,7 @@ class Worksheet:
 def build_worksheet(
     candidates: Sequence[str], references: References, settings: BleuSettings | None = None
 ) -> Worksheet:
-    """`references` holds, for each candidate, all its references."""
+    """Count the matches. `references` holds, for each candidate, all its references."""
     settings = settings or BleuSettings()
     if settings.tokenizer == "auto":
         settings = settings.replace(tokenizer=tokenizer_for(references))

@@ -20,6 +20,8 @@ class Overlap(NamedTuple):
 
 
 class Tally(NamedTuple):
+    """How often an n-gram was written, and how often the references allow it."""
+
     gram: Gram
     written: int  # in the candidate
     allowed: int  # in the one reference that has it most
@@ -42,7 +44,7 @@ def word_overlap(candidate: Tokens, reference: Tokens) -> Overlap:
 
 
 def nearest_reference(candidate: Tokens, references: Sequence[Tokens]) -> int:
-    """For the measures that take only one: the one with the best F-measure."""
+    """The reference with the best F-measure, for the measures that take only one."""
     scores = [word_overlap(candidate, reference).f_measure for reference in references]
     return scores.index(max(scores))
 

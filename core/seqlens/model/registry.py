@@ -10,6 +10,8 @@ from seqlens.storage import runs_folder, shipped_folder
 
 
 class Listing(NamedTuple):
+    """A model that can be loaded by name."""
+
     name: str
     folder: Path
     kind: str  # "shipped", "study" or "trained"

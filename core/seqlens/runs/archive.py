@@ -37,6 +37,7 @@ _UNREADABLE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, Runtime
 
 
 def export_run(run: Run) -> bytes:
+    """A run as the bytes of a zip."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
 
@@ -54,7 +55,7 @@ def export_run(run: Run) -> bytes:
 
 
 def import_run(stream: IO[bytes], file_name: str) -> Run:
-    """The run is listed only once all of it has been checked."""
+    """Add a zipped run to the library. It is listed only once all of it has been checked."""
     runs_folder().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".import-", dir=runs_folder()) as temporary:
         run = Run(Path(temporary) / "run")

@@ -9,6 +9,6 @@ _ALL_THREADS = torch.get_num_threads()
 
 
 def leave_cores_to_runs() -> None:
-    """A thread that shares a core with a run holds up all the others at every operation."""
+    """Use fewer threads while a run trains: one that shares its core holds up the rest."""
     busy = any(run.status().active for run in list_runs())
     torch.set_num_threads(max(1, _ALL_THREADS - spare_threads()) if busy else _ALL_THREADS)

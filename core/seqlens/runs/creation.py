@@ -26,6 +26,7 @@ from seqlens.training.recipe import (
 
 
 def corpus_defaults(corpus: TrainingCorpus, parent: str | None = None) -> dict[str, Any]:
+    """The settings that suit this corpus, and a parent if there is one."""
     defaults = defaults_for(len(corpus.splits.train), _task(corpus))
     if corpus.origin.name == CHATBOT and not corpus.origin.sha256:
         defaults |= CHATBOT_DEFAULTS
@@ -42,6 +43,7 @@ def _task(corpus: TrainingCorpus) -> str | None:
 
 
 def complete_recipe(choices: Mapping[str, Any], corpus: TrainingCorpus) -> Recipe:
+    """The user's choices, with the corpus's defaults for the rest."""
     parent = choices.get("init_from")
     defaults = corpus_defaults(corpus, parent if isinstance(parent, str) else None)
     recipe = Recipe(**merged(defaults, choices))

@@ -40,6 +40,7 @@ class _Speed(NamedTuple):
 
 
 def estimate(recipe: Recipe, splits: Splits, threads: int) -> Estimate:
+    """How long the recipe will train on this machine's CPU."""
     small = _affordable(recipe)
     sample = tuple(splits.train[:: len(splits.train) // _SAMPLE + 1])
     with _ONE_AT_A_TIME:

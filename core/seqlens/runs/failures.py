@@ -14,7 +14,7 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 @contextmanager
 def outcome_recorded(run: Run) -> Iterator[None]:
-    """For the holder of the run's lock."""
+    """Record in the run's status why the block ended. The caller holds the run's lock."""
     try:
         for remains in run.folder.rglob(".*.tmp"):  # of a write that a kill cut short
             remains.unlink()
@@ -33,6 +33,7 @@ def outcome_recorded(run: Run) -> Iterator[None]:
 
 
 def explain(error: Exception) -> str:
+    """An error in a sentence for the user."""
     if isinstance(error, SeqlensError):
         return str(error)
     if isinstance(error, OSError) and error.errno in _NO_ROOM:

@@ -22,14 +22,14 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(\..*)?"
 
 
 def list_runs() -> list[Run]:
-    """The newest first; damaged ones last."""
+    """The user's runs: the newest first, and damaged ones last."""
     runs = filter(Run.exists, map(Run, sorted(runs_folder().glob("[!.]*"))))
     return sorted(runs, key=_created, reverse=True)
 
 
 @contextmanager
 def library_lock() -> Iterator[None]:
-    """Held while a name is given or a worker is launched, so that two tabs cannot both do it."""
+    """The lock to hold while naming or launching a run, so that two tabs cannot both."""
     runs_folder().mkdir(parents=True, exist_ok=True)
     with FileLock(runs_folder() / ".library.lock"):
         yield
@@ -73,7 +73,7 @@ def rename_run(run: Run, text: str) -> Run:
 
 
 def delete_run(run: Run) -> None:
-    """The folder is hidden first, so that half a run is never listed."""
+    """Delete a run. Its folder is hidden first, so that half a run is never listed."""
     with library_lock():
         _check_idle(run, "deleted")
         hidden = run.folder.rename(run.folder.with_name(f".deleted-{uuid.uuid4().hex}"))

@@ -20,6 +20,7 @@ _HANDOVER = 60.0  # the app lets go once it has started the worker, however slow
 
 @contextmanager
 def occupied(folder: Path, *, handed_over: bool = False) -> Iterator[None]:
+    """Hold a folder's lock, or say that another process has it."""
     lock = FileLock(folder / LOCK)
     deadline = time.monotonic() + (_HANDOVER if handed_over else _PATIENCE)
     while True:

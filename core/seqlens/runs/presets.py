@@ -17,7 +17,7 @@ _NARROW = 128
 def preset_choices(
     preset: Preset, corpus: TrainingCorpus, parent: str | None = None
 ) -> dict[str, Any]:
-    """`standard` is what `seqlens train` does when it is given only a corpus, and a parent."""
+    """A preset's settings. `standard` is what `seqlens train` does by default."""
     defaults = corpus_defaults(corpus, parent)
     if preset == "standard":
         return defaults

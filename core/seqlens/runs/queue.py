@@ -28,7 +28,7 @@ _NICENESS = 5  # a quarter of a shared core: with less, a busy browser would sta
 
 
 def spare_threads() -> int:
-    """Leaves a core to the app."""
+    """The threads that a background run may use, leaving a core to the app."""
     process = psutil.Process()
     allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count()
     cores = min(psutil.cpu_count(logical=False) or 1, allowed or 1)

@@ -39,7 +39,7 @@ class Origin(Settings):
 
 
 class Setup(Settings):
-    """Resuming takes the device and threads from here, as the last bits of a sum depend on them."""
+    """What run.json holds. Resuming keeps the device and threads, as rounding depends on them."""
 
     origin: Origin
     created: float = Field(default=0.0, ge=0)  # Unix time
@@ -50,6 +50,8 @@ class Setup(Settings):
 
 
 class Sizes(Settings):
+    """The counts of a run's pairs, pieces and parameters."""
+
     pairs: int  # trained on
     too_long: int
     vocabularies: tuple[int, int]
@@ -59,6 +61,8 @@ class Sizes(Settings):
 
 
 class Status(Settings):
+    """What status.json holds: a run's state and progress."""
+
     state: State = "interrupted"
     reason: str = ""  # of a failure
     queued_at: float = 0.0
@@ -79,6 +83,8 @@ class Status(Settings):
 
 @dataclass(frozen=True)
 class Run:
+    """A training run, by its folder."""
+
     folder: Path
 
     @property
@@ -95,7 +101,7 @@ class Run:
         write_json(self.folder / RUN, {"format_version": FORMAT_VERSION, **setup.model_dump()})
 
     def status(self) -> Status:
-        """A run that claims to be at work, but whose process is gone, was interrupted."""
+        """The true status: a run at work whose process is gone was interrupted."""
         status = self.stored_status()
         if not status.active or is_alive(status.launched) or is_occupied(self.folder):
             return status
@@ -104,7 +110,7 @@ class Run:
         return status.replace(state="interrupted")
 
     def stored_status(self) -> Status:
-        """The status only reports, so a run whose status is lost can still be resumed."""
+        """The status as written, or a blank one: losing it must not prevent resuming."""
         with suppress(SeqlensError):
             return Status(**read_json(self.folder / STATUS))
         return Status()
@@ -114,7 +120,7 @@ class Run:
         write_json(self.folder / STATUS, self.stored_status().replace(**changes).model_dump())
 
     def request_stop(self) -> None:
-        """The worker looks for this file. No process is signalled, so no wrong one can be."""
+        """Leave the file that the worker looks for. No process is signalled, so no wrong one."""
         if self.status().active:
             (self.folder / _STOP).touch()
 
@@ -126,7 +132,7 @@ class Run:
 
 
 def is_alive(process: tuple[int, float] | None) -> bool:
-    """The start time tells a process from a later one with the same id."""
+    """Whether a process runs. Its start time tells it from a later one with the same id."""
     if process is None:
         return False
     try:

@@ -20,6 +20,8 @@ from seqlens.training.recipe import Mixed, Recipe
 
 @dataclass(frozen=True, eq=False)
 class TrainingCorpus:
+    """A corpus that is read and split, ready for a run."""
+
     origin: Origin
     splits: Splits
     copy: bytes | None = None  # a user's pairs, as a run stores them
@@ -29,6 +31,7 @@ class TrainingCorpus:
 
 
 def read_training_corpus(spec: Sequence[str], options: ReadOptions | None = None) -> TrainingCorpus:
+    """Read a task, a catalogue corpus or the user's files."""
     if name := known_name(spec):
         if name in CATALOGUE and not CATALOGUE[name].trainable:
             raise SeqlensError(f"{name} is a test set. It can be scored, but not trained on.")
@@ -67,11 +70,13 @@ def _read_mixed(entry: Mixed, first: Origin) -> TrainingCorpus:
 
 
 def stored_splits(run: Run) -> Splits:
+    """The splits of a run's first corpus."""
     origin = run.setup().origin
     return _open_stored(run, origin, PAIRS, None)
 
 
 def stored_mixed(run: Run) -> list[Splits]:
+    """The splits of each corpus that a run mixes in."""
     setup = run.setup()
     return [
         _open_stored(run, origin, file, setup.origin)
@@ -80,7 +85,7 @@ def stored_mixed(run: Run) -> list[Splits]:
 
 
 def stored_copy(run: Run) -> bytes | None:
-    """None for a task or a catalogue corpus."""
+    """The run's checked copy of its pairs; None for a task or a catalogue corpus."""
     return _read_copy(run, run.setup().origin, PAIRS)
 
 

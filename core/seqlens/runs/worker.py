@@ -34,7 +34,10 @@ def work(
     threads: int | None = None,
     splits: Splits | None = None,
 ) -> None:
-    """The caller holds the run's lock. Left open, `device` and `threads` are as last time."""
+    """Train a run until it is finished or stopped.
+
+    The caller holds the run's lock. Left open, `device` and `threads` are as last time.
+    """
     setup = run.setup()
     threads = threads or min(setup.threads or torch.get_num_threads(), os.cpu_count() or 1)
     torch.set_num_threads(threads)

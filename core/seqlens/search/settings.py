@@ -13,6 +13,8 @@ MAX_STEPS = 1024
 
 
 class SearchSettings(Settings):
+    """The beam width, the step limit and the length normalisation."""
+
     beam: int = Field(default=5, ge=1, le=MAX_BEAM)
     max_steps: int | None = Field(default=None, ge=1, le=MAX_STEPS)  # None: by source length
     length_norm: LengthNorm = "length"

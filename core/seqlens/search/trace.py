@@ -13,6 +13,8 @@ Fate = Literal["kept", "finished", "pruned"]
 
 @dataclass(frozen=True)
 class Hypothesis:
+    """One output, with its scores and attention."""
+
     text: str
     tokens: tuple[str, ...]
     ids: tuple[int, ...]
@@ -38,12 +40,16 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Step:
+    """One step of a search."""
+
     candidates: tuple[Candidate, ...]  # best total first; the first `beam` make the cut
     attention: dict[int, tuple[float, ...]] | None  # by parent: where each live hypothesis looked
 
 
 @dataclass(frozen=True)
 class Trace:
+    """The record of decoding one sentence."""
+
     source: str  # as the model read it
     source_tokens: tuple[str, ...]
     source_ids: tuple[int, ...]

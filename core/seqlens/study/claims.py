@@ -48,6 +48,8 @@ class Evidence(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """A claim with its evidence and verdict."""
+
     name: str
     claim: str
     measure: str
@@ -62,7 +64,10 @@ class Finding(NamedTuple):
 
 
 def compare(first: Sequence[Estimate], second: Sequence[Estimate]) -> Gap:
-    """An estimate a seed, in the same order: a seed fixes the data order, so runs are paired."""
+    """The gap between two settings.
+
+    An estimate a seed, in the same order: a seed fixes the data order, so runs are paired.
+    """
     gaps = [_difference(*pair) for pair in zip(first, second, strict=True)]
     count, over_seeds = len(gaps), math.inf  # one seed says nothing of the spread
     if count > 1:

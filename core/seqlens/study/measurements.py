@@ -71,6 +71,8 @@ class Results(Settings):
 
 
 class Run(Settings):
+    """One run of a study: its recipe, log and results."""
+
     setting: str
     recipe: dict[str, Any]
     parameters: int
@@ -84,6 +86,8 @@ class Run(Settings):
 
 
 class Study(Settings):
+    """All the runs of a study."""
+
     main: tuple[Run, ...]
     bottleneck: tuple[Run, ...] = ()
     speeds: dict[str, float] = Field(default_factory=dict)  # target tokens a second, by setting
@@ -106,7 +110,7 @@ def save_study(study: Study, folder: Path) -> None:
 
 
 def load_study(folder: Path | None = None) -> Study:
-    """By default the shipped one."""
+    """The study that is published in `folder`; by default the shipped one."""
     path = (folder or study_folder()) / MEASUREMENTS
     return read_stored(path, FORMAT_VERSION, lambda stored: Study(**stored))
 

@@ -63,7 +63,10 @@ def repeats_a_word(text: str) -> bool:
 
 
 def recovery(model: RecurrentModel, examples: Sequence[Example]) -> Recovery:
-    """Each model is compared with its own undisturbed output, on the same longer sentences."""
+    """What one wrong token does to the output.
+
+    Each model is compared with its own undisturbed output, on the same longer sentences.
+    """
     examples, sources = _longest(model, examples, share=0.5)
     limit = 2 * round(max(map(len, sources)) * max(1, model.data.length_ratio)) + 10
     before = greedy_outputs(model.network, sources, limit)
@@ -87,7 +90,10 @@ def recovery(model: RecurrentModel, examples: Sequence[Example]) -> Recovery:
 
 
 def gradients(model: RecurrentModel, examples: Sequence[Example]) -> Gradients:
-    """Only as far back as all the sentences reach, so that every point averages the same ones."""
+    """The mean gradient along the source.
+
+    Only as far back as all the sentences reach, so that every point averages the same ones.
+    """
     examples, sources = _longest(model, examples, share=0.25)
     targets = model.target.encode_ids([e.references[0] for e in examples])
     span = min(map(len, sources))

@@ -20,7 +20,7 @@ _RESULTS = "study-results.json"
 
 
 def user_run(folder: Path, model: RecurrentModel) -> Run:
-    """It has results only if they are of its present weights."""
+    """A user's run in a study's form. It has results only if they are of its present weights."""
     run = read_run(folder.name, folder, model)
     if not run.curves["update"]:
         raise SeqlensError(f"The run {folder.name} has logged nothing yet.")
@@ -34,7 +34,7 @@ def user_run(folder: Path, model: RecurrentModel) -> Run:
 
 
 def measure_user_run(folder: Path) -> None:
-    """On the test split of its own corpus."""
+    """Measure a user's run on the test split of its own corpus, and store the results."""
     stamp = _weights_stamp(folder)  # first: a run at work may save new weights meanwhile
     examples = stored_splits(RunFolder(folder)).examples("test")
     results = measure(Translator(load_model(folder)), examples)

@@ -27,6 +27,7 @@ def learn_cues(sentences: Sequence[str]) -> dict[str, bool]:
 
 
 def is_question(sentence: str, learnt: Mapping[str, bool]) -> bool:
+    """Whether a sentence asks, by the narrowest of its cues that was learnt."""
     return next((learnt[cue] for cue in reversed(_cues(sentence)) if cue in learnt), False)
 
 

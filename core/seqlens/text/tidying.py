@@ -35,7 +35,7 @@ class Tidier(Settings):
 
     @classmethod
     def learn(cls, sentences: Sequence[str], *, words: bool = True) -> Self:
-        """Without `words`, only the habits of punctuation and of the first letter."""
+        """Learn the habits. Without `words`, only those of punctuation and the first letter."""
         sample = sentences[:: len(sentences) // _MAX_SENTENCES + 1]
         text = "".join(sample)
         capitals, small = (sum(test(s[:1]) for s in sample) for test in (str.isupper, str.islower))
@@ -52,7 +52,7 @@ class Tidier(Settings):
         )
 
     def tidy(self, text: str, stop: str | None = None) -> str:
-        """`stop` is the mark to end with if there is none. Left open, the words decide it."""
+        """The tidied text. `stop` is the mark to add if it has none; by default its words decide."""
         text = self._usual_marks(clean(text))
         careful = text[:1].isupper() and text.endswith(tuple(STOPS))
         if self.full_stop and _OPEN_ENDED.search(text[-12:]):
@@ -88,6 +88,7 @@ class Tidying(Settings):
 
 
 def final_stop(text: str) -> str:
+    """The marks that end a sentence, or ""."""
     return text[len(text.rstrip(STOPS)) :]
 
 

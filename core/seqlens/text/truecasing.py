@@ -20,7 +20,7 @@ _MAX_WORDS = 100_000
 
 
 class CaseTable(Settings):
-    """Each field lists words between spaces."""
+    """The usual case of each word. Each field lists words between spaces."""
 
     common: str = ""  # in their usual form
     rare: str = ""
@@ -62,14 +62,17 @@ class CaseTable(Settings):
 
     @cached_property
     def usual(self) -> dict[str, str]:
-        """By the word in lower case."""
+        """Each word's usual form, by its lower case."""
         return {form.lower(): form for form in f"{self.common} {self.rare}".split()}
 
     def is_common(self, word: str) -> bool:
         return word.lower() in self._common
 
     def recase(self, text: str, *, capitalise: bool, careful: bool = False) -> str:
-        """`capitalise`: sentences begin with a capital. `careful`: a few capitals are meant."""
+        """The text with each word in its usual case.
+
+        `capitalise`: sentences begin with a capital. `careful`: a few capitals are meant.
+        """
         words = WORD.findall(text)
         capitals = sum(not word[0].islower() for word in words)
         is_shouted = text.isupper() and any(self.usual.get(w.lower(), w) != w for w in words)

@@ -15,6 +15,8 @@ _ENOUGH = 5  # sightings of a mark before its spacing counts as a habit
 
 
 class Typography(Settings):
+    """A text's apostrophe, and the marks that it sets a space before."""
+
     apostrophe: str = ""  # empty: the text has none, so any is left as it is
     spaced: str = ""  # marks that follow a space, as "?" does in French
     unspaced: str = ""

@@ -10,6 +10,8 @@ _JOINERS = "'’-"
 
 
 class Word(NamedTuple):
+    """A word, with the place of its pieces."""
+
     text: str
     start: int  # its pieces are tokens[start:stop]
     stop: int

@@ -76,6 +76,8 @@ class Sentences:
 
 @dataclass(frozen=True)
 class EncodedPairs:
+    """Training pairs as token ids."""
+
     source: Sentences
     target: Sentences
 

@@ -9,7 +9,7 @@ from seqlens.training.recipe import DeviceName as DeviceName
 
 
 def choose_device(name: DeviceName = "auto") -> torch.device:
-    """CUDA or MPS when present. Under torchrun each process takes its own GPU."""
+    """The device to train on: CUDA or MPS when present. Under torchrun, a GPU a process."""
     present = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
     kind = next(kind for kind in present if present[kind]) if name == "auto" else name
     if not present[kind]:

@@ -12,7 +12,7 @@ from seqlens.errors import SeqlensError
 
 @contextmanager
 def process_group(device: torch.device) -> Iterator[None]:
-    """Does nothing outside torchrun."""
+    """Join torchrun's other processes for the block. Outside torchrun it does nothing."""
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
         yield
         return

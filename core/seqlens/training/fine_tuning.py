@@ -27,6 +27,7 @@ def parent_defaults(name: str, pair_count: int) -> dict[str, Any]:
 
 
 def check_parent(recipe: Recipe, splits: Splits) -> None:
+    """Refuse a parent that does not fit the recipe's architecture or the corpus."""
     name = recipe.init_from or ""
     parent = load_recurrent(find_model(name))
     for setting, value in parent.architecture:
@@ -50,7 +51,7 @@ def check_parent(recipe: Recipe, splits: Splits) -> None:
 
 
 def copy_parent(name: str, run_folder: Path) -> None:
-    """The run keeps its own copy, so that it resumes when the parent has changed or gone."""
+    """Copy the parent into the run, so that it resumes when the original has changed or gone."""
     save_model(load_recurrent(find_model(name)), run_folder / PARENT)
 
 

@@ -24,7 +24,7 @@ _DIVERGED = 20  # times the loss of a uniform guess
 
 @dataclass
 class Counters:
-    """With the weights and the optimiser's moments, all that resuming needs.
+    """How far training has come. With the weights and moments, it is all that resuming needs.
 
     Random numbers are seeded afresh from the epoch and the update, so they have no state to keep.
     """
@@ -37,6 +37,8 @@ class Counters:
 
 
 class Learner:
+    """A model with its optimiser and batches."""
+
     def __init__(
         self,
         recipe: Recipe,

@@ -10,7 +10,7 @@ from seqlens.training.loss import output_loss
 
 
 class Objective(nn.Module):
-    """A module, so that DistributedDataParallel can wrap the whole computation."""
+    """The loss as a module, so that DistributedDataParallel can wrap the whole computation."""
 
     def __init__(self, network: Seq2Seq, smoothing: float) -> None:
         super().__init__()

@@ -21,7 +21,7 @@ from seqlens.training.recipe import Recipe
 def prepare(
     recipe: Recipe, splits: Splits, corpus_name: str, parent: RecurrentModel | None = None
 ) -> tuple[RecurrentModel, EncodedPairs]:
-    """The same recipe and pairs always give the same vocabularies and initial weights."""
+    """A model to start from, and its pairs. The same recipe and pairs always give the same."""
     if not splits.train:
         raise SeqlensError("The corpus has no pairs to train on.")
     source, target = (parent.source, parent.target) if parent else _vocabularies(recipe, splits)
@@ -48,7 +48,10 @@ def prepare(
 
 
 def learn_tidying(parts: Sequence[Part], parent: RecurrentModel | None = None) -> Tidying:
-    """The first corpus sets the habits. The others, and a parent, add the words that it lacks."""
+    """How the model is to tidy sentences.
+
+    The first corpus sets the habits. The others, and a parent, add the words that it lacks.
+    """
     tidying = Tidying.learn(parts[0].splits.train)
     for part in parts[1:]:
         tidying = tidying.with_words(CaseTable.learn(source for source, _ in part.splits.train))

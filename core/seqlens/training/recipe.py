@@ -38,6 +38,8 @@ CHATBOT_DEFAULTS: dict[str, Any] = {
 
 
 class Budget(Settings):
+    """How long to train."""
+
     updates: int | None = Field(default=None, ge=1, le=10**9)
     epochs: float | None = Field(default=None, gt=0, le=10**6)
     minutes: float | None = Field(default=None, gt=0, le=10**6)
@@ -61,6 +63,8 @@ class Mixed(ReadOptions):
 
 
 class Recipe(Settings):
+    """All the settings of one run."""
+
     corpus: tuple[str, ...] = Field(min_length=1, max_length=2)  # as on the command line
     architecture: Architecture = Architecture()
     teacher_forcing: TeacherForcing = TeacherForcing()

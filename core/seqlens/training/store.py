@@ -54,6 +54,8 @@ class Measurement(Settings):
 
 @dataclass
 class Log:
+    """The validations so far, and the training loss since the last."""
+
     measurements: list[Measurement]
     loss: float = 0.0  # summed since the last validation
     tokens: int = 0

@@ -34,6 +34,8 @@ class Progress(NamedTuple):
 
 
 class Trainer:
+    """A learner, with validation and checkpoints in a folder."""
+
     def __init__(
         self,
         recipe: Recipe,
@@ -84,7 +86,7 @@ class Trainer:
             yield Progress(learner.position, loss / tokens, learner.epsilon, speed, done.seconds)
 
     def checkpoint(self) -> None:
-        """The resume state goes last: whatever a kill leaves before it is written again."""
+        """Save everything. The resume state goes last: what a kill leaves is written again."""
         if self.learner.rank == 0:
             save_model(self.model, self.folder)
             store.save_measurements(self.log.measurements, self.folder)

@@ -16,6 +16,8 @@ MAX_SENTENCES = 600  # keeps a validation to a second or two
 
 
 class Validation:
+    """The held-out sentences of one corpus, and a model's results on them."""
+
     def __init__(self, model: RecurrentModel, splits: Splits, max_length: int) -> None:
         self.model = model
         self.examples = self._usable(splits.examples("validation"), max_length)
@@ -26,12 +28,12 @@ class Validation:
         self.pairs = EncodedPairs.encode(pairs, model.source, model.target).up_to(max_length)
 
     def losses(self) -> dict[str, float]:
-        """With and without teacher forcing."""
+        """The loss a token, with and without teacher forcing."""
         self.model.network.eval()
         return {"forced_loss": self._loss(epsilon=1), "free_loss": self._loss(epsilon=0)}
 
     def scores(self) -> dict[str, float]:
-        """Of greedy decoding."""
+        """BLEU, chrF and exact matches of greedy decoding."""
         self.model.network.eval()
         sources, references = zip(*self.examples, strict=True)
         traces = Translator(self.model).verbatim.translate_all(sources, SearchSettings(beam=1))

@@ -47,6 +47,8 @@ _OTHER_DOCUMENTS = {
 
 
 class File(NamedTuple):
+    """A file's name and bytes, in memory."""
+
     name: str
     content: bytes
 
@@ -56,7 +58,7 @@ class File(NamedTuple):
 
     @property
     def is_zip(self) -> bool:
-        """After `unpack`, only a workbook still is."""
+        """Whether it is a zip. After `unpack`, only a workbook still is."""
         return self.content.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 

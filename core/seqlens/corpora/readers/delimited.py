@@ -25,6 +25,7 @@ _ANKI_MARKUP = re.compile(
 
 
 def read_delimited(name: str, text: str, options: ReadOptions, found: Findings) -> Table:
+    """The rows of CSV, TSV or the like."""
     count_lines(text, name)
     directives = _directives(text)
     skipped = len(directives) + options.skip_rows

@@ -17,6 +17,7 @@ from seqlens.errors import SeqlensError
 
 
 def open_table(paths: Sequence[Path], options: ReadOptions, found: Findings) -> Table:
+    """The rows of one file or two, in whichever format they are."""
     if len(paths) not in (1, 2):
         raise SeqlensError(
             f"A corpus is one file, or a source and a target file; not {len(paths)}."
@@ -46,6 +47,7 @@ def open_table(paths: Sequence[Path], options: ReadOptions, found: Findings) -> 
 
 
 def plain_text(file: File, encoding: str | None, found: Findings) -> str:
+    """The text of a file that is no workbook."""
     if file.is_zip:
         raise SeqlensError(f"{file.name} is a workbook, not a text file with a sentence a line.")
     return decode(file, encoding, found)

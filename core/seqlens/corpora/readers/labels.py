@@ -79,7 +79,7 @@ def _words(label: str) -> list[str]:
 
 
 def meaning(label: str) -> frozenset[str]:
-    """Empty unless every word is one that labels use."""
+    """What a column's label stands for; empty unless every word is one that labels use."""
     words = _words(label)
     known = [word in _MEANINGS for word in words]
     if not any(known) or label.rstrip().endswith((".", "!", "?")):

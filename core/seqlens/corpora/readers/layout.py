@@ -17,6 +17,8 @@ _ALSO_WORDS = {"it", "he", "no", "hi", "la", "da", "el", "ta", "ja", "id"}
 
 @dataclass(frozen=True)
 class Layout:
+    """Where a table's pairs begin, and which columns hold them."""
+
     start: int  # the first row of pairs
     header: Row | None
     names: list[str]  # one for each column; empty where it has none
@@ -43,6 +45,7 @@ def find_layout(
 
 
 def is_attribution(text: str) -> bool:
+    """Whether a cell is a credit rather than a sentence."""
     return bool(_ATTRIBUTION.match(text.strip()))
 
 

@@ -61,7 +61,7 @@ def _detect(file: File, found: Findings) -> str:
 
 
 def line_end(text: str) -> str:
-    """Only a line feed ends a line, unless the file comes from a classic Mac."""
+    """The character that ends a line: a line feed, except in a classic Mac file."""
     head = text[:_SAMPLE]
     return "\r" if head.count("\r") > 10 * head.count("\n") else "\n"
 
@@ -75,7 +75,7 @@ def count_lines(text: str, name: str) -> int:
 
 
 def lines(text: str) -> Iterator[str]:
-    """Lazily. `str.splitlines` would also break sentences at U+2028, form feeds and the like."""
+    """The lines, lazily. `str.splitlines` would also break at U+2028 and form feeds."""
     end, start = line_end(text), 0
     while start < len(text):
         stop = text.find(end, start)

@@ -52,14 +52,17 @@ def read_corpus(paths: Sequence[Path], options: ReadOptions | None = None) -> Co
 
 
 def preview(paths: Sequence[Path], options: ReadOptions | None = None) -> Preview:
-    """Parses only the first rows, and also answers for a file that is ambiguous."""
+    """What the reader makes of a file.
+
+    Parses only the first rows, and also answers for a file that is ambiguous.
+    """
     return _preview(_Opened(paths, options or ReadOptions()))
 
 
 def read_with_preview(
     paths: Sequence[Path], options: ReadOptions | None = None
 ) -> tuple[Corpus, Preview]:
-    """Both from one pass, as a pipe can be read only once."""
+    """The corpus and its preview from one pass, as a pipe can be read only once."""
     opened = _Opened(paths, options or ReadOptions())
     return _corpus(opened), _preview(opened)
 

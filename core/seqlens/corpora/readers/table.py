@@ -12,7 +12,7 @@ Row = list[str]
 
 @dataclass
 class Findings:
-    """Filled in as a file is opened. A doubt stops reading, but not a preview."""
+    """What was learnt in opening a file. A doubt stops reading, but not a preview."""
 
     format: str = ""
     encodings: list[str] = field(default_factory=list)
@@ -27,6 +27,8 @@ class Findings:
 
 @dataclass(frozen=True)
 class Table:
+    """A stream of rows, with what is known about its columns."""
+
     rows: Iterator[Row]
     names: Row | None = None  # where the format names its columns, so that no row is a header
     ignored: frozenset[int] = frozenset()  # columns that the file declares not to be sentences

@@ -16,6 +16,8 @@ __all__ = ["TASKS", "Alignment", "Link", "Span", "Task", "task_corpus", "true_al
 
 @dataclass(frozen=True)
 class Task:
+    """A generated task: how to draw a source, and how to solve it."""
+
     title: str
     description: str
     examples: tuple[str, str, str]  # sources to try; never in the corpus
@@ -68,7 +70,7 @@ TASKS: dict[str, Task] = {
 
 
 def task_corpus(name: str) -> Corpus:
-    """The same distinct pairs on every call."""
+    """A task's pairs, which are distinct and the same on every call."""
     task = _task(name)
     random = Random(name)
     targets: dict[str, str] = {}

@@ -8,13 +8,18 @@ Span = tuple[int, int]  # text[start:end]
 
 
 class Link(NamedTuple):
+    """A span of the source, and the span of the target that comes from it."""
+
     source: Span
     target: Span
 
 
 @dataclass(frozen=True)
 class Alignment:
-    """Links are spans of characters, in target order, so they fit any tokenisation."""
+    """A source, its right target, and their links.
+
+    Links are spans of characters, in target order, so they fit any tokenisation.
+    """
 
     source: str  # cleaned, as a model sees it
     target: str

@@ -13,6 +13,8 @@ Unit = Literal["word", "subword"]
 
 @dataclass(frozen=True)
 class Grid:
+    """Attention weights with the labels of their rows and columns."""
+
     source: list[Word]
     target: list[Word]
     probabilities: list[float]  # of each target unit
@@ -26,7 +28,10 @@ class Grid:
 
 
 def attention_grid(trace: Trace, hypothesis: Hypothesis | None = None, unit: Unit = "word") -> Grid:
-    """A source word gets the sum of its pieces' weights; a target word, its pieces' mean row."""
+    """A hypothesis's attention, by word or by subword.
+
+    A source word gets the sum of its pieces' weights; a target word, its pieces' mean row.
+    """
     hypothesis = hypothesis or trace.best
     source, target = units(trace.source_tokens, unit), units(hypothesis.tokens, unit)
     probabilities = [math.exp(sum(hypothesis.token_logprobs[w.start : w.stop])) for w in target]
@@ -39,6 +44,7 @@ def attention_grid(trace: Trace, hypothesis: Hypothesis | None = None, unit: Uni
 
 
 def units(tokens: Sequence[str], unit: Unit) -> list[Word]:
+    """The rows or columns that these tokens make."""
     if unit == "word":
         return group_words(tokens)
     return [Word(piece_label(token), i, i + 1) for i, token in enumerate(tokens)]

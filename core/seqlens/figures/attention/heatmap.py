@@ -14,7 +14,7 @@ _LABEL_LENGTH = 18
 
 
 def attention_heatmap(grid: Grid, *, compact: bool = False) -> go.Figure:
-    """`compact` suits a narrow column: smaller cells, and no colour bar."""
+    """The heatmap of a grid. `compact` suits a narrow column: small cells, no colour bar."""
     if grid.weights is None:
         raise SeqlensError("This model has no attention, so there is no heatmap.")
     target = [word.text for word in grid.target]
@@ -28,7 +28,7 @@ def matrix_heatmap(
     *,
     compact: bool = False,
 ) -> go.Figure:
-    """Cells stand at integer positions, so that repeated or numeric labels never merge."""
+    """A heatmap with cells at integer positions, so that repeated labels never merge."""
     row_height = max(13, min(24 if compact else 44, (240 if compact else 330) // len(target)))
     crowd = max(len(source), len(target))
     font = 11 if crowd > 32 else 12 if compact or crowd > 16 else 14

@@ -22,7 +22,7 @@ _CONTEXT_COLUMNS = 16
 
 
 def translation_data(trace: Trace, grid: Grid) -> dict[str, Any]:
-    """For translation.js."""
+    """What translation.js draws: each word, shaded by its probability."""
     forced = len(trace.steering.prefix)
     words = [
         {**word._asdict(), "probability": probability, "forced": word.stop <= forced}
@@ -32,7 +32,7 @@ def translation_data(trace: Trace, grid: Grid) -> dict[str, Any]:
 
 
 def lines_data(grid: Grid) -> dict[str, Any]:
-    """For lines.js."""
+    """What lines.js draws: attention as lines between the two sentences."""
     weights = [_rounded(row, 4) for row in grid.weights or ()]
     rows = ([word.text, *row] for word, row in zip(grid.target, weights, strict=True))
     return {
@@ -44,7 +44,7 @@ def lines_data(grid: Grid) -> dict[str, Any]:
 
 
 def steps_data(trace: Trace, anatomy: Anatomy, kind: AttentionKind) -> dict[str, Any]:
-    """For steps.js. Of each vector, only the first numbers are drawn."""
+    """What steps.js draws: each step's vectors, cut to their first numbers."""
     words = [
         word for word in group_words(trace.source_tokens) for _ in range(word.start, word.stop)
     ]

@@ -14,19 +14,22 @@ _QUOTED = 44  # characters of a hypothesis, from its end
 
 
 class Frame(NamedTuple):
+    """One phase of one step, with its caption."""
+
     step: int  # from 0
     phase: Phase
     caption: str
 
 
 def frames(trace: Trace) -> list[Frame]:
+    """Every frame of the player, in order."""
     last = len(trace.steps) - 1
     steps = (frame for t in range(last + 1) for frame in _step_frames(trace, t))
     return [*steps, Frame(last, "stop", _stop(trace)), Frame(last, "final", _final(trace))]
 
 
 def number(value: float, digits: int = 2) -> str:
-    """With a true minus sign, as the scripts print it."""
+    """A number as the scripts print it, with a true minus sign."""
     text = f"{value:.{digits}f}"
     return text.replace("-", "−" if float(text) else "")
 

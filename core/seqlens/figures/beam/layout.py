@@ -51,7 +51,7 @@ def greedy_path(trace: Trace) -> tuple[int, ...]:
 
 
 def label_width(label: str) -> int:
-    """An estimate: the font is the browser's, and the script squeezes a label that overruns."""
+    """A label's estimated width in pixels. The script squeezes one that overruns."""
     return round(sum(map(_character_width, label)))
 
 

@@ -23,6 +23,7 @@ def verdict_data(trace: Trace, diagnosis: Diagnosis) -> dict[str, Any]:
 
 
 def explain(trace: Trace, diagnosis: Diagnosis) -> str:
+    """The diagnosis in a few sentences."""
     parts = (_comparison, _fate, _cost, _remedy, _split)
     return " ".join(filter(None, (part(trace, diagnosis) for part in parts)))
 

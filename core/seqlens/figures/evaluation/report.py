@@ -26,7 +26,7 @@ _LOG_AXIS = {"type": "log", "minorloglabels": "complete", "automargin": True}
 
 
 def system_colours(report: Report) -> list[str]:
-    """Two widths of one model keep the colours that widths have everywhere."""
+    """A colour for each system. Two widths of one model keep the widths' usual colours."""
     colours = [beam_colour(system.settings.beam) for system in report.systems]
     one_model = len({system.model for system in report.systems}) == 1
     distinct = len(set(colours) - {GREY}) == len(colours)
@@ -34,7 +34,7 @@ def system_colours(report: Report) -> list[str]:
 
 
 def scores_data(report: Report) -> dict[str, Any]:
-    """For the view `evaluation_scores`."""
+    """What evaluation_scores.js draws."""
     systems = [
         {
             **system.model_dump(include={"label", "length_ratio", "exact"}),
@@ -93,7 +93,7 @@ def sweep_chart(curves: Sequence[Curve], quantity: Quantity = "bleu") -> go.Figu
 
 
 def sentences_data(report: Report, table: SentenceTable, rows: Sequence[int]) -> dict[str, Any]:
-    """For the view `evaluation_sentences`."""
+    """What evaluation_sentences.js draws."""
     systems = zip(report.systems, system_colours(report), strict=True)
     return {
         "systems": [{"label": system.label, "colour": colour} for system, colour in systems],

@@ -33,6 +33,8 @@ _OWN_DASHES = ("dash", "dot", "dashdot", "longdash")
 
 
 class Series(NamedTuple):
+    """One setting's runs, with the look of its line."""
+
     label: str
     runs: Sequence[Run]  # one a seed
     colour: str
@@ -50,7 +52,7 @@ def study_series(label: str, runs: Sequence[Run]) -> Series:
 
 
 def own_series(label: str, run: Run, number: int) -> Series:
-    """A user's runs are grey, and told apart by their dashes."""
+    """The series of a user's run: grey, and told apart by its dashes."""
     return Series(label, [run], palette.GREY, _OWN_DASHES[number % len(_OWN_DASHES)])
 
 

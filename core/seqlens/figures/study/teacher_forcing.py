@@ -71,7 +71,7 @@ def learning_curves(chosen: Sequence[Series]) -> go.Figure:
 
 
 def epsilon_curve(run: Run) -> tuple[list[int], list[float]]:
-    """ε from the schedule itself: the few validations would draw a cut-off as a slope."""
+    """ε at each update, from the schedule: the few validations would blur a cut-off."""
     schedule = TeacherForcing(**run.recipe["teacher_forcing"])
     logged = [np.array(run.curves[name], float) for name in Position._fields]
     updates = np.unique(np.linspace(0, logged[0][-1], _EPSILON_POINTS).astype(int))

@@ -28,6 +28,8 @@ _SCHEDULE_POINTS = 200
 
 
 class Curve(NamedTuple):
+    """One run's log, for a chart of several."""
+
     name: str
     schedule: str
     measurements: Sequence[Measurement]
@@ -53,7 +55,7 @@ def score_chart(measurements: Sequence[Measurement]) -> go.Figure:
 
 
 def overlay_chart(curves: Sequence[Curve], quantity: str, axis: str = "update") -> go.Figure:
-    """Runs that each have a schedule of their own take its colour."""
+    """One quantity for several runs. Runs of different schedules take those colours."""
     figure = _chart(AXES[axis], QUANTITIES[quantity], height=380)
     by_schedule = len({curve.schedule for curve in curves}) == len(curves)
     for number, (curve, colour) in enumerate(zip(curves, cycle(SERIES))):

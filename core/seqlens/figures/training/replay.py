@@ -15,7 +15,7 @@ _SPARE_ROWS = 4
 
 
 def replay_unit(task: str | None) -> Unit:
-    """The digits of a date are copied one by one, which whole words would hide."""
+    """The unit to draw a task in: subwords for dates, whose digits are copied one by one."""
     return "subword" if task == "dates" else "word"
 
 

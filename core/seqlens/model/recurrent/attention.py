@@ -20,7 +20,7 @@ class Memory(NamedTuple):
 
 
 class AttentionOutput(NamedTuple):
-    """One look at the source for each query."""
+    """The scores, weights and context vector for each query."""
 
     query: Tensor  # (batch, queries, width)
     scores: Tensor  # (batch, queries, source)
@@ -43,7 +43,7 @@ class Attention(nn.Module):
     def forward(
         self, query: Tensor, memory: Memory, weights: Tensor | None = None
     ) -> AttentionOutput:
-        """`weights`, if given, stand in for the softmax: the model is made to look elsewhere."""
+        """Attend to `memory`. `weights`, if given, stand in for the softmax."""
         scores = self.score(query, memory.keys).masked_fill(memory.padding, -torch.inf)
         weights = scores.softmax(-1) if weights is None else weights.expand_as(scores)
         return AttentionOutput(query, scores, weights, weights @ memory.values)

@@ -16,6 +16,8 @@ _MODULES: dict[Cell, type[nn.RNN | nn.GRU | nn.LSTM]] = {
 
 
 class Recurrent(nn.Module):
+    """One layer of plain RNN, GRU or LSTM cells."""
+
     def __init__(self, cell: Cell, input_width: int, width: int) -> None:
         super().__init__()
         self.cell = cell
@@ -26,7 +28,7 @@ class Recurrent(nn.Module):
             nn.init.ones_(self.rnn.get_parameter("bias_hh_l0")[width : 2 * width])
 
     def state_from(self, context: Tensor) -> LayerState:
-        """An LSTM starts with the context vector as its memory cell too."""
+        """The first state. An LSTM takes the context vector as its memory cell too."""
         return (context, context) if self.cell == "lstm" else (context,)
 
     def forward(self, inputs: Tensor, state: LayerState | None = None) -> Tensor:

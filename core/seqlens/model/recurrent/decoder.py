@@ -15,11 +15,15 @@ State = tuple[LayerState, ...]  # bottom layer first
 
 
 class Decoded(NamedTuple):
+    """The decoder's output, before it is compared with the vocabulary."""
+
     features: Tensor  # [aₜ; sₜ], or sₜ alone: (batch, steps or hypotheses, ·)
     reading: AttentionOutput | None  # what attention made of the source
 
 
 class Decoder(nn.Module):
+    """The recurrent decoder, with Luong's attention, Bahdanau's or none."""
+
     def __init__(self, architecture: Architecture, vocabulary_size: int, dropout: float) -> None:
         super().__init__()
         width, kind = architecture.width, architecture.attention
@@ -96,4 +100,5 @@ def _joined(hidden: Tensor, attended: AttentionOutput | None) -> Decoded:
 
 
 def select_rows(state: State, rows: Tensor) -> State:
+    """The state of the hypotheses in `rows`."""
     return tuple(tuple(part.index_select(0, rows) for part in layer) for layer in state)

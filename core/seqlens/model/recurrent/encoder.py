@@ -9,6 +9,8 @@ from seqlens.model.recurrent.layers import Dropout, ScaledEmbedding
 
 
 class Encoder(nn.Module):
+    """The recurrent encoder."""
+
     def __init__(self, architecture: Architecture, vocabulary_size: int, dropout: float) -> None:
         super().__init__()
         self.reverse_source = architecture.reverse_source

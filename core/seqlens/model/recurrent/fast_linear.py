@@ -17,7 +17,7 @@ _packed = WeakIdKeyDictionary()  # weight → (its version, its packed copy)
 
 
 def is_packable(inputs: Tensor, weight: Tensor) -> bool:
-    """Only while decoding with a loaded model: packed weights take no gradient."""
+    """Whether the fast product applies: a few rows, and a weight that takes no gradient."""
     frozen = torch.is_inference_mode_enabled() and not (
         weight.requires_grad or weight.is_inference()
     )

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 
 class ScaledEmbedding(nn.Embedding):
-    """Small weights suit the output layer that is tied to them; the scale suits the cell."""
+    """An embedding with small weights, for the tied output layer, scaled up for the cell."""
 
     def reset_parameters(self) -> None:
         nn.init.normal_(self.weight, std=self.embedding_dim**-0.5)

@@ -69,7 +69,7 @@ def as_recurrent(model: TranslationModel) -> RecurrentModel:
 
 
 def save_model(model: RecurrentModel, folder: Path, *, half: bool = False) -> None:
-    """config.json comes last: a folder that has it is a whole model."""
+    """Write a model's folder. config.json comes last: a folder that has it is whole."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, vocabulary in zip(VOCABULARIES, (model.source, model.target), strict=True):
         write_bytes(folder / name, vocabulary.proto)

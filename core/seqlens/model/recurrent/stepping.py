@@ -24,7 +24,7 @@ class RecurrentState(NamedTuple):
 
 
 class Stepping:
-    """A base class. A subclass gives `encode` and `predict`."""
+    """The methods of a `StepModel`, for a subclass that gives `encode` and `predict`."""
 
     @property
     def device(self) -> torch.device:
