@@ -52,7 +52,7 @@ class Tidier(Settings):
         )
 
     def tidy(self, text: str, stop: str | None = None) -> str:
-        """The tidied text. `stop` is the mark to add if it has none; by default its words decide."""
+        """The tidied text. `stop` is the mark to add if it has none; else its words decide."""
         text = self._usual_marks(clean(text))
         careful = text[:1].isupper() and text.endswith(tuple(STOPS))
         if self.full_stop and _OPEN_ENDED.search(text[-12:]):
