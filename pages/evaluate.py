@@ -28,7 +28,7 @@ with bar:
     st.space("stretch")
     metric = views.metric_picker()
 with notes:
-    test_set = None if stored else data.chosen_set(source, translator.model.data)
+    test_set = None if stored else data.chosen_set(source, translator.model.data, name)
     result = jobs.evaluation_of(systems, test_set) if test_set else None
 if not (report := result.report if result else stored):
     st.stop()

@@ -1,5 +1,6 @@
 """The sentence, model and search settings that follow the user between pages, in the URL."""
 
+import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import get_args
@@ -11,6 +12,7 @@ from seqlens.errors import SeqlensError
 from seqlens.model.config import MAX_TOKENS, TrainingData
 from seqlens.search.settings import LengthNorm, SearchSettings
 from seqlens.search.translator import Translator
+from seqlens.text.cleaning import clean
 from seqlens.text.sentences import split_sentences
 from ui.examples import FIRST_SENTENCE, examples_for
 from ui.messages import literal, show_note
@@ -19,6 +21,7 @@ from ui.models import get_translator, model_labels
 MAX_PAGE_BEAM = 20
 MAX_PAGE_STEPS = 300
 _OFFERED = "_offered_examples"
+_WHOLE = "whole"
 _FEW_PAIRS = 20_000
 _MAX_TYPED = 50_000  # characters
 
@@ -88,10 +91,19 @@ def typed_sentences(text: str) -> list[str]:
             f"The text has {len(text):,} characters; the limit is {MAX_TOKENS} tokens a sentence."
         )
     sentences = split_sentences(text)
+    if len(sentences) > 1 and st.query_params.get(_WHOLE) == as_one_sentence(text)[_WHOLE]:
+        return [clean(text)]
     if not sentences:
         show_note("Type a sentence above and press Enter.")
         st.stop()
     return sentences
+
+
+def as_one_sentence(text: str) -> dict[str, str]:
+    """A link's query for `text` unsplit, as a test set's line is scored. It lapses on an edit."""
+    if len(split_sentences(text)) < 2:
+        return {"text": text}
+    return {"text": text, _WHOLE: f"{zlib.crc32(text.encode(errors='replace')):x}"}
 
 
 def first_sentence(sentences: list[str]) -> str:

@@ -15,7 +15,7 @@ from seqlens.evaluation import sweep
 from seqlens.evaluation.report import MEASUREMENTS, Curve, Gap, save_report, stored_report
 from seqlens.evaluation.scoring import evaluate, mismatches
 from seqlens.evaluation.systems import System, decode, fingerprint
-from seqlens.evaluation.testsets import sample_set, whole_corpus
+from seqlens.evaluation.testsets import open_set, sample_set, whole_corpus
 from seqlens.figures.evaluation.report import length_chart, sentences_csv, sweep_chart
 from seqlens.model.registry import find_model
 from seqlens.search.settings import SearchSettings
@@ -185,3 +185,14 @@ def test_no_sample_is_in_the_corpus(language, monkeypatch):
     sides = [s for e in sample_set(("en", language)).examples for s in (e.source, *e.references)]
     assert len(sides) >= 60
     assert [side for side in sides if key(side) in known] == []
+
+
+def test_every_line_of_a_users_test_set_counts_as_in_sacrebleu(en_fr, tmp_path):
+    rows = 3 * [("I like the green tea.", "J'aime le thé vert.")]
+    rows += [("I like the green tea.", "Le thé me plaît."), ("It is very cold.", "Il gèle dehors.")]
+    (tmp_path / "test.tsv").write_text("".join(f"{s}\t{t}\n" for s, t in rows), "utf-8")
+    system = System(en_fr, seqlens.SearchSettings())
+    report = evaluate([system], open_set([str(tmp_path / "test.tsv")])).report
+    outputs = [en_fr.translate(source).text for source, _ in rows]
+    wanted = sacrebleu.corpus_bleu(outputs, [[target for _, target in rows]]).score
+    assert (report.sentences, report.systems[0].bleu) == (5, pytest.approx(wanted))

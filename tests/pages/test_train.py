@@ -205,3 +205,13 @@ def test_the_chatbot_offers_its_download():
     page = open_page(tr_data="Chatbot")
     assert "chatbot-ko is not on this machine yet" in text_of(page)
     assert button(page, "Start").disabled
+
+
+def test_start_says_why_another_name_alone_makes_no_run(monkeypatch):
+    monkeypatch.setattr("seqlens.runs.run.is_occupied", lambda _: True)
+    page = press(open_page(tr_preset="Quick"), "Start")
+    list_runs()[0].report(state="running")
+    assert "already training" not in text_of(press(page, "Start"))
+    next(box for box in page.text_input if box.label == "Name").set_value("other")
+    assert "grammar is already training" in text_of(press(page, "Start"))
+    assert len(list_runs()) == 1

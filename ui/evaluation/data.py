@@ -10,6 +10,8 @@ from seqlens.evaluation.systems import fingerprint
 from seqlens.evaluation.testsets import EvaluationSet, open_set, sample_set
 from seqlens.model.config import TrainingData
 from seqlens.model.registry import find_model
+from seqlens.runs.run import Run
+from seqlens.runs.training_corpus import held_out_set
 from seqlens.search.translator import Translator
 from ui.evaluation.uploads import uploaded_set
 from ui.files import download_all
@@ -44,30 +46,38 @@ def measurements(translator: Translator) -> Report | None:
     return None
 
 
-def chosen_set(source: str, trained_on: TrainingData) -> EvaluationSet | None:
-    """None, under a message or a prompt, while there is nothing to score."""
+def chosen_set(source: str, trained_on: TrainingData, model: str = "") -> EvaluationSet | None:
+    """The sentences to score; None, under a message or a prompt, while there are none."""
     if source == UPLOAD:
         return uploaded_set()
     samples = None if trained_on.corpus in TASKS else sample_set(trained_on.languages)
     if source != TEST_SPLIT and samples:
         return samples
     if source == TEST_SPLIT or trained_on.corpus in _CORPORA:
-        return _test_split(trained_on.corpus)
+        return _test_split(trained_on.corpus, _run_with_own_pairs(model))
     show_note("There are no samples in this model's languages. Choose Upload, and add a test file.")
     return None
 
 
-def _test_split(own: str) -> EvaluationSet | None:
+def _run_with_own_pairs(model: str) -> Run | None:
+    """The run of a model that was trained on a user's file, which visitors may not read."""
+    run = Run(find_model(model)) if model and may_change() else None
+    return run if run and run.exists() and run.setup().origin.sha256 else None
+
+
+def _test_split(own: str, run: Run | None) -> EvaluationSet | None:
     picked = st.selectbox(
         "Corpus",
         _CORPORA,
         None,
-        placeholder=f"The model's own: {own}" if own in _CORPORA else "Choose a corpus",
+        placeholder=f"The model's own: {own}" if run or own in _CORPORA else "Choose a corpus",
         key="testset",
         bind="query-params",
         label_visibility="collapsed",
         width=320,
     )
+    if run and not picked:
+        return _held_out(run, run.setup().origin.sha256)
     name = picked or own
     if name not in _CORPORA:
         show_note("Choose a corpus, or choose Upload and add a test file of your own.")
@@ -84,6 +94,11 @@ def _test_split(own: str) -> EvaluationSet | None:
 @st.cache_resource(max_entries=len(_CORPORA), show_spinner="Reading the corpus")
 def _open(name: str) -> EvaluationSet:
     return open_set([name])
+
+
+@st.cache_resource(max_entries=4, show_spinner="Reading the corpus")
+def _held_out(_run: Run, checksum: str | None) -> EvaluationSet:
+    return held_out_set(_run)
 
 
 def _offer_download(name: str) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from seqlens.evaluation.systems import System
 from seqlens.search.translator import Translator
-from ui.controls import MAX_PAGE_BEAM, search_controls, set_state
+from ui.controls import MAX_PAGE_BEAM, as_one_sentence, search_controls, set_state
 from ui.models import get_translator, model_labels
 from ui.navigation import page_file
 
@@ -33,23 +33,26 @@ def system_controls(translator: Translator) -> list[System]:
     if rival == _NOTHING:
         return [first]
     st.caption("at beam", width="content")
+    usual = 1 if rival == _ITSELF else settings.beam  # so that only one thing differs
     beam = st.number_input(
         "Beam width of the second system",
         1,
         MAX_PAGE_BEAM,
-        1,
+        None,
+        placeholder=str(usual),
         key="rival_beam",
         bind="query-params",
         label_visibility="collapsed",
         width=130,
     )
     other = translator if rival == _ITSELF else get_translator(rival)
-    return [first, System(other, settings.replace(beam=beam))]
+    return [first, System(other, settings.replace(beam=beam or usual))]
 
 
 def open_in_translate(systems: Sequence[System], clicked: Mapping[str, Any]) -> None:
     """A callback."""
     system, text = systems[clicked["system"]], clicked["source"]
     set_state(text=text, model=system.translator.name, beam=system.settings.beam, prefix="")
+    set_state(as_typed=False)
     # This page has no widget for the sentence, so setting it does not reach the URL.
-    st.switch_page(page_file("translate"), query_params={"text": text})
+    st.switch_page(page_file("translate"), query_params=as_one_sentence(text))

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from seqlens.corpora.readers import ReadOptions, read_with_preview
+from seqlens.corpora.readers import ReadOptions
 from seqlens.errors import SeqlensError
-from seqlens.evaluation.testsets import EvaluationSet, whole_corpus
+from seqlens.evaluation.testsets import EvaluationSet, read_test_file
 from ui.files import Files, format_corrections, on_disk
 from ui.messages import show_note
 from ui.permissions import LOCKED, may_change
@@ -28,8 +28,7 @@ def uploaded_set() -> EvaluationSet | None:
     if not first:
         show_note(
             "Upload TSV, CSV, JSON, JSON Lines, TMX or xlsx, or two text files with a sentence on "
-            f"each line: up to {MAX_SENTENCES:,} sentences. All of the file is scored. A source "
-            "that occurs several times is one sentence with several references."
+            f"each line: up to {MAX_SENTENCES:,} sentences. Every line is scored, repeated or not."
         )
         return None
     data, notes = _read(upload, options.model_dump_json(), options, files)
@@ -63,11 +62,10 @@ def _read(
     upload: str, corrections: str, _options: ReadOptions, _files: Files
 ) -> tuple[EvaluationSet, list[str]]:
     with on_disk(_files) as paths:
-        corpus, detected = read_with_preview(paths, _options)
-    data = whole_corpus(corpus)
+        data, notes = read_test_file(paths, _options)
     if len(data.examples) > MAX_SENTENCES:
         raise SeqlensError(
             f"{data.name} has {len(data.examples):,} sentences; this page takes {MAX_SENTENCES:,}. "
             "The command seqlens evaluate takes more."
         )
-    return data, detected.notes
+    return data, notes

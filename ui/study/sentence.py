@@ -13,6 +13,7 @@ from seqlens.search.settings import SearchSettings
 from seqlens.text.cleaning import clean
 from ui.controls import first_sentence, set_state, typed_sentences
 from ui.examples import EXAMPLES, FIRST_SENTENCE
+from ui.messages import show_note
 from ui.models import get_trace, get_translator
 from ui.reading import show_changes, show_notes, show_reading
 from ui.study.entries import BASE
@@ -65,9 +66,14 @@ def reference_box(sentence: str) -> str:
         placeholder=suggested,
     )
     st.session_state[_LAST_PAIR] = sentence, typed
-    read = get_translator(f"study/{BASE}").read_translation(typed, like=sentence)
+    reader = get_translator(f"study/{BASE}")
+    read = reader.read_translation(typed, like=sentence)
     if read != clean(typed):
         show_changes("Read as", typed, read)
+    if unknown := reader.unwritable(read or suggested):
+        show_note(
+            f"The models cannot write {' '.join(unknown)}, so its loss is that of an unknown."
+        )
     return read or suggested
 
 

@@ -12,7 +12,7 @@ import torch
 from seqlens.errors import SeqlensError
 from seqlens.figures.training.curves import schedule_chart
 from seqlens.runs.estimate import Estimate, estimate
-from seqlens.runs.library import MAX_NAME, checked_name
+from seqlens.runs.library import MAX_NAME, checked_name, list_runs
 from seqlens.runs.presets import Preset, preset_choices, variants
 from seqlens.runs.queue import spare_threads
 from seqlens.runs.starting import start_runs
@@ -146,10 +146,19 @@ def _start_button(plan: Plan | None) -> None:
 
 
 def _start(plan: Plan) -> None:
+    before = set(list_runs())
     runs = start_runs(plan.recipes, plan.corpus, plan.device)
     st.session_state[RUN_KEY] = runs[0].name
     st.session_state[_WANTED_TAB] = RUN_TAB if len(runs) == 1 else ALL_TAB
-    st.session_state[OVERLAY_KEY] = []  # which shows the newest
+    st.session_state[OVERLAY_KEY] = [run.name for run in runs] if len(runs) > 1 else []
+    # A second click on the same name is a double click. Under another name, it needs an answer.
+    wishes = zip(plan.recipes, runs, strict=True)
+    twins = [run.name for wish, run in wishes if run in before and not run.name.startswith(wish)]
+    if twins:
+        raise SeqlensError(
+            f"{', '.join(twins)} is already training on these pairs with these settings, and would "
+            "give the same model. Change a setting, such as the seed, to start another."
+        )
 
 
 def open_wanted_tab() -> None:

@@ -102,11 +102,9 @@ def fits(trace: Trace, hypothesis: Hypothesis) -> bool:
 
 def _usual_split(translator: Translator, trace: Trace, translation: str) -> Hypothesis:
     target = translator.encode_target(translation)
-    banned = translator.model.target.banned_ids
-    unknown = [token for i, token in zip(*target, strict=True) if i in banned]
-    if unknown:
+    if unknown := translator.unwritable(translation):
         raise SeqlensError(
-            f"This model cannot write {' '.join(dict.fromkeys(unknown))}: it never saw it in "
+            f"This model cannot write {' '.join(unknown)}: it never saw it in "
             "training, so no search can find your translation."
         )
     if not join_tokens(target.tokens):

@@ -74,14 +74,12 @@ def robustness(
 def _own_set(translator: "Translator", options: ReadOptions, split: Split | None) -> EvaluationSet:
     from seqlens.model.registry import find_model
     from seqlens.runs.run import Run
-    from seqlens.runs.training_corpus import stored_splits
+    from seqlens.runs.training_corpus import held_out_set
 
     run, corpus = Run(find_model(translator.name)), translator.model.data.corpus
     if run.exists() and split != "all":
-        splits, part = stored_splits(run), split or "test"
-        if examples := splits.examples(part):
-            return EvaluationSet(corpus, part, examples, splits.languages)
-    elif known_name([corpus]):
+        return held_out_set(run, split or "test")
+    if known_name([corpus]):
         return open_set([corpus], options, split)
     raise SeqlensError(f"No held-out pairs of {translator.name} are at hand. Name a corpus.")
 

@@ -12,7 +12,7 @@ from seqlens.search.settings import SearchSettings
 from seqlens.text.cleaning import clean
 
 if TYPE_CHECKING:
-    from seqlens import Trace
+    from seqlens import Trace, Translator
 
 
 def score(
@@ -28,7 +28,7 @@ def score(
     for number, line in enumerate(input_lines(), 1):
         with at_line(number):
             trace = translator.score(*_pair(line), settings) if clean(line) else None
-        for note in reading_notes(trace) if trace else ():
+        for note in [*reading_notes(trace), *_target_notes(translator, trace)] if trace else ():
             typer.echo(f"Line {number}: {note}", err=True)
         print(json_line(trace) if as_json else _logprob(trace), flush=True)
 
@@ -38,6 +38,11 @@ def _pair(line: str) -> tuple[str, str]:
     if len(cells) < 2 or any(map(clean, cells[2:])):
         raise SeqlensError(f"Expected source<TAB>target, but found {len(cells) - 1} tabs.")
     return cells[0], cells[1]
+
+
+def _target_notes(translator: "Translator", trace: "Trace") -> list[str]:
+    unknown = " ".join(translator.unwritable(trace.text))
+    return [f"The model cannot write {unknown}, and scores it as unknown."] * bool(unknown)
 
 
 def _logprob(trace: "Trace | None") -> str:

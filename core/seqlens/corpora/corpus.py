@@ -23,16 +23,20 @@ class Corpus:
         return Corpus(self.name, pairs, self.dropped, (self.languages[1], self.languages[0]))
 
 
-def clean_pairs(rows: Iterable[Pair]) -> tuple[list[Pair], Counter[str]]:
-    """The distinct cleaned pairs in order, and how many rows were dropped, by reason."""
-    pairs: dict[Pair, None] = {}
+def clean_pairs(
+    rows: Iterable[Pair], *, keep_repeats: bool = False
+) -> tuple[list[Pair], Counter[str]]:
+    """The cleaned pairs in order, and how many rows were dropped, by reason."""
+    pairs: list[Pair] = []
+    seen: set[Pair] = set()
     dropped: Counter[str] = Counter()
     for source, target in rows:
         pair = clean(source), clean(target)
         if not all(pair):
             dropped["empty side"] += 1
-        elif pair in pairs:
+        elif pair in seen and not keep_repeats:
             dropped["repeated pair"] += 1
         else:
-            pairs[pair] = None
-    return list(pairs), dropped
+            pairs.append(pair)
+            seen.add(pair)
+    return pairs, dropped

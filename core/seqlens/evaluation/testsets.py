@@ -10,8 +10,8 @@ from typing import Literal
 
 from seqlens.corpora.catalogue import CATALOGUE
 from seqlens.corpora.corpus import Corpus
-from seqlens.corpora.readers import ReadOptions
-from seqlens.corpora.sources import known_name, open_corpus, open_splits
+from seqlens.corpora.readers import ReadOptions, read_with_preview
+from seqlens.corpora.sources import corpus_paths, known_name, open_corpus, open_splits
 from seqlens.corpora.splits import Example, group_by_source
 from seqlens.errors import SeqlensError
 from seqlens.metrics.scores import tokenizer_for
@@ -73,12 +73,24 @@ def open_set(
 ) -> EvaluationSet:
     """The sentences to score: by default a named corpus's test split, or all of a file."""
     split = split or ("test" if known_name(spec) else "all")
+    if split == "all" and not known_name(spec):
+        return read_test_file(corpus_paths(spec), options)[0]
     if split == "all":
         return whole_corpus(open_corpus(spec, options))
     name, splits = " and ".join(Path(part).name for part in spec), open_splits(spec, options)
     if not (examples := splits.examples(split)):
         raise SeqlensError(f"{name} is too small to have a {split} split. Score all of it.")
     return EvaluationSet(name, split, examples, splits.languages)
+
+
+def read_test_file(
+    paths: Sequence[Path], options: ReadOptions | None = None
+) -> tuple[EvaluationSet, list[str]]:
+    """A user's test set, and the reader's notes. Every line counts, as in sacrebleu."""
+    corpus, detected = read_with_preview(paths, options, keep_repeats=True)
+    examples = [Example(source, (target,)) for source, target in corpus.pairs]
+    data = EvaluationSet(corpus.name, "all", examples, corpus.languages, corpus.dropped)
+    return data, detected.notes
 
 
 def whole_corpus(corpus: Corpus) -> EvaluationSet:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from seqlens.corpora.catalogue import CATALOGUE, is_flipped
 from seqlens.corpora.corpus import Corpus, Pair
@@ -13,6 +14,7 @@ from seqlens.corpora.sources import corpus_paths, known_name, open_splits
 from seqlens.corpora.splits import Splits, split_corpus
 from seqlens.corpora.tasks import TASKS
 from seqlens.errors import DamagedError, SeqlensError
+from seqlens.evaluation.testsets import EvaluationSet
 from seqlens.runs.run import MIXED_PAIRS, PAIRS, RUN, Origin, Run
 from seqlens.text.subwords import Vocabulary
 from seqlens.training.recipe import Mixed, Recipe
@@ -73,6 +75,14 @@ def stored_splits(run: Run) -> Splits:
     """The splits of a run's first corpus."""
     origin = run.setup().origin
     return _open_stored(run, origin, PAIRS, None)
+
+
+def held_out_set(run: Run, split: Literal["test", "validation"] = "test") -> EvaluationSet:
+    """The sentences of a run's first corpus that it did not train on."""
+    splits, name = stored_splits(run), run.setup().origin.name
+    if not (examples := splits.examples(split)):
+        raise SeqlensError(f"{name} is too small to have a {split} split.")
+    return EvaluationSet(name, split, examples, splits.languages)
 
 
 def stored_mixed(run: Run) -> list[Splits]:

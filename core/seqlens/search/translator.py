@@ -151,6 +151,11 @@ class Translator:
     def encode_target(self, text: str) -> Encoding:
         return _encode(self.model.target, text, "translation")
 
+    def unwritable(self, text: str) -> list[str]:
+        """The characters of a translation that the model never saw, and so cannot write."""
+        encoding, banned = self.model.target.encode(clean(text)), self.model.target.banned_ids
+        return list(dict.fromkeys(token for i, token in zip(*encoding, strict=True) if i in banned))
+
     def prefix_ids(self, text: str) -> tuple[int, ...]:
         if not clean(text):
             return ()

@@ -60,11 +60,11 @@ def preview(paths: Sequence[Path], options: ReadOptions | None = None) -> Previe
 
 
 def read_with_preview(
-    paths: Sequence[Path], options: ReadOptions | None = None
+    paths: Sequence[Path], options: ReadOptions | None = None, *, keep_repeats: bool = False
 ) -> tuple[Corpus, Preview]:
     """The corpus and its preview from one pass, as a pipe can be read only once."""
     opened = _Opened(paths, options or ReadOptions())
-    return _corpus(opened), _preview(opened)
+    return _corpus(opened, keep_repeats), _preview(opened)
 
 
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:
@@ -81,9 +81,10 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     return list(lines(text))
 
 
-def _corpus(opened: "_Opened") -> Corpus:
+def _corpus(opened: "_Opened", keep_repeats: bool = False) -> Corpus:
     _refuse_doubts(opened.found)
-    pairs, dropped = clean_pairs(opened.pairs(chain(opened.sample, opened.rest)))
+    rows = opened.pairs(chain(opened.sample, opened.rest))
+    pairs, dropped = clean_pairs(rows, keep_repeats=keep_repeats)
     _refuse_doubts(opened.found)
     dropped += opened.found.dropped
     if not pairs:
