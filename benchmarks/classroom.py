@@ -39,7 +39,7 @@ class Student:
     def check(self, turn):
         wanted = self.translator.translate(self.sentence(turn), self.beam).text
         expect(self.page.locator(".translation")).to_have_attribute("aria-label", wanted)
-        columns = self.page.locator(".st-key-chart-attention .xtick text")
+        columns = self.page.locator(".st-key-chart-attention .columns text")
         expect(columns.get_by_text(str(self.number + 2), exact=True)).to_have_count(1)
         assert not self.faults + self.page.get_by_test_id("stException").all_inner_texts()
 

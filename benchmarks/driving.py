@@ -44,12 +44,24 @@ def launch_browser(playwright):
     return playwright.chromium.launch(executable_path=find_chromium(), args=flags)
 
 
+def find_firefox():
+    return shutil.which("firefox") or shutil.which("firefox-esr")
+
+
+def launch_firefox(playwright):
+    """An ordinary Firefox, driven over WebDriver BiDi."""
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=find_firefox())
+
+
+def new_context(browser):
+    """A laptop's window with no history."""
+    return browser.new_context(viewport={"width": 1366, "height": 768})
+
+
 @contextmanager
 def running_app(home, *flags, command=_STREAMLIT, cwd=ROOT, **env):
     """The app on a free loopback port, without SEQLENS_DATA unless `env` sets it."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     environment = {k: v for k, v in os.environ.items() if k != "SEQLENS_DATA"}
     environment |= {"SEQLENS_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true", **env}
     port_flag = "--server.port" if "streamlit" in command else "--port"
@@ -60,7 +72,7 @@ def running_app(home, *flags, command=_STREAMLIT, cwd=ROOT, **env):
         stdout=subprocess.DEVNULL,
     )
     try:
-        _wait_for(port, process)
+        wait_for_port(port, process)
         yield App(f"http://127.0.0.1:{port}", Path(home), process.pid)
     finally:
         process.kill()
@@ -93,7 +105,13 @@ def go_to(page, title):
     settle(page)
 
 
-def _wait_for(port, process):
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port, process):
     deadline = time.monotonic() + 120
     while process.poll() is None and time.monotonic() < deadline:
         try:

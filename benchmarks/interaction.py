@@ -9,14 +9,14 @@ import psutil
 from benchmarks.driving import app_in_browser, running_app, settle
 
 COMMAND = (sys.executable, "-m", "seqlens", "app")
-HEATMAP = ".st-key-chart-attention .xtick"
+HEATMAP = ".st-key-chart-attention .columns text"
 # Each page's text box, and the part of its main picture that changes with the sentence.
 PAGES = {
     "": ("Sentence", HEATMAP),
     "beam_search": ("Sentence", ".beam-player .normalised .text"),
     "beam_sizes": ("Sentence", ".widths .width"),
     "teacher_forcing": ("English sentence", ".forcing .step"),
-    "architectures": ("English sentence", ".st-key-chart-attention-additive .xtick"),
+    "architectures": ("English sentence", ".st-key-chart-attention-additive .columns text"),
     "bleu": ("Candidate", ".gram-row"),
 }
 THINGS = ("car", "house", "bicycle", "table", "boat", "horse", "book", "hat")
@@ -26,7 +26,10 @@ BUYERS = ("sister", "brother", "mother", "father", "uncle", "friend")
 STOPWATCH = """selector => {
   const roots = () => [document, ...[...document.querySelectorAll("[data-testid^=stBidi]")]
     .map(host => host.shadowRoot).filter(Boolean)];
-  const text = () => roots().flatMap(root => [...root.querySelectorAll(selector)])
+  // A selector may begin with the class of a view's host, which a shadow root cannot see.
+  const [, host, inner] = selector.match(/^(\\.st-key-\\S+ )?(.*)$/);
+  const text = () => roots().filter(root => !host || root.host?.closest(host))
+    .flatMap(root => [...root.querySelectorAll(inner)])
     .map(element => element.textContent).join();
   const frame = () => new Promise(requestAnimationFrame);
   const before = text();

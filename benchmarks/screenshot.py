@@ -5,6 +5,6 @@ from benchmarks.driving import ROOT, app_in_browser, settle
 with app_in_browser() as (app, browser):
     page = browser.new_page(viewport={"width": 1366, "height": 740})
     page.goto(app.link(step=5))
-    page.wait_for_selector(".st-key-chart-attention .xtick")
+    page.wait_for_selector(".st-key-chart-attention .columns text")
     settle(page)
     page.screenshot(path=ROOT / "docs" / "images" / "translate.png")

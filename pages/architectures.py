@@ -2,21 +2,22 @@
 
 import streamlit as st
 
-from seqlens.figures.study.series import ARCHITECTURE_LABELS
+from seqlens.figures.study.names import ARCHITECTURE_LABELS
 from ui.navigation import begin_page
 from ui.study import architectures
 from ui.study.entries import pick_entries
 from ui.study.results import show_scores, show_verdicts
 from ui.study.sentence import english_bar
+from ui.study.state import ArchitecturesState
 
 begin_page(
     "Architectures",
     "English-to-French models trained alike, with one part changed at a time. "
     "Try a long sentence: without attention, all of it must fit into one vector.",
+    ArchitecturesState,
 )
 sentence = english_bar()
-usual = [name for name in ARCHITECTURE_LABELS if name != "plain-rnn-slow"]
-entries = pick_entries("Models", ARCHITECTURE_LABELS, usual, "models")
+entries = pick_entries("Models", ARCHITECTURE_LABELS, "models")
 if entries:
     architectures.show_cards(entries, sentence)
 
@@ -37,4 +38,4 @@ architectures.show_gradients([entry for entry in entries if entry.own], sentence
 if entries:
     st.header("Final scores", anchor="scores")
     show_scores(entries, "architecture-scores")
-show_verdicts("architectures", architectures.CELL_LABELS | {"reversed": "LSTM reversed"})
+show_verdicts("architectures", ARCHITECTURE_LABELS)

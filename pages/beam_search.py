@@ -3,17 +3,20 @@
 import streamlit as st
 
 from ui.beam import player, why_not
-from ui.beam.examples import beam_examples
+from ui.beam.limits import check_drawable
+from ui.beam.state import BeamSearchState
 from ui.controls import first_sentence, sentence_bar
-from ui.models import get_trace
+from ui.examples import beam_examples
+from ui.models import get_search
 from ui.navigation import begin_page
 from ui.reading import show_notes, show_reading
 
-begin_page(
+settings = begin_page(
     "Beam search",
     "Press **Play** to watch this tree grow. At each step every live hypothesis proposes its k "
     "likeliest tokens, and only the k best sums survive.",
-)
+    BeamSearchState,
+).settings
 translator, sentences = sentence_bar(beam_examples)
 # All that comes and goes has one container, so that the player keeps its place.
 controls = st.container(horizontal=True, vertical_alignment="center")
@@ -22,10 +25,11 @@ with notes:
     sentence = first_sentence(sentences)
     translator = show_reading(translator, sentence)
 with controls:
-    settings = player.beam_controls()
-    expected = why_not.expected_box(translator, sentence)
+    player.beam_controls()
+    expected = why_not.expected_box()
 
-trace = get_trace(translator, sentence, settings)
+check_drawable(translator, sentence, settings, [settings.beam])
+trace = get_search(translator, sentence, settings)
 with notes:
     show_notes(translator, trace)
     diagnosed = why_not.show_verdict(translator, trace, settings, expected)

@@ -3,27 +3,31 @@
 import streamlit as st
 
 from ui.beam import player, sizes
-from ui.beam.examples import opening_on_an_example
+from ui.beam.limits import check_drawable
+from ui.beam.state import BeamSizesState
 from ui.controls import first_sentence, sentence_bar
+from ui.examples import beam_examples, opening_for_beams
 from ui.legends import PIECES
 from ui.navigation import begin_page
 from ui.reading import show_notes, show_reading
 
-begin_page(
+settings = begin_page(
     "Beam sizes",
     "One sentence at several widths. Words that differ from greedy's are highlighted, and "
     "those left out are struck through. Wider is more work, and not always better.",
-)
-translator, sentences = sentence_bar(opening_on_an_example)
+    BeamSizesState,
+).settings
+translator, sentences = sentence_bar(beam_examples, opening_for_beams)
 with st.container(horizontal=True, vertical_alignment="center"):
     widths = sizes.width_picker()
-    settings = player.other_settings()
+    player.other_settings()
 # All that comes and goes has one container, so that the columns keep their place.
 notes = st.container()
 with notes:
     sentence, widths = first_sentence(sentences), sizes.comparable(widths)
     translator = show_reading(translator, sentence)
 
+check_drawable(translator, sentence, settings, widths)
 traces = sizes.show_columns(translator, sentence, settings, widths)
 with notes:
     show_notes(translator, traces[-1])

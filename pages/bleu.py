@@ -3,30 +3,32 @@
 import streamlit as st
 
 from ui.bleu import inputs, translation, views
+from ui.bleu.state import BleuState
 from ui.messages import show_note
 from ui.navigation import begin_page
 
-begin_page(
+state = begin_page(
     "BLEU",
     "BLEU scores a translation by the runs of words that it shares with a reference. Edit the "
     "sentences, and walk through stages 1 to 6 to see why each part is there.",
+    BleuState,
 )
-texts = inputs.sentence_boxes()
+inputs.sentence_boxes(state.texts)
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     inputs.case_buttons()
     st.space("stretch")
     translation.translation_controls()
     with st.popover("Scoring", size="small"):
-        settings = inputs.scoring_controls()
+        inputs.scoring_controls()
 
 left, right = st.columns([13, 10], vertical_alignment="center")
 with left:
     stage = views.stage_picker()
 with st.container():
-    translation.show_outcome()
-    if (case := inputs.case_of(texts)) and case.point:
+    translation.show_origin()
+    if (case := inputs.case_of(state)) and case.point:
         show_note(case.point)
-sheet = inputs.typed_worksheet(texts, settings)
+sheet = inputs.typed_worksheet(state.texts, state.scoring)
 with st.container():
     row = views.line_picker(len(sheet))
 with right:

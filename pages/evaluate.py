@@ -1,12 +1,11 @@
 """One or two systems on a whole test set."""
 
-from functools import partial
-
 import streamlit as st
 
 from ui.controls import model_picker
 from ui.evaluation import data, jobs, views
-from ui.evaluation.systems import open_in_translate, system_controls
+from ui.evaluation.state import STORED, EvaluateState
+from ui.evaluation.systems import system_controls
 from ui.models import get_translator
 from ui.navigation import begin_page
 
@@ -14,6 +13,7 @@ begin_page(
     "Evaluate",
     "One sentence proves nothing, so score a whole test set. See whether a difference is more "
     "than chance, where long sentences fail, and how soon a wider beam stops paying.",
+    EvaluateState,
 )
 bar, notes = st.container(horizontal=True, vertical_alignment="center"), st.container()
 with bar:
@@ -22,7 +22,7 @@ with bar:
         name = model_picker()
 translator = get_translator(name)
 with notes:
-    stored = data.measurements(translator) if source == data.STORED else None
+    stored = data.measurements(translator) if source == STORED else None
 with bar:
     systems = [] if stored else system_controls(translator)
     st.space("stretch")
@@ -39,7 +39,7 @@ effects = st.container()
 with left:
     views.show_lengths(report, metric)
 if result:
-    views.show_sentences(result, metric, partial(open_in_translate, systems))
+    views.show_sentences(result, metric, systems)
 else:
     views.offer_sentences(report)
 views.show_method(report)

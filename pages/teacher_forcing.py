@@ -7,18 +7,20 @@ from ui.study import forcing
 from ui.study.entries import pick_entries
 from ui.study.results import show_scores, show_verdicts
 from ui.study.sentence import english_bar
+from ui.study.state import ForcingState
 
 begin_page(
     "Teacher forcing",
     "In training, each step is fed either the reference's last token or the model's own. "
     "Lower ε: one prediction that differs puts the model out of step, and the loss leaps.",
+    ForcingState,
 )
 sentence = english_bar()
 forcing.show_mechanism(sentence)
 
 st.header("Seven schedules, one model", anchor="schedules")
 st.markdown("The same English-to-French model, data order and updates. Only ε differs.")
-entries = pick_entries("Schedules", forcing.SCHEDULES, list(forcing.SCHEDULES), "schedules")
+entries = pick_entries("Schedules", forcing.SCHEDULES, "schedules")
 if entries:
     forcing.show_learning(entries, sentence)
     st.header("Final scores", anchor="scores")

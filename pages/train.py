@@ -4,26 +4,26 @@ import streamlit as st
 
 from seqlens.runs.library import list_runs
 from ui.navigation import begin_page
+from ui.state import bound
 from ui.training import live, watch
-from ui.training.data import DEFAULT_TASK, choose_corpus
+from ui.training.data import choose_corpus
 from ui.training.overview import show_overview
-from ui.training.parts import TAB_KEY, TABS, add_style, show_problem
-from ui.training.plan import Planner, open_wanted_tab
+from ui.training.parts import add_style, show_problem
+from ui.training.plan import Planner
+from ui.training.state import DEFAULT_TASK, TABS, TrainState
 
 begin_page(
     "Train",
     "Train a model of your own and watch its attention come into focus. Runs go on in the "
     "background, even with the app closed, and each becomes a model that every page can use.",
+    TrainState,
 )
 add_style()
 with st.container():
     show_problem()
-open_wanted_tab()
 left, right = st.columns([3, 7], gap="medium")
 with right, st.container(key="train-tabs"):
-    watch_tab, pairs_tab, all_tab = st.tabs(
-        TABS, key=TAB_KEY, on_change="rerun", bind="query-params"
-    )
+    watch_tab, pairs_tab, all_tab = st.tabs(TABS, **bound("tr_tab"))
 with left, st.container(key="train-setup"):
     with st.container():  # however many widgets it has, those below keep their place
         corpus = choose_corpus(pairs_tab)

@@ -1,22 +1,21 @@
 """The front door: a translation, where it attended, and each step from the inside."""
 
-from functools import partial
-
 import streamlit as st
 
 from seqlens.analysis.anatomy import dissect
 from seqlens.figures.attention.alignment import attention_grid
 from ui.controls import search_controls, sentence_bar
-from ui.models import get_trace
 from ui.navigation import begin_page
 from ui.reading import show_notes, show_reading
 from ui.translation import views
-from ui.translation.what_if import WhatIf
+from ui.translation.state import TranslateState
+from ui.translation.what_if import WhatIf, prefix_box
 
-begin_page(
+state = begin_page(
     "Translate",
     "A real recurrent network translates your sentence. Each row of the heatmap shows where it "
     "looked while writing that word: where the languages differ in order, the diagonal breaks.",
+    TranslateState,
 )
 translator, sentences = sentence_bar()
 # All that comes and goes has one container, so that the pictures below keep their place.
@@ -25,20 +24,20 @@ with notes:
     sentence = views.sentence_picker(sentences)
 with reading:
     translator = show_reading(translator, sentence)
-what_if = WhatIf(translator, sentence)
+what_if = WhatIf(translator, sentence, state.settings)
 
 left, right = views.panes(len(translator.encode_source(sentence).ids))
 with left, st.container(horizontal=True):
-    view, unit = views.view_controls()
-with right, st.container(horizontal=True, horizontal_alignment="distribute"):
-    prefix = what_if.prefix_box()
+    views.view_controls()
+with right, st.container(horizontal=True, vertical_alignment="center"):
+    prefix_box()
+    st.space("stretch")
     with st.popover("Search settings"):
-        settings = search_controls()
+        search_controls()
 
-original = get_trace(translator, sentence, settings)
 with notes:
-    trace = what_if.apply(original, prefix, settings)
-grid = attention_grid(trace, unit=unit)
+    trace = what_if.apply()
+grid = attention_grid(trace, unit=state.unit)
 
 with translation_slot:
     views.show_translation(trace, grid)
@@ -46,11 +45,11 @@ with notes:
     show_notes(translator, trace)
 with left:
     if grid.weights:
-        views.show_attention(grid, view)
+        views.show_attention(grid, state.view)
     anatomy = dissect(translator.model, trace)
     if not grid.weights:
         views.show_context(anatomy)
 with right:
-    views.show_steps(translator, trace, anatomy, partial(what_if.steer, trace))
+    views.show_steps(translator, trace, anatomy, what_if.opening_step(trace))
     views.show_legend(translator)
 views.show_model(translator)

@@ -1,5 +1,6 @@
 """Putting figures on a page: Plotly charts, and the views written in plain JavaScript."""
 
+import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -8,10 +9,13 @@ import streamlit as st
 
 from seqlens.figures.assets import stylesheet, view_modules
 from seqlens.figures.tables import figure_csv
+from ui.messages import show_note
 
 _COMPONENT = """const [base, view] = await {modules};
 export default (component) => base.mountInStreamlit(component, view.render);
 """
+MAX_PAGE_BYTES = 4_500_000  # of all the views of a page together
+_SENT = "_bytes_sent"
 _PLOTLY_CONFIG = {"displayModeBar": False, "doubleClick": "reset"}
 
 
@@ -23,10 +27,18 @@ def show_view(
     def callback(event: str) -> Callable[[], None]:
         return lambda: handlers[event](st.session_state[key][event])
 
+    if not _fits(key, data):
+        show_note("This picture is too large to send to a browser. Try a shorter sentence.")
+        return
     callbacks: dict[str, Any] = {f"on_{event}_change": callback(event) for event in handlers}
     script = _COMPONENT.format(modules=view_modules(name))
     view = st.components.v2.component(name, js=script, css=stylesheet(name))
     view(data=data, key=key, **callbacks)
+
+
+def show_matrix(data: Mapping[str, Any], key: str) -> None:
+    """A heatmap with its downloads. `key` also names the files."""
+    show_view("heatmap", {**data, "name": key}, f"chart-{key}")
 
 
 def show_chart(figure: go.Figure, key: str, alt: str) -> None:
@@ -36,3 +48,16 @@ def show_chart(figure: go.Figure, key: str, alt: str) -> None:
         st.plotly_chart(figure, key=key, config=_PLOTLY_CONFIG, height=height, alt=alt)
         data = {"key": key, "csv": figure_csv(figure)}
         show_view("chart_downloads", data, f"downloads-{key}")
+
+
+def begin_count() -> None:
+    """Start counting what a page sends."""
+    st.session_state[_SENT] = {}
+
+
+def _fits(key: str, data: Mapping[str, Any]) -> bool:
+    sent: dict[str, int] = st.session_state.setdefault(_SENT, {})
+    sent[key] = len(json.dumps(data))
+    if sum(sent.values()) > MAX_PAGE_BYTES:
+        del sent[key]
+    return key in sent

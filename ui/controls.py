@@ -1,71 +1,81 @@
-"""The sentence, model and search settings that follow the user between pages, in the URL."""
+"""The widgets of the sentence, the model and the search, which many pages share."""
 
-import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import get_args
+from typing import Any, get_args
 
 import streamlit as st
 
 from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
 from seqlens.model.config import MAX_TOKENS, TrainingData
-from seqlens.search.settings import LengthNorm, SearchSettings
+from seqlens.search.settings import LengthNorm
 from seqlens.search.translator import Translator
 from seqlens.text.cleaning import clean
 from seqlens.text.sentences import split_sentences
-from ui.examples import FIRST_SENTENCE, examples_for
+from ui.examples import all_examples, examples_for, opening_sentence, source_kind
 from ui.messages import literal, show_note
 from ui.models import get_translator, model_labels
+from ui.state import bound, current, edit, offered
+from ui.state.common import (
+    MAX_PAGE_BEAM,
+    MAX_PAGE_STEPS,
+    ModelState,
+    PairState,
+    RankingState,
+    SentenceState,
+)
+from ui.state.session import shared
 
-MAX_PAGE_BEAM = 20
-MAX_PAGE_STEPS = 300
-_OFFERED = "_offered_examples"
-_WHOLE = "whole"
-_FEW_PAIRS = 20_000
+_FEW_PAIRS = 25_000
 _MAX_TYPED = 50_000  # characters
 
 Examples = Callable[[TrainingData], Mapping[str, str]]
 
 
-def sentence_bar(examples: Examples = examples_for) -> tuple[Translator, list[str]]:
+def sentence_bar(
+    examples: Examples = examples_for, opening: Callable[[TrainingData], str] = opening_sentence
+) -> tuple[Translator, list[str]]:
     """The text box, the model picker and the examples. Gives the model and the sentences typed."""
     left, right = st.columns([3, 1], vertical_alignment="bottom")
     with right:
         name = model_picker()
-    data = TrainingData()
-    with suppress(SeqlensError):  # a damaged model is reported below, once the widgets stand
-        data = get_translator(name).model.data
-    offered = examples(data)
-    _follow_model(data, offered)
+    data = training_data(name)
     with left:
-        text = sentence_box()
-    example_buttons(offered, _caveat(data))
+        text = sentence_box(opening(data))
+    example_buttons(examples(data), _caveat(data))
     return get_translator(name), typed_sentences(text)
+
+
+def training_data(name: str) -> TrainingData:
+    """A damaged model is reported later, once the widgets stand."""
+    with suppress(SeqlensError):
+        return get_translator(name).model.data
+    return TrainingData()
 
 
 def model_picker() -> str:
     labels = model_labels()
-    return st.selectbox(
+    offered("model", labels, "model")
+    name: str = st.selectbox(
         "Model",
         list(labels),
         format_func=labels.__getitem__,
         icon=":material/translate:",
-        key="model",
-        bind="query-params",
         label_visibility="collapsed",
+        **bound("model", also=_drop_unreadable_example),
     )
+    return name
 
 
-def sentence_box() -> str:
-    return st.text_input(
+def sentence_box(opening: str) -> str:
+    text: str = st.text_input(
         "Sentence",
-        FIRST_SENTENCE,
-        key="text",
-        bind="query-params",
         placeholder="Type a sentence and press Enter",
         label_visibility="collapsed",
+        **bound("text", opening),
     )
+    return text
 
 
 def example_buttons(examples: Mapping[str, str], remark: str = "") -> None:
@@ -73,15 +83,10 @@ def example_buttons(examples: Mapping[str, str], remark: str = "") -> None:
         if examples:
             st.caption("Try", width="content")
         for label, sentence in examples.items():
-            st.button(label, on_click=set_state, kwargs={"text": sentence}, size="small")
+            st.button(label, on_click=edit, kwargs={"text": sentence}, size="small")
         if remark:
             st.space("stretch")
             st.caption(literal(remark), width="content")
-
-
-def set_state(**values: object) -> None:
-    """A callback that sets widgets by their keys."""
-    st.session_state.update(values)
 
 
 def typed_sentences(text: str) -> list[str]:
@@ -91,19 +96,15 @@ def typed_sentences(text: str) -> list[str]:
             f"The text has {len(text):,} characters; the limit is {MAX_TOKENS} tokens a sentence."
         )
     sentences = split_sentences(text)
-    if len(sentences) > 1 and st.query_params.get(_WHOLE) == as_one_sentence(text)[_WHOLE]:
-        return [clean(text)]
     if not sentences:
         show_note("Type a sentence above and press Enter.")
         st.stop()
+    if len(sentences) > 1 and current(SentenceState).whole:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show_note(f"These {len(sentences)} sentences are read as one, as a test set's line is.")
+            st.button("Split them", on_click=edit, kwargs={"whole": False})
+        return [clean(text)]
     return sentences
-
-
-def as_one_sentence(text: str) -> dict[str, str]:
-    """A link's query for `text` unsplit, as a test set's line is scored. It lapses on an edit."""
-    if len(split_sentences(text)) < 2:
-        return {"text": text}
-    return {"text": text, _WHOLE: f"{zlib.crc32(text.encode(errors='replace')):x}"}
 
 
 def first_sentence(sentences: list[str]) -> str:
@@ -113,43 +114,51 @@ def first_sentence(sentences: list[str]) -> str:
     return sentences[0]
 
 
-def search_controls(*, with_beam: bool = True) -> SearchSettings:
+def question_outdated(what: str) -> None:
+    """Asks whether a typed translation still stands, once its sentence has changed."""
+    view = current(PairState)
+    if view.outdated:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show_note(f"The sentence or the model has changed since you typed {what}.")
+            st.button("Keep it", on_click=edit, kwargs={"outdated": False})
+            st.button("Clear it", on_click=edit, kwargs={view.translation_field: ""})
+
+
+def beam_slider(**layout: Any) -> None:
+    st.slider("Beam width k", 1, MAX_PAGE_BEAM, **layout, **bound("beam"))
+
+
+def search_controls() -> None:
     """k, T, the normalisation and α, in the container that is open."""
-    beam = 5
-    if with_beam:
-        beam = st.slider("Beam width k", 1, MAX_PAGE_BEAM, 5, key="beam", bind="query-params")
-    max_steps = st.number_input(
+    beam_slider()
+    ranking_controls()
+
+
+def ranking_controls() -> None:
+    st.number_input(
         "Step limit T",
         1,
         MAX_PAGE_STEPS,
         None,
         placeholder="By length",
-        key="steps",
-        bind="query-params",
         help="Left empty, it is about twice the source's length plus ten.",
+        **bound("steps"),
     )
-    length_norm = st.selectbox(
+    st.selectbox(
         "Normalisation",
         get_args(LengthNorm),
-        1,
-        key="norm",
-        bind="query-params",
         help="The final ranking divides by 1 (none), |Y|^α (length) or ((5 + |Y|) / 6)^α (gnmt).",
+        **bound("norm"),
     )
-    alpha = st.slider(
-        "α", 0.0, 2.0, 1.0, 0.1, key="alpha", bind="query-params", disabled=length_norm == "none"
-    )
-    return SearchSettings(beam=beam, max_steps=max_steps, length_norm=length_norm, alpha=alpha)
+    is_off = current(RankingState).norm == "none"
+    st.slider("α", 0.0, 2.0, step=0.1, disabled=is_off, **bound("alpha"))
 
 
-def _follow_model(data: TrainingData, offered: Mapping[str, str]) -> None:
+def _drop_unreadable_example(model: str) -> dict[str, Any]:
     """An example gives way when the new model reads something else. The user's own text stays."""
-    reads = data.corpus if data.examples else data.languages[0]
-    last_read, last_offered = st.session_state.get(_OFFERED, ("en", ()))
-    text = st.session_state.get("text", st.query_params.get("text", FIRST_SENTENCE))
-    if offered and reads != last_read and text in (FIRST_SENTENCE, *last_offered):
-        st.session_state["text"] = next(iter(offered.values()))
-    st.session_state[_OFFERED] = reads, tuple(offered.values())
+    before, after = training_data(current(ModelState).model), training_data(model)
+    gives_way = source_kind(before) != source_kind(after) and shared("text") in all_examples(before)
+    return {"text": None} if gives_way and examples_for(after) else {}
 
 
 def _caveat(data: TrainingData) -> str:

@@ -1,4 +1,4 @@
-"""Model-written sentences that each show something."""
+"""Model-written sentences that each show something, and that no shipped model trained on."""
 
 from seqlens.model.config import TrainingData
 
@@ -27,8 +27,54 @@ EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
     },
 }
 
+# Widths 1, 2, 5 and 10 do not all agree on these, except where the label is about normalisation.
+BEAM_EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
+    ("en", "fr"): {
+        "Three widths, three answers": "The shop closes at noon.",
+        "Greedy goes wrong": "He was given a watch.",
+        "Two is not enough": "They walked home in the rain.",
+        "Normalising decides": "The cat is sleeping under the table.",
+    },
+    ("fr", "en"): {
+        "Greedy goes wrong": "Les invités viennent de partir.",
+        "Three widths, three answers": "Il fait un temps magnifique.",
+        "Two is not enough": "Ce film ne vaut pas la peine.",
+        "Normalising decides": "Il ne reste plus de soupe.",
+    },
+    ("en", "ko"): {
+        "Greedy goes wrong": "My brother drinks milk.",
+        "Another word order": "I bought two books.",
+    },
+}
+
 
 def examples_for(data: TrainingData) -> dict[str, str]:
     """Sentences to offer for a model, by label."""
     own = {f"Example {number}": text for number, text in enumerate(data.examples, 1)}
     return own or EXAMPLES.get(data.languages, {})
+
+
+def beam_examples(data: TrainingData) -> dict[str, str]:
+    """Sentences on which the search matters. A model that brings its own examples keeps them."""
+    return (not data.examples and BEAM_EXAMPLES.get(data.languages)) or examples_for(data)
+
+
+def all_examples(data: TrainingData) -> set[str]:
+    return {FIRST_SENTENCE, *examples_for(data).values(), *beam_examples(data).values()}
+
+
+def source_kind(data: TrainingData) -> str:
+    """What a model reads: a language, or the sources of its own corpus."""
+    return data.corpus if data.examples else data.languages[0]
+
+
+def opening_sentence(data: TrainingData) -> str:
+    """What a page shows until the user types."""
+    if source_kind(data) == "en":
+        return FIRST_SENTENCE
+    return next(iter(examples_for(data).values()), FIRST_SENTENCE)
+
+
+def opening_for_beams(data: TrainingData) -> str:
+    """For a page that compares widths, all of which agree on the usual first sentence."""
+    return next(iter(beam_examples(data).values()), FIRST_SENTENCE)

@@ -10,16 +10,17 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from seqlens.corpora.downloads import RemoteFile, download
 from seqlens.corpora.readers import ENCODINGS, MAX_PAIRS, SEPARATORS, ReadOptions
 from ui.messages import literal
+from ui.state import bound, current
+from ui.uploads import Upload, UploadState
 
 DETECT: dict[str, Any] = {"index": None, "placeholder": "Detect"}
 _YES_NO = {True: "yes", False: "no"}
 
-Files = Sequence[UploadedFile]
+Files = Sequence[Upload]
 
 
 @contextmanager
@@ -31,22 +32,27 @@ def on_disk(files: Files) -> Iterator[list[Path]]:
             name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "-", file.name)[-60:].strip(". ") or "upload"
             paths.append(Path(folder, str(number), name))
             paths[-1].parent.mkdir()
-            paths[-1].write_bytes(file.getvalue())
+            paths[-1].write_bytes(file.content)
         yield paths
 
 
-def format_corrections(upload: str) -> ReadOptions:
-    """Widgets that overrule the detection, in the container that is open, for one `upload`."""
+def format_corrections() -> ReadOptions:
+    """Widgets that overrule the detection, in the container that is open."""
+    state, yes_no = current(UploadState), {"format_func": _YES_NO.get, **DETECT}
 
-    def choice(label: str, options: Sequence[Any], **more: Any) -> Any:
-        return st.selectbox(label, options, key=f"{label}-{upload}", **DETECT, **more)
+    def open_choice(name: str, usual: Sequence[str]) -> str | None:
+        options = dict.fromkeys(filter(None, (*usual, getattr(state, name))))
+        chosen = st.selectbox(
+            name.capitalize(), list(options), accept_new_options=True, **DETECT, **bound(name)
+        )
+        return chosen or None
 
     return ReadOptions(
-        encoding=choice("Encoding", ENCODINGS, accept_new_options=True),
-        separator=choice("Separator", list(SEPARATORS), accept_new_options=True),
-        quoted=choice("Quoted cells", list(_YES_NO), format_func=_YES_NO.get),
-        header=choice("Header row", list(_YES_NO), format_func=_YES_NO.get),
-        skip_rows=st.number_input("Rows to skip", 0, MAX_PAIRS, key=f"skip-{upload}"),
+        encoding=open_choice("encoding", ENCODINGS),
+        separator=open_choice("separator", list(SEPARATORS)),
+        quoted=st.selectbox("Quoted cells", list(_YES_NO), **yes_no, **bound("quoted")),
+        header=st.selectbox("Header row", list(_YES_NO), **yes_no, **bound("header")),
+        skip_rows=st.number_input("Rows to skip", 0, MAX_PAIRS, **bound("skip")),
     )
 
 

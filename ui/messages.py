@@ -2,20 +2,34 @@
 
 import html
 import re
+from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
+from ui.wording import in_page_words
+
+_LONGEST_CELL = 300
+
 
 def show_error(message: str) -> None:
-    _show(message, "error", "alert")
+    _show(in_page_words(message), "error", "alert")
 
 
 def show_note(message: str) -> None:
-    _show(message, "note", "status")
+    _show(in_page_words(message), "note", "status")
 
 
 def show_success(message: str) -> None:
     _show(message, "success", "status")
+
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    def line(tag: str, cells: Sequence[str]) -> str:
+        short = (c if len(c) <= _LONGEST_CELL else c[:_LONGEST_CELL] + "…" for c in cells)
+        return "<tr>" + "".join(f"<{tag}>{html.escape(c)}</{tag}>" for c in short) + "</tr>"
+
+    body = "".join(line("td", row) for row in rows)
+    st.html(f'<div class="seqlens-table"><table>{line("th", header)}{body}</table></div>')
 
 
 def literal(text: str) -> str:

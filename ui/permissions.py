@@ -1,17 +1,18 @@
-"""What the visitors of this server may do."""
+"""What the person at this browser may do."""
 
 import os
 
 import streamlit as st
 
-from seqlens.serving import ALLOW_TRAINING, is_loopback
+from seqlens.serving import ALLOW_TRAINING, is_loopback, is_own_request
 
-LOCKED = (
-    "This server is open to other computers, so training, uploads and deleting are off. "
-    "Whoever runs it can turn them on with `seqlens app --allow-training`."
-)
+LOCKED = "Training, uploads and deleting are off here. Whoever runs this server can turn them on."
 
 
 def may_change() -> bool:
-    """Whether training, uploads, downloads and deleting are on."""
-    return is_loopback(st.get_option("server.address")) or os.environ.get(ALLOW_TRAINING) == "1"
+    """Whether training, uploads, downloads and deleting are on, decided for each request."""
+    if (choice := os.environ.get(ALLOW_TRAINING)) in ("0", "1"):
+        return choice == "1"
+    if not st.context.headers:  # no request: a script that drives the pages
+        return is_loopback(st.get_option("server.address"))
+    return is_own_request(st.context.headers, st.context.ip_address)

@@ -8,11 +8,11 @@ from seqlens.search.languages import better_reader, language_note
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from seqlens.text.tidying import mark_changes
-from ui.controls import set_state
 from ui.messages import literal, show_note
 from ui.navigation import page_file
+from ui.state import bound, current, edit, query_of
+from ui.state.common import SentenceState
 
-AS_TYPED = "as_typed"
 _ARROW = ":material/arrow_forward:"
 _WHY = (
     "The model has seen hardly anything but tidy sentences, so yours gets their case and "
@@ -27,7 +27,7 @@ def show_reading(translator: Translator, sentence: str) -> Translator:
         return translator
     with st.container(horizontal=True, vertical_alignment="center", key="reading"):
         line = st.container(width="content")
-        as_typed = st.toggle("Read as typed", key=AS_TYPED, bind="query-params", help=_WHY)
+        as_typed = st.toggle("Read as typed", help=_WHY, **bound("as_typed"))
     with line:
         show_changes("Tidied, it would be" if as_typed else "Read as", sentence, read)
     return translator.verbatim if as_typed else translator
@@ -51,7 +51,9 @@ def show_notes(translator: Translator, trace: Trace, *, can_switch: bool = True)
         with st.container(horizontal=True, vertical_alignment="center"):
             show_note(note)
             if can_switch:
-                st.button(label, type="primary", on_click=set_state, kwargs={"model": reader.name})
+                # An example must be named, or it would give way to the new model's own.
+                changes = {"model": reader.name, "text": current(SentenceState).text or trace.typed}
+                st.button(label, type="primary", on_click=edit, kwargs=changes)
             else:
-                query = {"model": reader.name, "text": trace.typed}
+                query = query_of(model=reader.name, text=trace.typed)
                 st.page_link(page_file("translate"), label=label, icon=_ARROW, query_params=query)

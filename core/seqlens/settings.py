@@ -6,6 +6,18 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from seqlens.errors import SeqlensError
 
+_NEEDS = {
+    "greater_than": "above {gt}",
+    "greater_than_equal": "at least {ge}",
+    "less_than": "below {lt}",
+    "less_than_equal": "at most {le}",
+    "int_from_float": "a whole number",
+    "int_parsing": "a whole number",
+    "float_parsing": "a number",
+    "finite_number": "a finite number",
+    "literal_error": "{expected}",
+}
+
 
 class Settings(BaseModel):
     """A frozen, validated record. A bad value raises `SeqlensError`, in one line."""
@@ -29,4 +41,10 @@ def _first_problem(error: ValidationError) -> str:
         return f"There is no setting named {name}."
     if problem["type"] == "missing":
         return f"The setting {name} is missing."
+    if need := _NEEDS.get(problem["type"]):
+        limits = {
+            k: f"{v:,.10g}" if isinstance(v, int | float) else v
+            for k, v in problem.get("ctx", {}).items()
+        }
+        return f"{name} cannot be {problem['input']!r}: it must be {need.format(**limits)}."
     return f"{name} cannot be {problem['input']!r}: {problem['msg'].replace('Input', 'it', 1)}."

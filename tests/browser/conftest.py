@@ -1,21 +1,45 @@
-"""A real server and Chromium. Every test also fails on a script error or a remote request."""
+"""A real server and real browsers. Every test also fails on a script error or a remote request."""
 
 import os
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.driving import find_chromium, launch_browser, running_app
+from benchmarks.driving import (
+    find_chromium,
+    find_firefox,
+    launch_browser,
+    launch_firefox,
+    new_context,
+    running_app,
+)
 
 expect.set_options(timeout=60_000)
 
 
+def lacking(reason):
+    pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+
+
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
     if not find_chromium():
-        reason = "no Chromium or Chrome on PATH; set SEQLENS_BROWSER to one"
-        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
-    with sync_playwright() as playwright, launch_browser(playwright) as browser:
+        lacking("no Chromium or Chrome on PATH; set SEQLENS_BROWSER to one")
+    with launch_browser(playwright) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def firefox(playwright):
+    if not find_firefox():
+        lacking("no Firefox on PATH")
+    with launch_firefox(playwright) as browser:
         yield browser
 
 
@@ -28,7 +52,16 @@ def app(browser, tmp_path_factory):
 
 @pytest.fixture
 def page(browser):
-    context = browser.new_context(viewport={"width": 1366, "height": 768})
+    yield from watched_page(browser)
+
+
+@pytest.fixture(params=["browser", "firefox"], ids=["chromium", "firefox"])
+def any_page(request):
+    yield from watched_page(request.getfixturevalue(request.param))
+
+
+def watched_page(browser):
+    context = new_context(browser)
     page, faults = context.new_page(), []
     page.set_default_timeout(60_000)
     local = ("http://127.0.0.1", "ws://127.0.0.1", "blob:", "data:", "file:", "about:")

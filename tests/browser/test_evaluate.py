@@ -3,7 +3,6 @@ import re
 
 import psutil
 from playwright.sync_api import expect
-from streamlit.testing.v1 import AppTest
 
 from seqlens.evaluation.testsets import sample_set
 from seqlens.model.registry import find_model
@@ -66,19 +65,3 @@ def test_cancel_stops_the_work(app, page):
     expect(page.get_by_text("Cancelled.")).to_be_visible()
     server = psutil.Process(app.pid)  # left alone, it would be busy for many minutes
     assert any(server.cpu_percent(interval=0.5) < 3 for _ in range(40))
-
-
-def test_an_open_server_offers_no_upload_or_download(monkeypatch):
-    def script():
-        from seqlens.model.config import TrainingData
-        from ui.evaluation import data
-
-        for source in (data.UPLOAD, data.TEST_SPLIT):
-            data.chosen_set(source, TrainingData(corpus="tatoeba-en-fr"))
-
-    for allowed in (True, False):
-        monkeypatch.setattr("ui.permissions.is_loopback", lambda address, yes=allowed: yes)
-        shown = AppTest.from_function(script, default_timeout=60).run()
-        assert not shown.exception
-        assert [button.label for button in shown.button] == ["Download"] * allowed
-        assert len(shown.get("file_uploader")) == 2 * allowed

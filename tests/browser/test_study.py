@@ -90,8 +90,8 @@ def test_architectures_shows_each_models_own_heatmap(app, page):
     visit(page, app.link("architectures"))
     expect_verdicts(page, "architectures")
     for setting in ("dot", "additive"):
-        chart = page.locator(f".st-key-chart-attention-{setting} .js-plotly-plot")
-        expect(chart.locator(".xtick")).to_have_count(8)
+        chart = page.locator(f".st-key-chart-attention-{setting} .matrix")
+        expect(chart.locator(".columns text")).to_have_count(8)
         weights = attention_grid(seqlens.load(f"study/{setting}").translate(RED_CAR)).weights
         for drawn, row in zip(chart.evaluate("chart => chart.data[0].z"), weights, strict=True):
             assert drawn == pytest.approx(row, abs=1e-3)
@@ -109,7 +109,7 @@ def test_architectures_shows_each_models_own_heatmap(app, page):
 def test_the_study_reads_english_whatever_model_is_selected(app, page):
     page.set_default_timeout(PATIENCE)
     page.goto(app.link(model="fr-en", text="Il pleut."))
-    page.wait_for_selector(".st-key-chart-attention .xtick")
+    page.wait_for_selector(".st-key-chart-attention .columns text")
     page.get_by_role("link", name="Teacher forcing").click()
     page.wait_for_selector(".st-key-chart-recovery .xtick")
     expect(box(page, "English sentence")).to_have_value(RED_CAR)

@@ -1,23 +1,16 @@
 import re
 import shutil
-from xml.etree import ElementTree
 
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.driving import settle
 from seqlens.analysis.anatomy import dissect
 from seqlens.figures.attention.alignment import attention_grid
 from seqlens.model.recurrent.model import save_model
+from tests.browser.acting import enter
 from tests.toys import toy_translator
 
 RED_CAR = "She bought a red car yesterday."
-
-
-def enter(page, text, label="Sentence"):
-    page.get_by_role("textbox", name=label, exact=True).fill(text)
-    page.keyboard.press("Enter")
 
 
 def expect_translation(page, text):
@@ -25,7 +18,7 @@ def expect_translation(page, text):
 
 
 def columns(page):
-    return page.locator(".st-key-chart-attention .xtick text")
+    return page.locator(".st-key-chart-attention .columns text")
 
 
 def test_the_front_door_shows_voiture_rouge_crossing_red_car(app, page):
@@ -34,15 +27,13 @@ def test_the_front_door_shows_voiture_rouge_crossing_red_car(app, page):
     expect(columns(page)).to_have_text(
         ["She", "bought", "a", "red", "car", "yesterday", ".", "</s>"]
     )
-    chart = page.locator(".st-key-chart-attention .js-plotly-plot")
-    weights = chart.evaluate("chart => chart.data[0].z")
-    assert [row.index(max(row)) for row in weights[4:6]] == [4, 3]
-    box = chart.bounding_box()
+    chart = page.locator(".st-key-chart-attention .matrix")
+    box, cells = chart.bounding_box(), chart.locator(".ground").bounding_box()
     assert box["y"] + box["height"] <= 768
-
-    cells = chart.locator(".nsewdrag").bounding_box()
-    page.mouse.move(cells["x"] + cells["width"] * 4.5 / 8, cells["y"] + cells["height"] * 4.5 / 9)
-    expect(chart.locator(".hovertext")).to_contain_text("voiture looks at car")
+    for row, column, pair in ((5, 3, "rouge looks at red"), (4, 4, "voiture looks at car")):
+        x, y = cells["width"] * (column + 0.5) / 8, cells["height"] * (row + 0.5) / 9
+        page.mouse.move(cells["x"] + x, cells["y"] + y)
+        expect(page.get_by_role("tooltip")).to_contain_text(re.compile(f"{pair}: 0.[5-9]"))
     page.mouse.down()
     page.mouse.up()
     expect(page.locator(".counter")).to_have_text("Step 5 of 9")
@@ -73,19 +64,19 @@ def test_each_step_shows_the_models_own_numbers(app, page, en_fr):
 def test_what_if(app, page, en_fr):
     page.goto(app.link(text="The dog sees the cat.", beam=1, step=2))
     page.locator(".source", has_text="cat").click()
-    expect(page.get_by_text("Step 2 was made to look only at “cat”")).to_be_visible()
+    looking = page.get_by_role("button", name="step 2 looks only at “cat”")
+    expect(looking).to_be_visible()
     expect(page.locator(".word span").nth(1)).to_have_text("chat")
-    page.reload()
+    page.locator(".word").nth(3).click()
+    page.locator(".candidate").nth(1).press("Enter")
+    writing = page.get_by_role("button", name=re.compile(r"step \d writes"))
+    expect(writing).to_be_visible()
     expect(page.locator(".word span").nth(1)).to_have_text("chat")
-    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".candidate").nth(1)).to_be_focused()
+    looking.click()
     expect(page.locator(".word span").nth(1)).to_have_text("chien")
-
-    expect(page.locator(".counter")).to_contain_text("Step 1 of")
-    settle(page)
-    runner_up = page.locator(".candidate").nth(1)
-    label = runner_up.locator(".label").inner_text()
-    runner_up.click()
-    expect(page.get_by_text(f"It was made to begin with “{label}”")).to_be_visible()
+    writing.click()
+    expect(writing).to_be_hidden()
 
     enter(page, "Mon petit", "What if the translation began with")
     expect_translation(page, en_fr.translate("The dog sees the cat.", 1, prefix="Mon petit").text)
@@ -123,28 +114,8 @@ def test_a_model_without_attention_and_a_damaged_one(app, page):
     save_model(toy_translator(attention="none").model, app.home / "runs" / "blind")
     page.goto(app.link(model="blind", text="a b"))
     expect(page.get_by_text("no attention, so there is no heatmap")).to_be_visible()
-    expect(page.locator(".st-key-chart-context .js-plotly-plot")).to_be_visible()
+    expect(page.locator(".st-key-chart-context .matrix")).to_be_visible()
     (app.home / "runs" / "blind" / "model.safetensors").write_bytes(b"cut")
     enter(page, "b a")
     expect(page.get_by_role("alert")).to_contain_text("model.safetensors is damaged")
     shutil.rmtree(app.home / "runs" / "blind")
-
-
-def download(page, name, extension):
-    with page.expect_download() as saved:
-        page.get_by_role("button", name=f"Download {name} as {extension}").click()
-    return saved.value.path()
-
-
-@pytest.mark.parametrize(
-    ("view", "name"), [("heatmap", "attention"), ("lines", "attention-lines"), ("lines", "step")]
-)
-def test_figures_download_with_their_hangul(app, page, view, name):
-    page.goto(app.link(model="en-ko", text="Tom is a doctor.", view=view))
-    expect(page.get_by_text("only short everyday sentences")).to_be_visible()
-    expect(columns(page).first if view == "heatmap" else page.locator(".lines")).to_be_visible()
-    assert "톰" in "".join(ElementTree.parse(download(page, name, "SVG")).getroot().itertext())
-    with Image.open(download(page, name, "PNG")) as picture:
-        assert picture.width > 600
-        assert len(picture.getcolors(1 << 24)) > 50
-    assert "톰" in download(page, name, "JSON" if name == "step" else "CSV").read_text("utf-8")

@@ -46,4 +46,4 @@ def test_every_page_opens(installed, page, home, tmp_path):
         for title in reversed(PAGES.values()):
             go_to(page, title)
             assert not page.locator('[data-testid="stException"], .seqlens-message.error').count()
-        expect(page.locator(".st-key-chart-attention .js-plotly-plot")).to_be_visible()
+        expect(page.locator(".st-key-chart-attention .matrix")).to_be_visible()

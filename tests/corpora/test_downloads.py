@@ -16,7 +16,7 @@ CONTENT = b"1\tone\t2\tun\n" * 20_000
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
-        if self.path == "/dropped":
+        if self.path == "/dropped" or self.server.requests == ["/once"]:
             return
         self.send_response(404 if self.path == "/gone" else 200)
         self.send_header("Content-Length", str(len(CONTENT)))
@@ -34,6 +34,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(tmp_path, monkeypatch):
     monkeypatch.setenv("SEQLENS_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr("seqlens.corpora.downloads._PAUSES", (0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("SEQLENS_DATA", raising=False)
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
@@ -111,3 +112,17 @@ def test_the_command_line_fetches_only_when_asked(server, monkeypatch, capsys):
     fetch_if_asked(["toy"], download=True)
     assert locate(file).read_bytes() == CONTENT
     assert not capsys.readouterr().out
+
+
+def test_a_passing_fault_is_tried_again_and_a_lasting_one_is_not(server):
+    with pytest.raises(SeqlensError, match="404"):
+        download(remote(server, "/gone"))
+    assert server.requests == ["/gone"]
+    server.requests.clear()
+    assert download(remote(server, "/once")).read_bytes() == CONTENT
+
+
+def test_a_failure_of_tls_is_named(server):
+    plain = remote(server)
+    with pytest.raises(SeqlensError, match="TLS"):
+        download(replace(plain, url=plain.url.replace("http:", "https:")))

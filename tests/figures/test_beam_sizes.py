@@ -12,7 +12,7 @@ from seqlens.figures.beam_widths.comparison import (
     timeline_data,
 )
 from tests.toys import toy_translator
-from ui.beam.examples import BEAM_EXAMPLES
+from ui.examples import BEAM_EXAMPLES
 
 SHOP = "The shop closes at noon."
 EXAMPLES = [

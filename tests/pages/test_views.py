@@ -5,7 +5,8 @@ from streamlit.testing.v1 import AppTest
 
 from seqlens.runs.training_corpus import stored_splits
 from seqlens.storage import app_folder
-from ui.controls import as_one_sentence
+from ui.examples import FIRST_SENTENCE
+from ui.wording import in_page_words
 
 
 def open_page(route, **query):
@@ -22,9 +23,67 @@ def text_of(page):
 
 
 def test_a_scored_line_opens_unsplit_until_it_is_edited():
-    query = as_one_sentence("It rains. We stay home.")
-    assert "Sentence 1 of 2" not in text_of(open_page("translate", **query))
-    assert "Sentence 1 of 2" in text_of(open_page("translate", **query | {"text": "Go. Run."}))
+    page = open_page("translate", text="It rains. We stay home.", whole="true")
+    assert "are read as one" in text_of(page)
+    assert "Sentence 1 of 2" in text_of(page.text_input[0].set_value("Go. Run.").run())
+
+
+def test_new_text_opens_on_its_first_sentence():
+    page = open_page("translate", text="It rains. We stay home.", sentence="2")
+    assert "Sentence 2 of 2" in text_of(page)
+    assert "Sentence 1 of 2" in text_of(page.text_input[0].set_value("Go. Run.").run())
+
+
+def test_the_usual_sentence_stays_in_the_link_of_another_model():
+    page = open_page("translate", model="fr-en")
+    page.text_input[0].set_value(FIRST_SENTENCE).run()
+    assert open_page("translate", **page.query_params).text_input[0].value == FIRST_SENTENCE
+
+
+def test_what_cannot_be_shown_is_named_with_what_is():
+    shown = text_of(open_page("translate", model="gone", beam="50", norm="best"))
+    assert "model “gone”. There is no such choice, so the page shows en-fr." in shown
+    assert "beam width “50”. There is no such choice, so the page shows 20." in shown
+    assert "normalisation “best”" in shown
+
+
+def test_exactly_this_translation_adds_nothing():
+    shown = text_of(open_page("translate", prefix="elle a une voiture", exact="true"))
+    assert "Left alone, it writes" in shown
+    page = open_page("translate", prefix="elle a une voiture", exact="true")
+    assert any("is exactly “Elle a une voiture" in button.label for button in page.button)
+
+
+def test_a_probe_with_nothing_to_show_says_why():
+    assert "so none follows word 50" in text_of(open_page("teacher_forcing", slip="50"))
+    assert "writes anyway" in text_of(open_page("teacher_forcing", slip="1", wrong="Elle"))
+
+
+def test_a_gradient_chart_is_never_empty():
+    assert "at least one model to probe" in text_of(
+        open_page("architectures", probed="", models="")
+    )
+    page = open_page("architectures", probed="plain-rnn-slow", over="bottleneck", models="")
+    assert "has been measured on this corpus" in text_of(page)
+
+
+def test_a_search_too_large_to_draw_is_refused_with_its_limit():
+    page = open_page("beam_sizes", text="word " * 120, widths=["1", "20"], steps="300")
+    assert "set the step limit T to" in text_of(page)
+
+
+@pytest.mark.parametrize("is_owner", [True, False])
+def test_only_the_owner_uploads_and_downloads(monkeypatch, is_owner):
+    monkeypatch.setattr("ui.permissions.is_loopback", lambda _: is_owner)
+    assert len(open_page("evaluate", on="Upload").get("file_uploader")) == is_owner
+    buttons = [button.label for button in open_page("evaluate", on="Test split").button]
+    assert ("Download" in buttons) == is_owner
+
+
+def test_messages_name_controls_and_not_flags():
+    assert in_page_words("Choose it (--encoding).") == "Choose it (“Encoding”)."
+    shown = text_of(open_page("train", tr_learning_rate="-1"))
+    assert "Learning rate cannot be -1.0: it must be above 0." in shown
 
 
 @pytest.mark.parametrize("is_owner", [True, False])

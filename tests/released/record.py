@@ -94,7 +94,7 @@ def _defined(module):
 
 
 def url_parameters(route):
-    """The keys of the widgets that a page opens with. A bound widget's key is its parameter."""
+    """The fields of a page's record. (The release had a bound widget for each.)"""
     from streamlit.testing.v1 import AppTest
 
     from seqlens.storage import app_folder
@@ -102,8 +102,7 @@ def url_parameters(route):
     page = AppTest.from_file(str(app_folder() / "app.py"), default_timeout=180)
     page = page.switch_page(f"pages/{route}.py").run()
     assert not page.exception
-    protos = (getattr(element, "proto", None) for element in page.main)
-    return sorted({key for proto in protos if (key := getattr(proto, "query_param_key", ""))})
+    return sorted(page.session_state["_views"].page.model_fields)
 
 
 def main():

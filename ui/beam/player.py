@@ -5,17 +5,18 @@ from functools import partial
 
 import streamlit as st
 
-from seqlens.analysis.toy_model import FIRST_VERY, ToyModel, toy_searches
+from seqlens.analysis.toy_model import ToyModel, toy_searches
 from seqlens.figures.beam.player import player_data, player_html
 from seqlens.figures.toy_search.trees import toy_data
-from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Hypothesis, Trace
 from seqlens.search.translator import Translator
 from ui.components import show_view
-from ui.controls import MAX_PAGE_BEAM, search_controls
+from ui.controls import beam_slider, ranking_controls
 from ui.legends import token_legend
 from ui.messages import literal
 from ui.models import get_trace
+from ui.state import bound
+from ui.state.session import visit_number
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -27,8 +28,9 @@ def show_player(
     key: str = "beam-player",
     main: bool = False,
 ) -> None:
-    """A page's `main` player keeps its frame in the URL, and takes the arrow keys unfocused."""
-    show_view("beam_player", player_data(trace, expected) | {"alone": main, "linked": main}, key)
+    """A page's `main` player takes the arrow keys even without the focus."""
+    data = player_data(trace, expected) | {"alone": main, "visit": visit_number()}
+    show_view("beam_player", data, key)
 
 
 @st.fragment
@@ -41,32 +43,21 @@ def show_toy_example() -> None:
         "likeliest first word, and never sees what the other one leads to. Dashed boxes were "
         "pruned, and faint ones never proposed."
     )
-    very = first.slider(
-        "P(“very” comes first)", 0.05, 0.9, FIRST_VERY, 0.05, key="toy_p", bind="query-params"
-    )
-    beam = second.slider("Toy beam width", 2, 4, 2, key="toy_k", bind="query-params")
+    very = first.slider("P(“very” comes first)", 0.05, 0.9, step=0.05, **bound("toy_p"))
+    beam = second.slider("Toy beam width", 2, 4, **bound("toy_k"))
     show_view("beam_toy", toy_data(toy_searches(ToyModel(very), beam)), "beam-toy")
 
 
-def beam_controls() -> SearchSettings:
+def beam_controls() -> None:
     """k in the open, and the other settings a click away, in a horizontal container."""
     st.markdown("Beam width k", width="content")
-    beam = st.slider(
-        "Beam width k",
-        1,
-        MAX_PAGE_BEAM,
-        5,
-        key="beam",
-        bind="query-params",
-        label_visibility="collapsed",
-        width=220,
-    )
-    return other_settings().replace(beam=beam)
+    beam_slider(label_visibility="collapsed", width=220)
+    other_settings()
 
 
-def other_settings() -> SearchSettings:
+def other_settings() -> None:
     with st.popover("T and normalisation"):
-        return search_controls(with_beam=False)
+        ranking_controls()
 
 
 def download_player(trace: Trace, expected: Hypothesis | None) -> None:
@@ -104,7 +95,8 @@ def show_work(translator: Translator, trace: Trace) -> None:
 def show_legend(translator: Translator) -> None:
     st.caption(
         "A box is a token with the running sum of natural log-probabilities: hover for its "
-        f"probability, click for its path and heatmap. {token_legend(translator)}"
+        f"probability, click for its path and heatmap. Two hypotheses can be the same text in "
+        f"different pieces: bars show where each is cut. {token_legend(translator)}"
     )
 
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import get_args
 
 import streamlit as st
@@ -16,13 +15,15 @@ from seqlens.figures.beam_widths.comparison import (
 from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
+from ui.beam.state import DEFAULT_WIDTHS, MOST_WIDTHS
+from ui.caches import shared_cache
 from ui.components import show_chart, show_view
-from ui.controls import MAX_PAGE_BEAM
 from ui.messages import show_note
+from ui.state import bound
+from ui.state.common import MAX_PAGE_BEAM
+from ui.state.session import visit_number
 
-DEFAULT_WIDTHS = (1, 2, 5, 10)
 SWEEP_WIDTHS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50)
-_MOST_COLUMNS = 5
 
 
 def width_picker() -> list[int]:
@@ -31,15 +32,13 @@ def width_picker() -> list[int]:
     widths = st.multiselect(
         "Widths",
         range(1, MAX_PAGE_BEAM + 1),
-        DEFAULT_WIDTHS,
-        max_selections=_MOST_COLUMNS,
+        max_selections=MOST_WIDTHS,
         select_all=False,
-        key="widths",
-        bind="query-params",
         label_visibility="collapsed",
-        width=400,
+        width=440,
+        **bound("widths"),
     )
-    return sorted(set(widths))[:_MOST_COLUMNS]
+    return sorted(set(widths))
 
 
 def comparable(widths: list[int]) -> list[int]:
@@ -62,7 +61,7 @@ def show_columns(
 
 
 def show_timeline(traces: Sequence[Trace]) -> None:
-    show_view("beam_timeline", timeline_data(traces), "beam-timeline")
+    show_view("beam_timeline", timeline_data(traces) | {"visit": visit_number()}, "beam-timeline")
 
 
 def show_sweep(translator: Translator, sentence: str, settings: SearchSettings) -> None:
@@ -78,14 +77,14 @@ def show_sweep(translator: Translator, sentence: str, settings: SearchSettings) 
             show_chart(sweep_figure(traces, measure), f"{measure}-by-width", alt)
 
 
-@lru_cache(maxsize=32)
+@shared_cache
 def _timed(translator: Translator, sentence: str, settings: SearchSettings) -> tuple[Trace, float]:
     start = time.perf_counter()
     trace = translator.search(sentence, settings)
     return trace, time.perf_counter() - start
 
 
-@lru_cache(maxsize=16)
+@shared_cache
 def _sweep(translator: Translator, sentence: str, settings: SearchSettings) -> list[Trace]:
     searches = (settings.replace(beam=width) for width in SWEEP_WIDTHS)
     return [next(translator.translate_all([sentence], search)) for search in searches]

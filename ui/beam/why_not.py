@@ -1,36 +1,36 @@
 """Why not my translation? The box that asks, and the answer."""
 
-from functools import lru_cache
+from typing import Any
 
 import streamlit as st
 
-from seqlens.analysis.diagnosis import Diagnosis, diagnose
+from seqlens.analysis.diagnosis import Diagnosis, diagnose, finished_hypotheses, fits
 from seqlens.errors import SeqlensError
+from seqlens.figures.beam.captions import number
 from seqlens.figures.diagnosis.verdict import verdict_data
 from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Hypothesis, Trace
 from seqlens.search.translator import Translator
 from seqlens.text.cleaning import clean
+from ui.beam.state import MOST_EFFORT, BeamSearchState
+from ui.caches import shared_cache
 from ui.components import show_view
-from ui.messages import show_error
-from ui.models import get_trace
+from ui.controls import question_outdated
+from ui.messages import show_error, show_table
+from ui.models import get_search
 from ui.reading import show_changes
+from ui.state import bound, current, edit
+from ui.state.common import MAX_PAGE_BEAM
 
-_SUBJECT = "_why_not_subject"
+_BUDGET = 8_000  # hypotheses: a second or two
 
 
-def expected_box(translator: Translator, sentence: str) -> str:
-    """What is typed here lapses when the sentence or its target language changes."""
-    subject = sentence, translator.model.data.languages
-    if st.session_state.get(_SUBJECT, subject) != subject:
-        st.session_state["mine"] = ""
-    st.session_state[_SUBJECT] = subject
+def expected_box() -> str:
     typed = st.text_input(
         "Why not my translation?",
-        key="mine",
-        bind="query-params",
         placeholder="Why not my translation? Type the one you expected",
         label_visibility="collapsed",
+        **bound("mine"),
     )
     return clean(typed)
 
@@ -41,20 +41,53 @@ def show_verdict(
     """Gives the expected to draw in the tree."""
     if not expected:
         return None
+    effort = current(BeamSearchState).effort
+    question_outdated("your translation")
     try:
         with st.spinner("Scoring your translation"):
-            diagnosis = _diagnosis(translator, trace.typed, settings, expected)
+            diagnosis = _diagnosis(translator, trace.typed, settings, expected, effort)
     except SeqlensError as error:
         show_error(str(error))
         return None
     if diagnosis.expected.text != expected:
         show_changes("Yours is read as", expected, diagnosis.expected.text)
     show_view("beam_verdict", verdict_data(trace, diagnosis), "beam-verdict")
+    _offer_remedies(trace, diagnosis)
     return diagnosis.expected
 
 
-@lru_cache(maxsize=16)
+def _offer_remedies(trace: Trace, diagnosis: Diagnosis) -> None:
+    """A button for each change that the verdict speaks of."""
+    expected, other = diagnosis.expected, diagnosis.found_by
+    remedies: dict[str, dict[str, Any]] = {}
+    if other and other.settings.beam <= MAX_PAGE_BEAM:
+        remedies[f"Search with k = {other.settings.beam}"] = {"beam": other.settings.beam}
+    if diagnosis.verdict == "search error" and not fits(trace, expected):
+        remedies[f"Raise T to {len(expected.ids)}"] = {"steps": len(expected.ids)}
+    if diagnosis.untried and (effort := current(BeamSearchState).effort) < MOST_EFFORT:
+        remedies["Try wider beams"] = {"effort": effort + 1}
+    if diagnosis.outcome == "outranked" and expected.logprob > trace.best.logprob:
+        remedies["Turn normalisation off"] = {"norm": "none"}
+    with st.container(horizontal=True):
+        for label, changes in remedies.items():
+            st.button(label, on_click=edit, kwargs=changes, type="primary", size="small")
+        if other and other.settings.beam > MAX_PAGE_BEAM:
+            _show_wide_search(other, expected)
+
+
+def _show_wide_search(trace: Trace, expected: Hypothesis) -> None:
+    with st.popover(f"See what k = {trace.settings.beam} finds", type="primary", size="small"):
+        st.caption(f"A tree is drawn up to k = {MAX_PAGE_BEAM}, so this is the ranking alone.")
+        rows = [
+            (f"{rank}", h.text + " ← yours" * (h.text == expected.text), number(h.score, 3))
+            for rank, h in enumerate(finished_hypotheses(trace), 1)
+        ]
+        show_table(("Rank", "Translation", "Score"), rows)
+
+
+@shared_cache
 def _diagnosis(
-    translator: Translator, sentence: str, settings: SearchSettings, expected: str
+    translator: Translator, sentence: str, settings: SearchSettings, expected: str, effort: int
 ) -> Diagnosis:
-    return diagnose(translator, get_trace(translator, sentence, settings), expected)
+    trace = get_search(translator, sentence, settings)
+    return diagnose(translator, trace, expected, _BUDGET * 4**effort)

@@ -1,7 +1,7 @@
 """What the worksheet is filled in with: typed sentences, a case, or a model's translation."""
 
 from collections.abc import Sequence
-from typing import get_args
+from typing import Any, get_args
 
 import streamlit as st
 
@@ -14,93 +14,68 @@ from seqlens.metrics.worksheet import (
     build_worksheet,
     line_up,
 )
-from seqlens.metrics.worksheet_cases import CASES, FIRST_CASE, Case
+from seqlens.metrics.worksheet_cases import CASES, Case
 from seqlens.text.cleaning import clean
-from ui.controls import set_state
+from ui.bleu.state import BOXES, BleuState
 from ui.messages import show_note
+from ui.state import bound, edit
 
 MAX_SENTENCES = 50
 MAX_SENTENCE_LENGTH = 600  # characters
 MAX_TYPED = 10_000  # characters in all: they travel in the URL
-_BOXES = {
-    "cand": "Candidate",
-    "ref": "Reference",
-    "ref2": "Reference 2",
-    "ref3": "Reference 3",
-    "ref4": "Reference 4",
-}
+_USUAL_SCORING = {"lowercase": False, "tokenizer": "auto", "smooth": "exp"}
 
 _Box = tuple[str, list[str]]  # its name and its lines
 
 
-def sentence_boxes() -> list[str]:
+def sentence_boxes(texts: Sequence[str]) -> None:
     """The candidate and its references. After the last one that is filled comes an empty one."""
-    defaults = _box_values(FIRST_CASE.candidates, FIRST_CASE.references)
-    texts = [st.session_state.get(k, st.query_params.get(k, defaults[k])) for k in _BOXES]
     last = max((i for i, text in enumerate(texts) if text), default=0)
-    keys = list(_BOXES)[: max(3, last + 2)]
+    keys = list(BOXES)[: max(3, last + 2)]
     widths = [3] * (len(keys) - 1) + [3 if texts[len(keys) - 1] else 2]
     height = 68 + 21 * min(4, max(0, texts[0].count("\n") - 1))
-    return [
-        column.text_area(
-            _BOXES[key],
-            defaults[key],
-            height=height + 30,
-            key=key,
-            bind="query-params",
-            placeholder="Optional" if i > 1 else "A sentence on each line; Ctrl+Enter applies",
-        )
-        for i, (key, column) in enumerate(zip(keys, st.columns(widths), strict=True))
-    ]
+    for i, (key, column) in enumerate(zip(keys, st.columns(widths), strict=True)):
+        hint = "Optional" if i > 1 else "A sentence on each line; Ctrl+Enter applies"
+        column.text_area(BOXES[key], height=height + 30, placeholder=hint, **bound(key))
 
 
 def case_buttons() -> None:
     st.caption("Try", width="content")
     for label, case in CASES.items():
-        values = {**_box_values(case.candidates, case.references), "stage": case.stage, "line": 1}
-        st.button(label, on_click=set_state, kwargs=values, size="small")
+        values = box_values(case.candidates, case.references) | {"stage": case.stage, "line": 1}
+        st.button(label, on_click=edit, kwargs=values | _USUAL_SCORING, size="small")
 
 
-def fill_boxes(candidates: str, references: Sequence[str]) -> None:
-    """For a callback."""
-    set_state(**_box_values(candidates, references))
+def case_of(state: BleuState) -> Case | None:
+    """The example on the page. What it says holds only for its own text, scored as usual."""
+    typed = state.cand, tuple(filter(None, state.texts[1:]))
+    is_usual = state.scoring == BleuSettings()
+    return next((case for case in CASES.values() if case[:2] == typed and is_usual), None)
 
 
-def typed_references() -> tuple[str, ...]:
-    return tuple(filter(None, (st.session_state.get(key) for key in list(_BOXES)[1:])))
-
-
-def case_of(texts: Sequence[str]) -> Case | None:
-    typed = texts[0], tuple(filter(None, texts[1:]))
-    return next((case for case in CASES.values() if case[:2] == typed), None)
-
-
-def scoring_controls() -> BleuSettings:
-    lowercase = st.toggle("Ignore case", key="lowercase", bind="query-params")
-    tokenizer = st.selectbox(
+def scoring_controls() -> None:
+    st.toggle("Ignore case", **bound("lowercase"))
+    st.selectbox(
         "Tokenizer",
         get_args(Tokenizer),
-        key="tokenizer",
-        bind="query-params",
         help="13a splits off ASCII punctuation, intl all punctuation, zh Chinese characters; char "
-        "splits everything, and none only at spaces. auto is 13a, but char for Korean, Chinese, "
-        "Japanese and Thai.",
+        "splits everything, and none only at spaces. auto is 13a, but char for Korean and for "
+        "scripts without spaces.",
+        **bound("tokenizer"),
     )
-    smoothing = st.selectbox(
+    st.selectbox(
         "Smoothing",
         get_args(Smoothing),
-        key="smooth",
-        bind="query-params",
         help="An order without matches counts ½ of a match, the next ¼, and so on (exp), or 0.1 "
         "(floor). add-k adds 1 above and below every fraction from n = 2.",
+        **bound("smooth"),
     )
-    return BleuSettings(lowercase=lowercase, tokenizer=tokenizer, smoothing=smoothing)
 
 
 def typed_worksheet(texts: Sequence[str], settings: BleuSettings) -> Worksheet:
     """Without a candidate or a reference, the page ends with a prompt."""
     _check_limit(sum(map(len, texts)), MAX_TYPED, "characters")
-    boxes = [(name, text.split("\n")) for name, text in zip(_BOXES.values(), texts, strict=False)]
+    boxes = [(name, text.split("\n")) for name, text in zip(BOXES.values(), texts, strict=False)]
     streams = [box for box, text in zip(boxes[1:], texts[1:], strict=True) if clean(text)]
     if not clean(texts[0]) or not streams:
         wanted = "a reference, a translation that you trust" if clean(texts[0]) else "a candidate"
@@ -128,8 +103,8 @@ def _sentences(candidates: _Box, streams: Sequence[_Box]) -> tuple[list[str], li
     return [candidate for candidate, _ in rows], [references for _, references in rows]
 
 
-def _box_values(candidates: str, references: Sequence[str]) -> dict[str, str]:
-    return dict.fromkeys(_BOXES, "") | dict(zip(_BOXES, (candidates, *references), strict=False))
+def box_values(candidates: str, references: Sequence[str]) -> dict[str, Any]:
+    return dict.fromkeys(BOXES, "") | dict(zip(BOXES, (candidates, *references), strict=False))
 
 
 def _check_limit(count: int, limit: int, what: str) -> None:

@@ -1,18 +1,23 @@
 """Taking the current model's translation as the candidate."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.testsets import sample_set
 from seqlens.metrics.worksheet_cases import CASES, FIRST_CASE
-from seqlens.search.settings import SearchSettings
+from seqlens.search.trace import Trace
 from seqlens.text.sentences import split_sentences
-from ui.bleu.inputs import MAX_SENTENCES, MAX_TYPED, fill_boxes, typed_references
-from ui.controls import model_picker, search_controls, sentence_box, set_state
+from ui.bleu.inputs import MAX_SENTENCES, MAX_TYPED, box_values
+from ui.bleu.state import BleuState
+from ui.controls import model_picker, search_controls, sentence_box, training_data
+from ui.examples import opening_sentence
 from ui.messages import show_error, show_note
 from ui.models import get_trace, get_translator
+from ui.state import current, edit
 
-_PROBLEM, _NOTE, _SUPPLIED = "_bleu_problem", "_bleu_note", "_bleu_supplied"
+_PROBLEM = "_bleu_problem"
 
 # Model-written references for the sentences that the other pages open with.
 _REFERENCES = {
@@ -27,40 +32,48 @@ def translation_controls() -> None:
     button = st.container(width="content")
     with st.popover("Source", size="small"):
         st.caption("The model and the sentence, as on the Translate page.")
-        model_picker()
-        sentence_box()
-        settings = search_controls()
-    button.button("Use the model's translation", on_click=_take, args=(settings,), size="small")
+        sentence_box(opening_sentence(training_data(model_picker())))
+        search_controls()
+    button.button("Use the model's translation", on_click=_take, size="small")
 
 
-def show_outcome() -> None:
-    """Of the button, once."""
+def show_origin() -> None:
+    """Where the candidate came from, if from the model."""
+    state = current(BleuState)
     if problem := st.session_state.pop(_PROBLEM, ""):
         show_error(problem)
-    if note := st.session_state.pop(_NOTE, ""):
-        show_note(note)
+    elif state.taken:
+        with suppress(SeqlensError):
+            traces = _translations(state)
+            if "\n".join(trace.text for trace in traces) == state.cand:
+                verb = "translated" + " your text, read as" * any(t.was_tidied for t in traces)
+                supplied = " The reference is model-written." * state.supplied
+                show_note(f"{state.model} {verb} “{' '.join(t.source for t in traces)}”{supplied}")
 
 
-def _take(settings: SearchSettings) -> None:
-    name, text = st.session_state["model"], st.session_state["text"]
+def _take() -> None:
+    state = current(BleuState)
     try:
-        typed, translator = _sources(text), get_translator(name)
-        traces = [get_trace(translator, sentence, settings) for sentence in typed]
+        traces = _translations(state)
     except SeqlensError as error:
         st.session_state[_PROBLEM] = str(error)
         return
-    sources, outputs = [trace.source for trace in traces], [trace.text for trace in traces]
-    verb = "translated" if sources == typed else "translated your text, read as"
-    references, note = typed_references(), f"{name} {verb} “{' '.join(sources)}”"
+    references, supplied = tuple(filter(None, state.texts[1:])), False
     # The user's own references stay. Those of a case would be of another sentence.
-    if references in [(), st.session_state.get(_SUPPLIED), *(c.references for c in CASES.values())]:
-        references = _known_references(sources, translator.model.data.languages)
-        st.session_state[_SUPPLIED] = references
-        note += " The reference is model-written." * bool(references)
-    fill_boxes("\n".join(outputs), references)
-    set_state(line=1, **{_NOTE: note})
-    if len(sources) == 1 and st.session_state.get("stage") == "corpus":
-        set_state(stage=FIRST_CASE.stage)
+    if state.supplied or references in [(), *(case.references for case in CASES.values())]:
+        languages = training_data(state.model).languages
+        references = _known_references([trace.source for trace in traces], languages)
+        supplied = bool(references)
+    stage = FIRST_CASE.stage if len(traces) == 1 and state.stage == "corpus" else state.stage
+    boxes = box_values("\n".join(trace.text for trace in traces), references)
+    edit(**boxes, line=1, stage=stage, taken=True, supplied=supplied)
+
+
+def _translations(state: BleuState) -> list[Trace]:
+    translator = get_translator(state.model)
+    text = opening_sentence(translator.model.data) if state.text is None else state.text
+    reader = translator.verbatim if state.as_typed else translator
+    return [get_trace(reader, sentence, state.settings) for sentence in _sources(text)]
 
 
 def _sources(text: str) -> list[str]:

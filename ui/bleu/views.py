@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import streamlit as st
 
 from seqlens.figures.bleu.worksheet import STAGES, headline_data, worksheet_data
+from seqlens.metrics.raw_text import raw_text_notes
 from seqlens.metrics.worksheet import Worksheet, build_worksheet, explain
 from seqlens.metrics.worksheet_cases import FIRST_CASE
+from ui.bleu.state import STAGE_LABELS, BleuState
 from ui.components import show_view
 from ui.messages import show_note
-
-_NAMES = ("1 Position", "2 Words", "3 N-grams", "4 Clipping", "5 Brevity", "6 Score", "Corpus")
-_LABELS = {**dict(zip(STAGES, _NAMES, strict=True)), "all": "All"}
+from ui.state import bound, current, edit, offered
 
 
 def show_bleu(
@@ -27,25 +27,26 @@ def show_bleu(
 
 
 def stage_picker() -> str:
+    offered("stage", STAGE_LABELS)
     stage = st.segmented_control(
         "Stage",
-        list(_LABELS),
-        default=FIRST_CASE.stage,
+        list(STAGE_LABELS),
         required=True,
-        format_func=_LABELS.__getitem__,
-        key="stage",
-        bind="query-params",
+        format_func=STAGE_LABELS.__getitem__,
         label_visibility="collapsed",
+        **bound("stage"),
     )
     return stage or FIRST_CASE.stage
 
 
 def line_picker(count: int) -> int:
+    if current(BleuState).line > count:  # lines were deleted
+        edit(line=count)
     if count == 1:
         return 0
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Stages 1 to 6 show line", width="content")
-        return st.pagination(count, width=360, key="line", bind="query-params") - 1
+        return st.pagination(count, width=360, **bound("line")) - 1
 
 
 def show_headline(sheet: Worksheet, row: int, key: str = "bleu") -> None:
@@ -58,4 +59,6 @@ def show_stages(sheet: Worksheet, row: int, stage: str, key: str = "bleu") -> No
     with st.container():
         if stage != "corpus" and (notes := explain(sheet.sentence(row))):
             show_note(" ".join(notes))
+        for note in raw_text_notes(sheet.candidates, [texts[0] for texts in sheet.references]):
+            show_note(note)
     show_view("bleu", data, f"{key}-stages")

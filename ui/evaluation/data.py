@@ -13,26 +13,21 @@ from seqlens.model.registry import find_model
 from seqlens.runs.run import Run
 from seqlens.runs.training_corpus import held_out_set
 from seqlens.search.translator import Translator
+from ui.evaluation.state import SOURCES, TEST_SPLIT, UPLOAD
 from ui.evaluation.uploads import uploaded_set
 from ui.files import download_all
 from ui.messages import show_error, show_note
 from ui.permissions import LOCKED, may_change
+from ui.state import bound, offered
 
-STORED, SAMPLES, TEST_SPLIT, UPLOAD = SOURCES = ("Stored", "Samples", "Test split", "Upload")
 _CORPORA = (*CATALOGUE, *TASKS)
 
 
 def source_picker() -> str:
     source = st.segmented_control(
-        "Score on",
-        SOURCES,
-        default=STORED,
-        required=True,
-        key="on",
-        bind="query-params",
-        label_visibility="collapsed",
+        "Score on", SOURCES, required=True, label_visibility="collapsed", **bound("on")
     )
-    return source or STORED
+    return str(source)
 
 
 def measurements(translator: Translator) -> Report | None:
@@ -66,15 +61,15 @@ def _run_with_own_pairs(model: str) -> Run | None:
 
 
 def _test_split(own: str, run: Run | None) -> EvaluationSet | None:
+    offered("testset", _CORPORA)
     picked = st.selectbox(
         "Corpus",
         _CORPORA,
         None,
         placeholder=f"The model's own: {own}" if run or own in _CORPORA else "Choose a corpus",
-        key="testset",
-        bind="query-params",
         label_visibility="collapsed",
         width=320,
+        **bound("testset"),
     )
     if run and not picked:
         return _held_out(run, run.setup().origin.sha256)
@@ -86,7 +81,7 @@ def _test_split(own: str, run: Run | None) -> EvaluationSet | None:
         try:
             return _open(name)
         except SeqlensError as error:
-            show_error(str(error).replace(" (--download)", ""))
+            show_error(str(error))
     _offer_download(name)
     return None
 

@@ -15,7 +15,6 @@ from seqlens.evaluation.scoring import Evaluation, evaluate, mismatches
 from seqlens.evaluation.sweep import MAX_SENTENCES, WIDTHS, sweep
 from seqlens.evaluation.systems import Progress, System, fingerprint
 from seqlens.evaluation.testsets import EvaluationSet
-from ui.controls import set_state
 from ui.messages import literal, show_note
 
 T = TypeVar("T")
@@ -63,7 +62,7 @@ def _job(
     wish = wish if asked_key == key else "run" if at_once else None
     if not shelf and wish == "run":
         with place.container(horizontal=True, vertical_alignment="center"):
-            st.button("Cancel", key=name, on_click=set_state, kwargs={state: (key, "cancel")})
+            st.button("Cancel", key=name, on_click=_wish, args=(state, key, "cancel"))
             bar = st.progress(0.0, "Starting")
         try:
             shelf.append(work(lambda label, done: _report(bar, label, done)))
@@ -71,9 +70,13 @@ def _job(
             place.empty()
     elif not shelf:
         with place.container(horizontal=True, vertical_alignment="center"):
-            st.button(name, type="primary", on_click=set_state, kwargs={state: (key, "run")})
+            st.button(name, type="primary", on_click=_wish, args=(state, key, "run"))
             st.caption(f"{'Cancelled. ' * (wish == 'cancel')}{cost}")
     return shelf[0] if shelf else None
+
+
+def _wish(state: str, key: Hashable, wish: str) -> None:
+    st.session_state[state] = key, wish
 
 
 def _report(bar: Any, label: str, done: float) -> None:

@@ -10,6 +10,8 @@ from seqlens.evaluation.testsets import EvaluationSet, read_test_file
 from ui.files import Files, format_corrections, on_disk
 from ui.messages import show_note
 from ui.permissions import LOCKED, may_change
+from ui.state import bound
+from ui.uploads import upload_box
 
 MAX_SENTENCES = 100_000
 
@@ -19,19 +21,18 @@ def uploaded_set() -> EvaluationSet | None:
         show_note(LOCKED)
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        first = st.file_uploader("A file of pairs, or of source sentences", key="test_sources")
-        second = st.file_uploader("The references, if in a file of their own", key="test_targets")
-        files = [file for file in (first, second) if file]
-        upload = "".join(file.file_id for file in files)
-        with st.popover("How to read it", disabled=not first):
-            options = _corrections(first.file_id if first else "")
-    if not first:
+        files = upload_box("A file of pairs, or one of source sentences")
+        with st.popover("How to read it", disabled=not files):
+            options = _corrections()
+    if not files:
         show_note(
             "Upload TSV, CSV, JSON, JSON Lines, TMX or xlsx, or two text files with a sentence on "
             f"each line: up to {MAX_SENTENCES:,} sentences. Every line is scored, repeated or not."
         )
         return None
-    data, notes = _read(upload, options.model_dump_json(), options, files)
+    data, notes = _read(
+        "".join(file.id for file in files), options.model_dump_json(), options, files
+    )
     for note in notes:
         show_note(note)
     source, references = data.examples[0]
@@ -39,20 +40,20 @@ def uploaded_set() -> EvaluationSet | None:
     return data
 
 
-def _corrections(upload: str) -> ReadOptions:
-    def typed(label: str, hint: str = "Detect") -> str | None:
-        return st.text_input(label, placeholder=hint, key=f"test {label} {upload}") or None
+def _corrections() -> ReadOptions:
+    def typed(name: str, label: str, hint: str = "Detect") -> str | None:
+        return st.text_input(label, placeholder=hint, **bound(name, "")) or None
 
-    swap = st.toggle("Swap source and target", key=f"test swap {upload}")
+    swap = st.toggle("Swap source and target", **bound("swap"))
     left, right = st.columns(2)
     with left:
-        options = format_corrections(upload)
+        options = format_corrections()
     with right:
         parts: dict[str, Any] = {
-            "source_column": typed("Source column", "Name or number"),
-            "target_column": typed("Target column", "Name or number"),
-            "sheet": typed("Sheet"),
-            "member": typed("File in the archive"),
+            "source_column": typed("source_column", "Source column", "Name or number"),
+            "target_column": typed("target_column", "Target column", "Name or number"),
+            "sheet": typed("sheet", "Sheet"),
+            "member": typed("member", "File in the archive"),
         }
     return options.replace(swap=swap, **parts)
 

@@ -1,8 +1,7 @@
 """The parts of a report, from top to bottom."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -10,13 +9,15 @@ from seqlens.evaluation.report import Curve, Report
 from seqlens.evaluation.scoring import Evaluation
 from seqlens.evaluation.sentence_table import Order
 from seqlens.evaluation.sweep import findings
+from seqlens.evaluation.systems import System
 from seqlens.evaluation.testsets import credit
 from seqlens.figures.evaluation import report as figures
 from seqlens.metrics.statistics import METRIC_NAMES, RESAMPLES, Metric
 from ui.components import show_chart, show_view
-from ui.controls import set_state
-from ui.evaluation.data import SAMPLES, TEST_SPLIT
+from ui.evaluation.state import SAMPLES, TEST_SPLIT, EvaluateState
+from ui.evaluation.systems import translate_link
 from ui.messages import literal, show_note
+from ui.state import bound, current, edit, offered
 
 _PAGE_ROWS = 15
 _ONE_SYSTEM: tuple[Order, ...] = ("worst", "best", "file")
@@ -44,12 +45,10 @@ def metric_picker() -> Metric:
     metric = st.segmented_control(
         "Metric",
         list(METRIC_NAMES),
-        default="bleu",
         required=True,
         format_func=METRIC_NAMES.__getitem__,
-        key="metric",
-        bind="query-params",
         label_visibility="collapsed",
+        **bound("metric"),
     )
     return metric or "bleu"
 
@@ -83,19 +82,21 @@ def show_sweep_effects(curves: Sequence[Curve]) -> None:
             st.caption(remark)
 
 
-def show_sentences(result: Evaluation, metric: Metric, open_row: Callable[[Any], None]) -> None:
+def show_sentences(result: Evaluation, metric: Metric, systems: Sequence[System]) -> None:
     report, table = result.report, result.table
     st.subheader("Sentence by sentence", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         order = _order_picker(_TWO_SYSTEMS if report.comparison else _ONE_SYSTEM)
         st.space("stretch")
         pages = -(-report.sentences // _PAGE_ROWS)
-        start = _PAGE_ROWS * (st.pagination(pages, width=320, key="rows", bind="query-params") - 1)
+        offered("rows", range(1, pages + 1))
+        start = _PAGE_ROWS * (st.pagination(pages, width=320, **bound("rows")) - 1)
         csv = partial(figures.sentences_csv, report, table)
         st.download_button("Download CSV", csv, "sentences.csv", "text/csv", on_click="ignore")
     rows = table.sorted_rows(order, metric)[start : start + _PAGE_ROWS]
     data = figures.sentences_data(report, table, rows)
-    show_view("evaluation_sentences", data, "sentences", open=open_row)
+    links = [[translate_link(system, row["source"]) for system in systems] for row in data["rows"]]
+    show_view("evaluation_sentences", data | {"links": links}, "sentences")
     marks = " Marked words are those that the other system lacks." * bool(report.comparison)
     st.caption(f"Click a row to open it on the Translate page.{marks}")
 
@@ -104,8 +105,8 @@ def offer_sentences(report: Report) -> None:
     st.subheader("Sentence by sentence", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Stored measurements hold no text. To read the outputs:", width="content")
-        st.button("Score the model-written samples", on_click=set_state, kwargs={"on": SAMPLES})
-        st.button("Score a test split", on_click=set_state, kwargs={"on": TEST_SPLIT})
+        st.button("Score the model-written samples", on_click=edit, kwargs={"on": SAMPLES})
+        st.button("Score a test split", on_click=edit, kwargs={"on": TEST_SPLIT})
 
 
 def show_method(report: Report) -> None:
@@ -133,15 +134,10 @@ def _small_print(report: Report) -> Iterator[str]:
 
 
 def _order_picker(orders: Sequence[Order]) -> Order:
+    if current(EvaluateState).sort not in orders:  # the second system has gone
+        edit(sort=orders[0])
     st.caption("Sort by", width="content")
     order = st.segmented_control(
-        "Sort by",
-        orders,
-        default=orders[0],
-        required=True,
-        key="sort",
-        on_change=partial(set_state, rows=1),
-        bind="query-params",
-        label_visibility="collapsed",
+        "Sort by", orders, required=True, label_visibility="collapsed", **bound("sort")
     )
     return order or orders[0]

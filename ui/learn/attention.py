@@ -5,6 +5,7 @@ from statistics import fmean
 import streamlit as st
 
 from seqlens.analysis.anatomy import dissect
+from seqlens.analysis.what_if import Change
 from seqlens.figures.attention.alignment import attention_grid
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
@@ -14,9 +15,9 @@ from ui.learn.evidence import study_results, trace_of
 from ui.learn.stop import Answer, Stop
 from ui.models import get_trace, get_translator
 from ui.study.architectures import show_heatmaps
-from ui.study.entries import BASE
+from ui.study.state import BASE
 from ui.translation import views
-from ui.translation.what_if import WhatIf
+from ui.translation.what_if import WhatIf, code_of
 
 _CHASE = "The dog sees the cat."
 _GREEDY = SearchSettings(beam=1)
@@ -27,7 +28,7 @@ def _show_attention(answered: bool) -> None:
     trace = trace_of(FIRST_SENTENCE if answered else EXAMPLES["en", "fr"]["One word, several"])
     for column, view in zip(st.columns(2, gap="large"), ("heatmap", "lines"), strict=True):
         with column:
-            views.show_attention(attention_grid(trace), view)
+            views.show_attention(attention_grid(trace), view, steps=False)
 
 
 def _attention_answer() -> Answer:
@@ -53,17 +54,17 @@ def _moved_attention() -> tuple[Trace, Trace]:
 
 
 def _show_steps(answered: bool) -> None:
-    what_if = WhatIf(get_translator("en-fr"), _CHASE)
+    what_if = WhatIf(get_translator("en-fr"), _CHASE, _GREEDY)
     original, moved = _moved_attention()
     with st.container():
-        trace = what_if.apply(original, "", _GREEDY)
+        trace = what_if.apply()
     trace = moved if answered and trace is original else trace
     left, right = st.columns([5, 7], gap="medium")
     with left:
         views.show_attention(attention_grid(trace))
     with right:
         anatomy = dissect(what_if.translator.model, trace)
-        views.show_steps(what_if.translator, trace, anatomy, lambda at: what_if.steer(trace, at))
+        views.show_steps(what_if.translator, trace, anatomy, what_if.opening_step(trace))
         views.show_legend(what_if.translator, shaded=False)
 
 
@@ -74,13 +75,8 @@ def _steps_answer() -> Answer:
 
 
 def _steps_state() -> dict[str, str]:
-    what_if = WhatIf(get_translator("en-fr"), _CHASE)
-    return {
-        "text": _CHASE,
-        "model": "en-fr",
-        "beam": "1",
-        **what_if.query(_moved_attention()[1].steering),
-    }
+    look = Change(1, None, _moved_attention()[1].steering.look_at)
+    return {"text": _CHASE, "beam": "1", "whatif": code_of(look)}
 
 
 def _show_scores(answered: bool) -> None:
@@ -136,7 +132,7 @@ STOPS = (
         lambda: {
             "text": FIRST_SENTENCE,
             "model": "en-fr",
-            "models": ["dot", "general", "additive"],
+            "models": list(_SCORES),
         },
     ),
 )

@@ -5,9 +5,9 @@ import math
 from seqlens.metrics.worksheet import build_worksheet
 from seqlens.metrics.worksheet_cases import CASES, FIRST_CASE
 from seqlens.search.settings import SearchSettings
-from ui.beam.examples import BEAM_EXAMPLES
 from ui.beam.player import show_legend, show_player
 from ui.bleu.views import show_bleu
+from ui.examples import BEAM_EXAMPLES
 from ui.learn.evidence import trace_of
 from ui.learn.stop import Answer, Stop
 from ui.models import get_translator

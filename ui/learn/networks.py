@@ -6,17 +6,17 @@ import streamlit as st
 
 from seqlens.analysis.anatomy import dissect
 from seqlens.analysis.probes import compare_forcing, forcing_steps
-from seqlens.figures.attention.steps import context_figure
+from seqlens.figures.attention.heatmap import vector_data
 from seqlens.figures.study.teacher_forcing import forcing_data
-from ui.components import show_chart, show_view
+from ui.components import show_matrix, show_view
 from ui.examples import EXAMPLES, FIRST_SENTENCE
 from ui.learn.evidence import study_results, trace_of
 from ui.learn.stop import Answer, Stop
 from ui.messages import literal
 from ui.models import get_translator
 from ui.study.architectures import show_bottleneck
-from ui.study.entries import BASE
 from ui.study.sentence import FIRST_REFERENCE
+from ui.study.state import BASE
 
 _BLIND = "study/no-attention"
 _SHORT, _OTHER_SHORT = "My feet are cold.", "The soup is hot."
@@ -33,7 +33,7 @@ def _show_contexts(answered: bool) -> None:
         sentence = sentences[number]
         with column, st.container(gap="xxsmall"):
             st.markdown(f"The encoder reads **{literal(sentence)}**")
-            show_chart(context_figure(_context(sentence)), f"context-{number}", "A context vector")
+            show_matrix(vector_data(_context(sentence), "A context vector"), f"context-{number}")
             written = literal(trace_of(sentence, _BLIND).text)
             st.markdown(f"From these numbers alone, the decoder writes **{written}**")
 
@@ -116,6 +116,6 @@ STOPS = (
         _bottleneck_answer,
         _show_bottleneck,
         "architectures",
-        lambda: {"models": ["no attention", "general"]},
+        lambda: {"models": ["no-attention", BASE]},
     ),
 )

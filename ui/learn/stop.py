@@ -6,18 +6,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from ui.controls import set_state
 from ui.messages import show_note, show_success
 from ui.navigation import PAGES, page_file
-
-# Settings follow the user between pages, so a link also names those that it wants as they began.
-_SEARCH = {"beam": "5", "steps": "", "norm": "length", "alpha": "1.0"}
-_AS_NEW = {
-    "translate": {**_SEARCH, "prefix": ""},
-    "beam_search": {**_SEARCH, "mine": ""},
-    "teacher_forcing": {"french": "", "trained": "always"},
-    "bleu": {"ref2": "", "ref3": "", "ref4": "", "tokenizer": "auto", "stage": "3 N-grams"},
-}
+from ui.state import bound, edit, offered
 
 
 class Answer(NamedTuple):
@@ -44,15 +35,14 @@ class Stop:
 
 def show_tour(stops: Sequence[Stop]) -> None:
     names = [stop.name for stop in stops]
+    offered("stop", names)
     name = st.pills(
         "Stop",
         names,
-        default=names[0],
         required=True,
-        key="stop",
-        bind="query-params",
         label_visibility="collapsed",
         wrap=True,
+        **bound("stop", names[0]),
     )
     number = names.index(name or names[0])
     stop = stops[number]
@@ -69,24 +59,21 @@ def show_tour(stops: Sequence[Stop]) -> None:
 def _show_ways_on(stop: Stop, later: Sequence[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if later:
-            st.button(f"Next: {later[0]}", on_click=set_state, kwargs={"stop": later[0]})
+            st.button(f"Next: {later[0]}", on_click=edit, kwargs={"stop": later[0]})
         st.page_link(
             page_file(stop.page),
             label=f"Open this on the {PAGES[stop.page]} page",
             icon=":material/open_in_full:",
-            query_params={**_AS_NEW.get(stop.page, {}), **stop.state()},
+            query_params=dict(stop.state()),
         )
 
 
 def _ask(stop: Stop, key: str) -> bool:
     with st.container(gap="xsmall"):
         st.markdown(f"**Predict:** {stop.question}")
+        offered(key, stop.choices)
         guess = st.segmented_control(
-            "Your prediction",
-            stop.choices,
-            key=key,
-            bind="query-params",
-            label_visibility="collapsed",
+            "Your prediction", stop.choices, label_visibility="collapsed", **bound(key)
         )
         if guess is None:
             st.caption("Choose one, and the figure below changes to that case.")

@@ -1,6 +1,6 @@
 """What a comparison is made of: the shipped study's settings, and any runs of the user's."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -18,8 +18,9 @@ from seqlens.training import store
 from ui.messages import literal, show_error, show_note
 from ui.models import get_translator
 from ui.permissions import may_change
-
-BASE = "always"  # the setting that every other one changes
+from ui.state import bound, offered
+from ui.study.state import BASE
+from ui.wording import setting_label
 
 
 class Entry(NamedTuple):
@@ -69,42 +70,29 @@ def series_in(part: Part, entries: Iterable[Entry]) -> list[Series]:
     return found
 
 
-def pick_settings(
-    title: str, labels: Mapping[str, str], default: Sequence[str], key: str
-) -> list[Entry]:
+def pick_settings(title: str, labels: Mapping[str, str], key: str) -> list[Entry]:
+    offered(key, labels)
     chosen = st.pills(
         title,
         list(labels),
         selection_mode="multi",
-        default=list(default),
         format_func=labels.__getitem__,
-        key=key,
-        bind="query-params",
         label_visibility="collapsed",
         wrap=True,
+        **bound(key),
     )
     return study_entries({name: label for name, label in labels.items() if name in chosen})
 
 
-def pick_entries(
-    title: str, labels: Mapping[str, str], default: Sequence[str], key: str
-) -> list[Entry]:
+def pick_entries(title: str, labels: Mapping[str, str], key: str) -> list[Entry]:
     """The chosen settings, then the user's chosen runs, each with a note on how it differs."""
     listings = {listing.name: listing for listing in list_models() if _has_log(listing)}
+    offered("guests", listings, "run")
     with st.container(horizontal=True, vertical_alignment="center"):
-        entries = pick_settings(title, labels, default, key)
-        names = st.multiselect(
-            "Your own runs",
-            list(listings),
-            placeholder="Add your own runs" if listings else "Runs that you train can join",
-            disabled=not listings,
-            key="guests",
-            bind="query-params",
-            label_visibility="collapsed",
-            width=250,
-        )
+        entries = pick_settings(title, labels, key)
+        names = _pick_guests(list(listings)) if listings else []
     with st.container():
-        for number, name in enumerate(name for name in names if name in listings):
+        for number, name in enumerate(names):
             try:
                 entries.append(_user_entry(listings[name], number))
             except SeqlensError as error:
@@ -112,6 +100,17 @@ def pick_entries(
         if not entries:
             show_note("Choose at least one to compare.")
     return entries
+
+
+def _pick_guests(names: list[str]) -> list[str]:
+    return st.multiselect(
+        "Your own runs",
+        names,
+        placeholder="Add your own runs",
+        label_visibility="collapsed",
+        width=250,
+        **bound("guests"),
+    )
 
 
 def _has_log(listing: Listing) -> bool:
@@ -127,7 +126,7 @@ def _user_entry(listing: Listing, number: int) -> Entry:
             _offer_test(listing.name, listing.folder)
     last = store.load_measurements(listing.folder)[-1]
     speed = last.tokens / last.seconds if last.seconds else None
-    return Entry(own_series(f"{listing.name} (yours)", run, number), listing.name, speed, own=True)
+    return Entry(own_series(listing.name, run, number), listing.name, speed, own=True)
 
 
 def _how_it_differs(name: str, run: Run, reads: str) -> str:
@@ -135,7 +134,7 @@ def _how_it_differs(name: str, run: Run, reads: str) -> str:
     bases = (*study.runs()[BASE], *study.runs("bottleneck").get(BASE, ()))
     base = next((base for base in bases if base.corpus == run.corpus), bases[0])
     changes = [
-        f"{setting.replace('_', ' ')} {own} (not {usual})"
+        f"{setting_label(setting).lower()} {own} (not {usual})"
         for setting, (own, usual) in differences(run.recipe, base.recipe).items()
         if setting not in ("seed", "validations")
     ]

@@ -16,13 +16,13 @@ from ui.components import show_chart, show_view
 from ui.examples import FIRST_SENTENCE
 from ui.legends import PIECES
 from ui.models import get_trace, get_translator
-from ui.study.entries import BASE, Entry
+from ui.state import bound
+from ui.study.entries import Entry
 from ui.study.markup import Markup, element, labelled, output, section, show_markup, table
 from ui.study.sentence import reference_box
+from ui.study.state import BASE, MAX_WORD
 
 SCHEDULES: dict[str, str] = {name: name for name in get_args(Schedule)}
-_FIRST_COINS = 2
-_MAX_WORD = 40  # characters
 
 _DEFINITIONS = r"""
 With $p$ the fraction of training done and $i$ the update:
@@ -44,23 +44,11 @@ def show_mechanism(sentence: str = FIRST_SENTENCE) -> None:
     """An English sentence as training feeds it to the decoder, with a slider for ε."""
     slider, reference, model, coins = st.columns([4, 4, 2, 1.5], gap="medium")
     epsilon = slider.slider(
-        "ε, the chance of being fed the reference",
-        0.0,
-        1.0,
-        0.5,
-        0.05,
-        key="epsilon",
-        bind="query-params",
+        "ε, the chance of being fed the reference", 0.0, 1.0, step=0.05, **bound("epsilon")
     )
-    name = model.selectbox("Model trained with", SCHEDULES, key="trained", bind="query-params")
+    name = model.selectbox("Model trained with", SCHEDULES, **bound("trained"))
     seed = coins.number_input(
-        "Coin flips",
-        0,
-        9999,
-        _FIRST_COINS,
-        key="coins",
-        bind="query-params",
-        help="Another number flips the coins again.",
+        "Coin flips", 0, 9999, help="Another number flips the coins again.", **bound("coins")
     )
     with reference:
         wanted = reference_box(sentence)
@@ -97,21 +85,31 @@ def show_learning(entries: Sequence[Entry], sentence: str) -> None:
 @section
 def show_disturbed(entries: Sequence[Entry], sentence: str) -> None:
     with st.container(horizontal=True):
-        number = st.number_input(
-            "Replace word", 1, 99, 2, key="slip", bind="query-params", width=150
-        )
-        word = st.text_input(
-            "With", "chien", max_chars=_MAX_WORD, key="wrong", bind="query-params", width=200
-        )
+        number = st.number_input("Replace word", 1, 99, width=150, **bound("slip"))
+        word = st.text_input("With", max_chars=MAX_WORD, width=200, **bound("wrong"))
     rows = []
     for entry in entries:
         try:
-            cells = _disturbed_cells(disturb(entry.translator, sentence, number - 1, word))
+            found = disturb(entry.translator, sentence, number - 1, word)
+            cells = _empty_case(found, number) or _disturbed_cells(found)
         except SeqlensError as error:  # such as a guest that cannot write the word
             cells = [str(error), "", ""]
         rows.append((labelled(entry.series), *cells))
     header = "Trained with", "Its greedy output", "After the wrong word", "Later words kept"
     show_markup(table(header, rows, "disturbed"))
+
+
+def _empty_case(found: Disturbance, number: int) -> list[str] | None:
+    """The cells of a probe that would show nothing, with the reason."""
+    if number >= len(found.before):
+        reason = (
+            f"It writes only {len(found.before)} words and marks, so none follows word {number}."
+        )
+    elif [found.after[i] for i in found.inserted] == [found.before[found.position]]:
+        reason = "That is the word that it writes anyway. Type another."
+    else:
+        return None
+    return [" ".join(found.before), reason, ""]
 
 
 def _disturbed_cells(found: Disturbance) -> list[str]:

@@ -11,16 +11,16 @@ from seqlens.model.config import DEFAULT_MODEL
 from seqlens.model.registry import list_models
 from seqlens.search.settings import SearchSettings
 from seqlens.text.cleaning import clean
-from ui.controls import first_sentence, set_state, typed_sentences
+from ui.controls import first_sentence, question_outdated, typed_sentences
 from ui.examples import EXAMPLES, FIRST_SENTENCE
 from ui.messages import show_note
 from ui.models import get_trace, get_translator
 from ui.reading import show_changes, show_notes, show_reading
-from ui.study.entries import BASE
+from ui.state import bound, current, edit
+from ui.study.state import BASE, StudyState
 
 # Model-written. It is right, but not what the models would say, so their own inputs matter.
 FIRST_REFERENCE = "Elle s'est acheté une voiture rouge hier."
-_LAST_PAIR = "_study_pair"
 
 
 def english_bar() -> str:
@@ -31,16 +31,14 @@ def english_bar() -> str:
     with left:
         text = st.text_input(
             "English sentence",
-            FIRST_SENTENCE,
-            key=key,
-            bind="query-params",
             placeholder="Type an English sentence and press Enter",
             label_visibility="collapsed",
+            **bound(key, FIRST_SENTENCE),
         )
     with right, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Try", width="content")
         for label, sentence in EXAMPLES["en", "fr"].items():
-            st.button(label, on_click=set_state, kwargs={key: sentence}, size="small")
+            st.button(label, on_click=edit, kwargs={key: sentence}, size="small")
     with st.container():
         if key == "english":
             st.caption("The study's models read English only, whatever model other pages use.")
@@ -54,18 +52,13 @@ def english_bar() -> str:
 
 def reference_box(sentence: str) -> str:
     """The French that the loss is measured against: typed, or else suggested."""
-    typed = st.session_state.get("french", "")
-    last_sentence, last_typed = st.session_state.get(_LAST_PAIR, (sentence, typed))
-    if sentence != last_sentence and typed and typed == last_typed:
-        st.session_state["french"] = ""  # it was the translation of another sentence
     suggested = suggested_reference(sentence)
     typed = st.text_input(
         "French reference (model-written, until you type one)",
-        key="french",
-        bind="query-params",
         placeholder=suggested,
+        **bound("french"),
     )
-    st.session_state[_LAST_PAIR] = sentence, typed
+    question_outdated("this reference")
     reader = get_translator(f"study/{BASE}")
     read = reader.read_translation(typed, like=sentence)
     if read != clean(typed):
@@ -84,7 +77,7 @@ def suggested_reference(sentence: str) -> str:
 
 
 def _others_read_english() -> bool:
-    name = st.session_state.get("model", st.query_params.get("model"))
+    name = current(StudyState).model
     for listing in list_models():
         with suppress(SeqlensError):
             if listing.name == name:

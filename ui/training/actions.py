@@ -14,8 +14,10 @@ from seqlens.training.store import load_measurements
 from ui.messages import literal
 from ui.models import get_translator
 from ui.navigation import page_file
-from ui.permissions import LOCKED, may_change
-from ui.training.parts import RUN_KEY, RUN_TAB, TAB_KEY, change
+from ui.permissions import may_change
+from ui.state import current, edit, query_of
+from ui.training.parts import change
+from ui.training.state import RUN_TAB, TrainState
 
 _IMPORTS = "_train_imports"
 
@@ -34,12 +36,17 @@ def run_actions(run: Run, status: Status) -> None:
         on_click=partial(change, partial(resume_run, run)),
     )
     model = _model_name(run)
-    if st.button("Translate with it", disabled=model is None):
-        st.switch_page(page_file("translate"), query_params={"model": model or ""})
+    st.page_link(
+        page_file("translate"),
+        label="Translate with it",
+        icon=":material/arrow_forward:",
+        disabled=model is None,
+        query_params=query_of(model=model),
+    )
     with st.popover("More", disabled=locked, key=f"tr_more-{run.name}"):
         st.download_button(
             "Export as a zip",
-            partial(_export, run),
+            b"" if locked else partial(export_run, run),  # the zip holds the owner's corpus
             f"{run.name}.zip",
             "application/zip",
             on_click="ignore",
@@ -81,7 +88,8 @@ def _rename_form(run: Run) -> None:
     key = f"tr_rename-{run.name}"
 
     def rename() -> None:
-        st.session_state[RUN_KEY] = rename_run(run, st.session_state[key]).name
+        name, overlay = rename_run(run, st.session_state[key]).name, current(TrainState).tr_overlay
+        edit(run=name, tr_overlay=tuple(name if old == run.name else old for old in overlay))
 
     with st.form(f"{key}-form", border=False):
         st.text_input("New name", run.name, max_chars=MAX_NAME, key=key)
@@ -94,20 +102,15 @@ def _delete_form(run: Run) -> None:
     def delete() -> None:
         if st.session_state.get(key):
             delete_run(run)
+            others = tuple(name for name in current(TrainState).tr_overlay if name != run.name)
+            edit(run=None, tr_overlay=others)
 
     sure = st.checkbox(literal(f"Delete {run.name} and its model for good"), key=key)
     st.button("Delete", disabled=not sure, on_click=partial(change, delete), width="stretch")
-
-
-def _export(run: Run) -> bytes:
-    """Off on a shared server too, as the zip holds the owner's corpus."""
-    if not may_change():
-        raise SeqlensError(LOCKED)
-    return export_run(run)
 
 
 def _import(key: str) -> None:
     if file := st.session_state.get(key):
         st.session_state[_IMPORTS] = st.session_state.get(_IMPORTS, 0) + 1
         run = import_run(file, file.name)
-        st.session_state.update({RUN_KEY: run.name, TAB_KEY: RUN_TAB})
+        edit(run=run.name, tr_tab=RUN_TAB)

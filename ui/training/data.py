@@ -1,6 +1,7 @@
 """Choosing the pairs to train on: a generated task, a catalogue corpus or the user's files."""
 
 from functools import partial
+from typing import get_args
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -10,15 +11,14 @@ from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
 from seqlens.model.config import TrainingData
 from seqlens.runs.training_corpus import TrainingCorpus, read_training_corpus
-from ui.controls import set_state
 from ui.files import download_all
-from ui.messages import literal, show_error, show_note
+from ui.messages import literal, show_error, show_note, show_table
 from ui.permissions import may_change
-from ui.training.parts import PAIRS_TAB, TAB_KEY, bound, change, show_table
+from ui.state import bound, offered
+from ui.training.parts import change
+from ui.training.state import DEFAULT_TASK, PAIRS_TAB, Source
 from ui.training.uploads import uploaded_corpus
 
-DEFAULT_TASK = "grammar"
-_SOURCES = ("Generated", "Catalogue", "Chatbot", "Your own")
 _SHOWN_PAIRS = 12
 
 
@@ -26,13 +26,11 @@ def choose_corpus(preview: DeltaGenerator) -> TrainingCorpus | None:
     """The pickers go in the container that is open; pairs and corrections go in `preview`."""
     source = st.segmented_control(
         "Data",
-        _SOURCES,
-        default=_SOURCES[0],
+        get_args(Source),
         required=True,
         width="stretch",
-        on_change=partial(set_state, **{TAB_KEY: PAIRS_TAB}),
         label_visibility="collapsed",
-        **bound("data"),
+        **bound("tr_data", also=lambda _: {"tr_tab": PAIRS_TAB}),
     )
     if source == "Your own":
         corpus = uploaded_corpus(preview)
@@ -58,14 +56,16 @@ def _catalogue_pairs(name: str) -> TrainingCorpus:
 
 def _task() -> TrainingCorpus:
     names = sorted(TASKS, key=lambda name: name != DEFAULT_TASK)
-    name = st.selectbox("Task", names, label_visibility="collapsed", **bound("task"))
+    offered("tr_task", names)
+    name = st.selectbox("Task", names, label_visibility="collapsed", **bound("tr_task"))
     st.caption(f"{TASKS[name].title}. {TASKS[name].description}")
     return task_pairs(name)
 
 
 def _catalogue_corpus(preview: DeltaGenerator) -> TrainingCorpus | None:
     names = [name for name, entry in CATALOGUE.items() if entry.trainable]
-    name = st.selectbox("Corpus", names, label_visibility="collapsed", **bound("corpus"))
+    offered("tr_corpus", names)
+    name = st.selectbox("Corpus", names, label_visibility="collapsed", **bound("tr_corpus"))
     return _named_corpus(name, preview)
 
 
@@ -88,7 +88,7 @@ def _named_corpus(name: str, preview: DeltaGenerator) -> TrainingCorpus | None:
             return _catalogue_pairs(name)
         except SeqlensError as error:
             with preview:
-                show_error(str(error).replace(" (--download)", ""))
+                show_error(str(error))
     if offer.button("Download", icon=":material/download:", disabled=not may_change()):
         change(partial(download_all, entry.files, offer))
         st.rerun()

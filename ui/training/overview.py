@@ -10,9 +10,10 @@ from seqlens.figures.training.curves import AXES, QUANTITIES, Curve, overlay_cha
 from seqlens.runs.run import Run
 from seqlens.training.store import load_measurements, load_recipe
 from ui.components import show_chart
+from ui.messages import show_table
+from ui.state import bound, offered
 from ui.training.actions import import_box
 from ui.training.live import state_word
-from ui.training.parts import OVERLAY_KEY, bound, show_table
 
 _HEADER = ("Run", "State", "Corpus", "Model", "Schedule", "Updates", "BLEU", "Exact")
 _MAX_CURVES = 8
@@ -29,17 +30,21 @@ def show_overview(runs: Sequence[Run], chosen: Run | None) -> None:
 
 def _show_overlay(runs: Sequence[Run], chosen: Run) -> None:
     names, quantities, axes = st.columns([5, 3, 2])
+    offered("tr_overlay", [run.name for run in runs], "run")
+    offered("tr_show", QUANTITIES)
+    offered("tr_against", AXES)
     picked = names.multiselect(
         "Runs",
         [run.name for run in runs],
         placeholder="The newest on the same corpus",
-        key=OVERLAY_KEY,
-        bind="query-params",
+        **bound("tr_overlay"),
     )
     quantity = quantities.selectbox(
-        "Show", list(QUANTITIES), format_func=QUANTITIES.__getitem__, **bound("show")
+        "Show", list(QUANTITIES), format_func=QUANTITIES.__getitem__, **bound("tr_show")
     )
-    axis = axes.selectbox("Against", list(AXES), format_func=AXES.__getitem__, **bound("against"))
+    axis = axes.selectbox(
+        "Against", list(AXES), format_func=AXES.__getitem__, **bound("tr_against")
+    )
     alike = [run for run in runs if _corpus(run) == _corpus(chosen)][:_MAX_CURVES]
     curves = []
     for run in reversed([run for run in runs if run.name in picked] or alike):

@@ -15,19 +15,21 @@ from seqlens.runs.estimate import Estimate, estimate
 from seqlens.runs.library import MAX_NAME, checked_name, list_runs
 from seqlens.runs.presets import Preset, preset_choices, variants
 from seqlens.runs.queue import spare_threads
+from seqlens.runs.room import check_memory, gigabytes, memory_needed
 from seqlens.runs.starting import start_runs
 from seqlens.runs.training_corpus import TrainingCorpus, check_trainable
 from seqlens.runs.wording import describe_budget, rough_duration
 from seqlens.training.fine_tuning import check_parent
 from seqlens.training.recipe import DeviceName, Recipe, merged
 from ui.components import show_chart
-from ui.controls import set_state
 from ui.messages import literal, show_error, show_note
 from ui.permissions import LOCKED, may_change
+from ui.state import bound, edit, offered
 from ui.training import settings
-from ui.training.parts import ALL_TAB, OVERLAY_KEY, RUN_KEY, RUN_TAB, TAB_KEY, bound, change
+from ui.training.parts import change
+from ui.training.state import ALL_TAB, RUN_TAB
 
-_START, _WANTED_TAB, _TIMES = "_train_start", "_train_tab", "_train_times"
+_START, _TIMES = "_train_start", "_train_times"
 _PRESETS: tuple[Preset, ...] = get_args(Preset)
 
 
@@ -62,12 +64,11 @@ class Planner:
         preset = st.segmented_control(
             "Preset",
             _PRESETS,
-            default="standard",
             required=True,
             format_func=str.capitalize,
             width="stretch",
             label_visibility="collapsed",
-            **bound("preset"),
+            **bound("tr_preset"),
         )
         self.preset_times = st.empty()
         self.preset_times.html(_times_row(st.session_state.get(_TIMES, ())))
@@ -75,7 +76,13 @@ class Planner:
         try:
             self.plan = self._settings(corpus, preset_choices(preset, corpus, self.parent))
             self.summary.caption(_summary(self.plan))
+            largest = max(self.plan.recipes.values(), key=lambda r: memory_needed(r, corpus))
+            self.memory = gigabytes(memory_needed(largest, corpus))
+            if self.plan.device == "cpu" and (warning := check_memory(largest, corpus)):
+                with start:
+                    show_note(warning)
         except SeqlensError as error:
+            self.plan = None
             with self.summary:
                 show_error(str(error))
         with start:
@@ -88,7 +95,9 @@ class Planner:
         with st.expander("Budget and learning"):
             choices = settings.learning_choices(usual)
             device = _device_picker()
-            name = st.text_input("Name", max_chars=MAX_NAME, placeholder=_stem(corpus))
+            name = st.text_input(
+                "Name", max_chars=MAX_NAME, placeholder=_stem(corpus), **bound("tr_name")
+            )
         with st.expander("Compare"):
             varied, values = settings.comparison_choices()
         with model:
@@ -112,7 +121,9 @@ class Planner:
     def _show_plan(self, plan: Plan) -> None:
         estimates = [_estimate(recipe, plan.corpus) for recipe in plan.recipes.values()]
         time = rough_duration(sum(e.seconds for e in estimates))
-        self.summary.caption(f"{_summary(plan)} It takes {time} on this machine's CPU.")
+        self.summary.caption(
+            f"{_summary(plan)} It takes {time} on this machine's CPU, and about {self.memory}."
+        )
         if self.forcing.open:
             schedules = dict.fromkeys(recipe.teacher_forcing for recipe in plan.recipes.values())
             with self.forcing:
@@ -136,10 +147,10 @@ def _start_button(plan: Plan | None) -> None:
         icon=":material/play_arrow:",
         width="stretch",
         disabled=not (plan and may_change()),
-        on_click=partial(set_state, **{_START: True}),
+        on_click=partial(st.session_state.update, {_START: True}),
     )
     if not may_change():
-        show_note(LOCKED.replace("`", ""))
+        show_note(LOCKED)
     if st.session_state.pop(_START, False) and plan:
         change(partial(_start, plan))
         st.rerun()
@@ -148,9 +159,9 @@ def _start_button(plan: Plan | None) -> None:
 def _start(plan: Plan) -> None:
     before = set(list_runs())
     runs = start_runs(plan.recipes, plan.corpus, plan.device)
-    st.session_state[RUN_KEY] = runs[0].name
-    st.session_state[_WANTED_TAB] = RUN_TAB if len(runs) == 1 else ALL_TAB
-    st.session_state[OVERLAY_KEY] = [run.name for run in runs] if len(runs) > 1 else []
+    names = tuple(run.name for run in runs)
+    compared = names if len(names) > 1 else ()
+    edit(run=names[0], tr_tab=ALL_TAB if compared else RUN_TAB, tr_overlay=compared)
     # A second click on the same name is a double click. Under another name, it needs an answer.
     wishes = zip(plan.recipes, runs, strict=True)
     twins = [run.name for wish, run in wishes if run in before and not run.name.startswith(wish)]
@@ -161,12 +172,6 @@ def _start(plan: Plan) -> None:
         )
 
 
-def open_wanted_tab() -> None:
-    """Before the tabs are made, as they cannot be set after."""
-    if tab := st.session_state.pop(_WANTED_TAB, None):
-        st.session_state[TAB_KEY] = tab
-
-
 def _device_picker() -> DeviceName:
     present: dict[DeviceName, bool] = {
         "cpu": True,
@@ -174,7 +179,8 @@ def _device_picker() -> DeviceName:
         "mps": torch.mps.is_available(),
     }
     names = [name for name in present if present[name]]
-    return st.selectbox("Device", names, **bound("device")) if len(names) > 1 else "cpu"
+    offered("tr_device", names)
+    return st.selectbox("Device", names, **bound("tr_device")) if len(names) > 1 else "cpu"
 
 
 @st.cache_resource(

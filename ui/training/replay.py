@@ -1,7 +1,6 @@
 """Attention coming into focus: sample sentences at each snapshot of a run."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +19,10 @@ from seqlens.text.cleaning import clean
 from seqlens.training.preparation import prepare
 from seqlens.training.recipe import Recipe
 from seqlens.training.store import Measurement, snapshot_path
+from ui.caches import shared_cache
 from ui.components import show_view
 from ui.reading import show_reading
+from ui.state.session import visit_number
 from ui.training.data import task_pairs
 
 Pictures = list[tuple[dict[str, Any], dict[str, Any] | None]]  # learnt and true, by sentence
@@ -62,11 +63,11 @@ def _show(
         {"source": source, "snapshots": [s[i][0] for s in snapshots], "truth": snapshots[0][i][1]}
         for i, source in enumerate(sentences)
     ]
-    data = {"run": name, "samples": samples, "captions": captions}
+    data = {"run": name, "samples": samples, "captions": captions, "visit": visit_number()}
     show_view("training_replay", data, "training-replay")
 
 
-@lru_cache(maxsize=256)
+@shared_cache
 def _snapshot(
     folder: Path, weights: Path, version: int, sentences: tuple[str, ...], task: str | None
 ) -> Pictures:

@@ -7,40 +7,36 @@ import streamlit as st
 from seqlens.model.recurrent.architecture import AttentionKind, Cell
 from seqlens.runs.presets import Varied
 from seqlens.runs.wording import describe_budget
-from seqlens.training.recipe import Budget, Recipe
+from seqlens.training.recipe import Budget, Precision, Recipe
 from seqlens.training.schedules import Schedule, TeacherForcing
 from ui.messages import literal
-from ui.models import model_labels
-from ui.training.parts import bound
+from ui.models import model_labels, whole_models
+from ui.state import bound, offered
+from ui.wording import setting_label
 
 _PARAMETERS = {
-    "constant": {"constant": "ε"},
-    "cutoff": {"cutoff_epoch": "Cut-off epoch"},
-    "linear": {"slope": "Slope c", "floor": "Floor"},
-    "exponential": {"base": "Base k"},
+    "constant": ["constant"],
+    "cutoff": ["cutoff_epoch"],
+    "linear": ["slope", "floor"],
+    "exponential": ["base"],
 }
 _FORMULAS = (
     "ε is the chance of feeding the reference token, and p the share of training done. "
     "linear: max(floor, 1 − c·p). exponential: kᵖ. inverse-sigmoid: k / (k + exp(i / k)) at "
     "update i, with the k that gives ½ half-way."
 )
-_LEARNING = {
-    "seed": "Seed",
-    "learning_rate": "Learning rate",
-    "batch_tokens": "Tokens a batch",
-    "vocabulary": "Vocabulary",
-    "dropout": "Dropout",
-    "dropout_ramp": "Dropout ramp, epochs",
-    "subword_dropout": "Subword dropout",
-    "weight_decay": "Weight decay",
-    "label_smoothing": "Label smoothing",
-    "max_length": "Longest sentence",
-    "validations": "Snapshots",
+_LEARNING = (
+    *("seed", "learning_rate", "batch_tokens", "vocabulary", "dropout", "dropout_ramp"),
+    *("subword_dropout", "weight_decay", "label_smoothing", "max_length", "validations"),
+)
+_COMPARED: dict[Varied, tuple[str, ...]] = {
+    "schedule": get_args(Schedule),
+    "attention": get_args(AttentionKind),
 }
-_COMPARED: dict[Varied, tuple[tuple[str, ...], list[str]]] = {
-    "schedule": (get_args(Schedule), ["always", "linear", "never"]),
-    "attention": (get_args(AttentionKind), list(get_args(AttentionKind))),
-}
+_PRECISION = (
+    "bfloat16 makes the matrix products in 16 bits. That is about twice as fast on a processor "
+    "with instructions for it, and much slower on one without."
+)
 
 
 def comparison_choices() -> tuple[Varied | None, list[str]]:
@@ -48,27 +44,28 @@ def comparison_choices() -> tuple[Varied | None, list[str]]:
     varied: Varied | None = st.segmented_control(
         "Queue the same run under each",
         list(_COMPARED),
-        **bound("compare"),
+        **bound("tr_compare"),
     )
     if varied is None:
         return None, []
-    options, default = _COMPARED[varied]
     return varied, st.multiselect(
-        "Compared", options, default, label_visibility="collapsed", **bound(f"{varied}s")
+        "Compared", _COMPARED[varied], label_visibility="collapsed", **bound(f"tr_{varied}s")
     )
 
 
 def parent_choice() -> str | None:
     """A listed model: the value comes from the URL, so it is never taken as a path."""
-    names = [name for name, label in model_labels().items() if name == label]
+    names = whole_models()
+    offered("tr_from", names, "model")
     return st.selectbox(
         "Start from",
         names,
         None,
+        format_func=model_labels().__getitem__,
         placeholder="Start from random weights",
         help="A run can go on from a trained model, to adapt it to your pairs.",
         label_visibility="collapsed",
-        **bound("from"),
+        **bound("tr_from"),
     )
 
 
@@ -80,21 +77,18 @@ def model_choices(preset: Recipe, varied: Varied | None) -> dict[str, Any]:
         return {}
     left, right = st.columns(2)
     with left:
-        cells = get_args(Cell)
-        cell = st.selectbox("Cell", cells, cells.index(usual.cell), **bound("cell"))
-        layers = _number("Layers", "layers", usual.layers)
-        both = st.toggle("Both directions", usual.bidirectional, **bound("both"))
+        cell = st.selectbox("Cell", get_args(Cell), **bound("tr_cell", usual.cell))
+        layers = _number("layers", usual.layers)
+        both = st.toggle("Both directions", **bound("tr_both", usual.bidirectional))
     with right:
-        kinds = get_args(AttentionKind)
         attention = st.selectbox(
             "Attention",
-            kinds,
-            kinds.index(usual.attention),
+            get_args(AttentionKind),
             disabled=varied == "attention",
-            **bound("attention"),
+            **bound("tr_attention", usual.attention),
         )
-        width = _number("Width", "width", usual.width)
-        reverse = st.toggle("Reversed source", usual.reverse_source, **bound("reverse"))
+        width = _number("width", usual.width)
+        reverse = st.toggle("Reversed source", **bound("tr_reverse", usual.reverse_source))
     chosen = {"cell": cell, "attention": attention, "bidirectional": both}
     return chosen | {"reverse_source": reverse} | layers | width
 
@@ -102,37 +96,47 @@ def model_choices(preset: Recipe, varied: Varied | None) -> dict[str, Any]:
 def forcing_choices(compared: list[str]) -> dict[str, Any]:
     """`compared` are the schedules of a comparison, which each need their parameters."""
     schedule = st.selectbox(
-        "Schedule", get_args(Schedule), help=_FORMULAS, disabled=bool(compared), **bound("schedule")
+        "Schedule",
+        get_args(Schedule),
+        help=_FORMULAS,
+        disabled=bool(compared),
+        **bound("tr_schedule"),
     )
     choices, usual = {"schedule": schedule}, TeacherForcing()
-    labels = {k: v for name in compared or [schedule] for k, v in _PARAMETERS.get(name, {}).items()}
-    return choices | _numbers(labels, dict(usual))
+    names = [name for each in compared or [schedule] for name in _PARAMETERS.get(each, ())]
+    return choices | _numbers(names, dict(usual))
 
 
 def learning_choices(preset: Recipe) -> dict[str, Any]:
     left, right = st.columns(2)
     usual = describe_budget(preset.budget)
     amount = left.number_input(
-        "Budget", value=None, step=1.0, format="%.10g", placeholder=usual, **bound("budget")
+        "Budget", value=None, step=1.0, format="%.10g", placeholder=usual, **bound("tr_budget")
     )
-    unit = right.selectbox("Counted in", list(Budget.model_fields), **bound("unit"))
+    unit = right.selectbox("Counted in", list(Budget.model_fields), **bound("tr_unit"))
     budget = {} if amount is None else {"budget": {unit: amount}}
-    labels = {k: v for k, v in _LEARNING.items() if k != "vocabulary" or not preset.init_from}
-    return budget | _numbers(labels, dict(preset))
+    names = [name for name in _LEARNING if name != "vocabulary" or not preset.init_from]
+    numbers = _numbers(names, dict(preset))
+    precision = st.selectbox(
+        "Precision", get_args(Precision), help=_PRECISION, **bound("tr_precision")
+    )
+    return budget | numbers | {"precision": precision}
 
 
-def _numbers(labels: dict[str, str], usual: dict[str, Any]) -> dict[str, Any]:
+def _numbers(names: list[str], usual: dict[str, Any]) -> dict[str, Any]:
     choices: dict[str, Any] = {}
-    columns = st.columns(2) if labels else []
-    for number, (name, label) in enumerate(labels.items()):
+    columns = st.columns(2) if names else []
+    for number, name in enumerate(names):
         with columns[number % 2]:
-            choices |= _number(label, name, usual[name])
+            choices |= _number(name, usual[name])
     return choices
 
 
-def _number(label: str, name: str, usual: float | None) -> dict[str, float]:
+def _number(name: str, usual: float | None) -> dict[str, float]:
     """It has no limits of its own: it would keep its old value, where the recipe says why not."""
     kind: dict[str, Any] = {"step": 1} if isinstance(usual, int) else {"step": 0.1, "format": "%g"}
     placeholder = "half-way" if usual is None else f"{usual:g}"
-    value = st.number_input(label, value=None, placeholder=placeholder, **kind, **bound(name))
+    value = st.number_input(
+        setting_label(name), value=None, placeholder=placeholder, **kind, **bound(f"tr_{name}")
+    )
     return {} if value is None else {name: value}

@@ -1,7 +1,5 @@
 """A user's own files: what the reader makes of them, and the user's corrections."""
 
-from functools import partial
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -10,11 +8,12 @@ from seqlens.corpora.readers import MAX_BYTES, MAX_PAIRS, SEPARATORS, Preview, R
 from seqlens.errors import SeqlensError
 from seqlens.runs.failures import explain
 from seqlens.runs.training_corpus import TrainingCorpus, read_training_corpus
-from ui.controls import set_state
 from ui.files import DETECT, Files, format_corrections, on_disk
-from ui.messages import show_error, show_note
+from ui.messages import show_error, show_note, show_table
 from ui.permissions import may_change
-from ui.training.parts import PAIRS_TAB, TAB_KEY, show_table
+from ui.state import bound, offered
+from ui.training.state import PAIRS_TAB
+from ui.uploads import upload_box
 
 _FORMATS = (
     "Upload one file of pairs, or a source file and a target file with a sentence a line.\n"
@@ -24,16 +23,9 @@ _FORMATS = (
 
 
 def uploaded_corpus(preview: DeltaGenerator) -> TrainingCorpus | None:
-    files = st.file_uploader(
-        "Sentence pairs",
-        accept_multiple_files=True,
-        key="tr_files",
-        on_change=partial(set_state, **{TAB_KEY: PAIRS_TAB}),
-        disabled=not may_change(),
-        label_visibility="collapsed",
-    )
+    files = upload_box("Sentence pairs", lambda: {"tr_tab": PAIRS_TAB}) if may_change() else []
     with preview:
-        if not files or not may_change():
+        if not files:
             show_note(_FORMATS)
             return None
         try:
@@ -44,15 +36,13 @@ def uploaded_corpus(preview: DeltaGenerator) -> TrainingCorpus | None:
 
 
 def _read(files: Files) -> TrainingCorpus:
-    if len(files) > 2:
-        raise SeqlensError(f"There are {len(files)} files. Keep one, or a source and a target.")
-    upload = "".join(file.file_id for file in files)  # corrections belong to one upload
+    upload = "".join(file.id for file in files)
     with st.container(horizontal=True):
-        options = format_corrections(upload)
+        options = format_corrections()
     first, second = (st.container(horizontal=True, vertical_alignment="bottom") for _ in range(2))
     options = _part_corrections(files, upload, options, first)
     with second:
-        options = _column_corrections(upload, options, _preview(upload, options, files))
+        options = _column_corrections(options, _preview(upload, options, files))
     found = _preview(upload, options, files)
     st.text(_describe(found))
     for note in found.notes:
@@ -60,7 +50,7 @@ def _read(files: Files) -> TrainingCorpus:
     if found.problem or len(found.columns) > 2:
         with st.expander("The first rows, with all columns", expanded=bool(found.problem)):
             show_table(found.columns, found.rows[:6])
-    corpus = found.problem or _material(upload, options, files)
+    corpus = found.problem or _corpus(upload, options, files)
     if isinstance(corpus, str):
         raise SeqlensError(corpus)
     return corpus
@@ -72,30 +62,36 @@ def _part_corrections(
     """The file within an archive, then the sheet within a workbook."""
     members = _preview(upload, options, files).members
     if len(members) > 1:
-        member = place.selectbox("File in the archive", members, key=f"member-{upload}", **DETECT)
+        offered("member", members)
+        member = place.selectbox("File in the archive", members, **DETECT, **bound("member"))
         options = options.replace(member=member)
     sheets = _preview(upload, options, files).sheets
     if len(sheets) > 1:
-        sheet = place.selectbox("Sheet", sheets, key=f"sheet-{upload}{options.member}", **DETECT)
+        offered("sheet", sheets)
+        sheet = place.selectbox("Sheet", sheets, **DETECT, **bound("sheet"))
         options = options.replace(sheet=sheet)
     return options
 
 
-def _column_corrections(upload: str, options: ReadOptions, found: Preview) -> ReadOptions:
-    def column(label: str, detected: int) -> int | None:
-        return st.selectbox(
+def _column_corrections(options: ReadOptions, found: Preview) -> ReadOptions:
+    titles = {str(number): title for number, title in enumerate(found.columns, 1)}
+
+    def column(name: str, label: str, detected: int) -> int | None:
+        offered(name, titles)
+        number = st.selectbox(
             label,
-            range(1, len(found.columns) + 1),
+            list(titles),
             index=None,
-            format_func=lambda number: found.columns[number - 1],
-            placeholder=found.columns[detected - 1],
-            key=f"{label}-{upload}-{hash(tuple(found.columns))}",
+            format_func=titles.__getitem__,
+            placeholder=titles.get(str(detected)),
+            **bound(name),
         )
+        return int(number) if number else None
 
     return options.replace(
-        source_column=column("Source column", found.source_column),
-        target_column=column("Target column", found.target_column),
-        swap=st.toggle("Swap direction", key=f"swap-{upload}"),
+        source_column=column("source_column", "Source column", found.source_column),
+        target_column=column("target_column", "Target column", found.target_column),
+        swap=st.toggle("Swap direction", **bound("swap")),
     )
 
 
@@ -115,7 +111,7 @@ def _preview(upload: str, options: ReadOptions, _files: Files) -> Preview:
 @st.cache_resource(
     max_entries=2, ttl="1h", show_spinner="Reading all pairs", hash_funcs={ReadOptions: repr}
 )
-def _material(upload: str, options: ReadOptions, _files: Files) -> TrainingCorpus | str:
+def _corpus(upload: str, options: ReadOptions, _files: Files) -> TrainingCorpus | str:
     """Or why there is none: a fault at the end of a large file is worth remembering too."""
     try:
         with on_disk(_files) as paths:

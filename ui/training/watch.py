@@ -11,10 +11,13 @@ from seqlens.runs.run import Run, Status
 from seqlens.runs.wording import describe_budget, describe_sizes
 from seqlens.training.store import Measurement, load_measurements, load_recipe
 from ui.components import show_chart
-from ui.messages import literal, show_error, show_note
+from ui.messages import literal, show_error, show_note, show_table
+from ui.state import bound, current, offered
+from ui.state.session import pin
 from ui.training.actions import run_actions
-from ui.training.parts import RUN_KEY, bound, show_table
 from ui.training.replay import show_replay, show_untrained
+from ui.training.state import TrainState
+from ui.wording import setting_label
 
 _HOW_TO_READ = (
     "Each row is a word of the greedy translation, and its colour shows where the model looked "
@@ -26,10 +29,10 @@ _HOW_TO_READ = (
 
 def choose_run(runs: Sequence[Run]) -> Run:
     by_name = {run.name: run for run in runs}
+    offered("run", by_name, "run")
+    pin(run=current(TrainState).run or runs[0].name)  # so that a newer run does not take its place
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        name = st.selectbox(
-            "Run", list(by_name), key=RUN_KEY, bind="query-params", label_visibility="collapsed"
-        )
+        name = st.selectbox("Run", list(by_name), label_visibility="collapsed", **bound("run"))
         run_actions(by_name[name], by_name[name].status())
     return by_name[name]
 
@@ -77,7 +80,7 @@ def _show_learning(run: Run, measurements: list[Measurement]) -> None:
         "Replay a sentence of your own",
         placeholder="Replay a sentence of your own",
         label_visibility="collapsed",
-        **bound("text"),
+        **bound("tr_text"),
     )
     with picture:
         try:
@@ -110,4 +113,7 @@ def _show_settings(run: Run, status: Status) -> None:
     mixed = zip(run.setup().mixed, recipe.mix, strict=False)
     flat |= {f"weight of {origin.name}": entry.weight for origin, entry in mixed}
     with st.expander("All its settings"):
-        show_table(("Setting", "Value"), [(name, str(value)) for name, value in flat.items()])
+        show_table(
+            ("Setting", "Value"),
+            [(setting_label(name), str(value)) for name, value in flat.items()],
+        )

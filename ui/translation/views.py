@@ -1,6 +1,6 @@
 """The pictures of one translation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, get_args
 
 import streamlit as st
@@ -9,10 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 from seqlens.analysis.anatomy import Anatomy
 from seqlens.figures.attention.alignment import Grid, Unit
 from seqlens.figures.attention.formulas import step_latex
-from seqlens.figures.attention.heatmap import attention_heatmap
+from seqlens.figures.attention.heatmap import heatmap_data, vector_data
 from seqlens.figures.attention.steps import (
     SHOWN_DIMENSIONS,
-    context_figure,
     lines_data,
     steps_data,
     translation_data,
@@ -20,10 +19,12 @@ from seqlens.figures.attention.steps import (
 from seqlens.model.recurrent.model import as_recurrent
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
-from ui.components import show_chart, show_view
+from ui.components import show_matrix, show_view
 from ui.legends import token_legend
 from ui.messages import literal
-from ui.shared_settings import visit_number
+from ui.state import bound, offered
+from ui.state.session import visit_number
+from ui.translation.what_if import steer
 
 _MOST_BESIDE_STEPS = 28  # source tokens; more columns than this need the page's whole width
 
@@ -31,43 +32,37 @@ _MOST_BESIDE_STEPS = 28  # source tokens; more columns than this need the page's
 def panes(source_length: int) -> Sequence[DeltaGenerator]:
     """The places of the heatmap and of the steps."""
     if source_length > _MOST_BESIDE_STEPS:
-        return st.container(key="wide-figure"), st.container()
+        return st.container(), st.container()
     return st.columns([5, 7], gap="medium")
 
 
 def sentence_picker(sentences: list[str]) -> str:
     """Several sentences are shown one by one."""
+    offered("sentence", range(1, len(sentences) + 1))
     if len(sentences) == 1:
         return sentences[0]
     with st.container(horizontal=True, vertical_alignment="center"):
-        number = st.pagination(len(sentences), key="sentence", bind="query-params", width=260)
+        number = st.pagination(len(sentences), width=260, **bound("sentence"))
         sentence = sentences[number - 1]
         st.markdown(f"**Sentence {number} of {len(sentences)}:** {literal(sentence[:300])}")
     return sentence
 
 
-def view_controls() -> tuple[str, Unit]:
-    common: dict[str, Any] = {
-        "required": True,
-        "bind": "query-params",
-        "label_visibility": "collapsed",
-    }
-    view = st.segmented_control(
-        "View", ["heatmap", "lines"], default="heatmap", key="view", **common
-    )
-    unit = st.segmented_control("Unit", get_args(Unit), default="word", key="unit", **common)
-    return view or "heatmap", unit or "word"
+def view_controls() -> None:
+    common: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
+    st.segmented_control("View", ["heatmap", "lines"], **common, **bound("view"))
+    st.segmented_control("Unit", get_args(Unit), **common, **bound("unit"))
 
 
 def show_translation(trace: Trace, grid: Grid) -> None:
     show_view("translation", translation_data(trace, grid), "translation")
 
 
-def show_attention(grid: Grid, view: str = "heatmap") -> None:
+def show_attention(grid: Grid, view: str = "heatmap", *, steps: bool = True) -> None:
     if view == "lines":
         show_view("lines", lines_data(grid), "lines")
     else:
-        show_chart(attention_heatmap(grid), "attention", "Attention of each word written")
+        show_matrix(heatmap_data(grid, steps=steps), "attention")
 
 
 def show_context(anatomy: Anatomy) -> None:
@@ -76,14 +71,14 @@ def show_context(anatomy: Anatomy) -> None:
         f"long, reaches the decoder as these {len(anatomy.initial_state)} numbers: "
         "the context vector."
     )
-    show_chart(context_figure(anatomy.initial_state), "context", "The context vector")
+    show_matrix(vector_data(anatomy.initial_state, "The context vector"), "context")
 
 
-def show_steps(
-    translator: Translator, trace: Trace, anatomy: Anatomy, steer: Callable[[Any], None]
-) -> None:
+def show_steps(translator: Translator, trace: Trace, anatomy: Anatomy, opening: int = 0) -> None:
+    """`opening` is the step in view until the user moves on."""
     data = steps_data(trace, anatomy, as_recurrent(translator.model).architecture.attention)
-    show_view("steps", data | {"visit": visit_number()}, "step-player", choose=steer, look=steer)
+    data |= {"visit": visit_number(), "opening": opening}
+    show_view("steps", data, "step-player", choose=steer, look=steer)
 
 
 def show_legend(translator: Translator, *, shaded: bool = True) -> None:

@@ -1,6 +1,5 @@
-"""The user's what-if: a typed prefix, another candidate, or attention moved elsewhere."""
+"""The user's what-ifs: a typed beginning, other candidates, and attention moved elsewhere."""
 
-import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,109 +7,172 @@ from typing import Any
 
 import streamlit as st
 
+from seqlens.analysis.what_if import Change, stack
 from seqlens.errors import SeqlensError
+from seqlens.figures.beam.captions import number
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
-from seqlens.text.subwords import join_tokens
-from ui.messages import show_error, show_note
+from seqlens.text.subwords import END, join_tokens
+from seqlens.text.words import piece_label
+from ui.messages import literal, show_error, show_note
 from ui.models import get_trace
+from ui.state import bound, current, edit
+from ui.translation.state import MAX_WHAT_IFS, WhatIfState
 
-_PARAMETER = "whatif"  # in the URL, as "<subject>-<prefix ids>-<source positions>"
-_ENCODED = re.compile(r"(\w+)-([0-9.]{0,2000})-([0-9.]{0,2000})")
-_LAST_SUBJECT = "_what_if_subject"
+_NONE = {"prefix": "", "exact": False, "whatif": ()}
+
+
+def code_of(change: Change) -> str:
+    """A change as the URL holds it, with its step counted from 1."""
+    if change.token is None:
+        return f"look-{change.step + 1}-{'.'.join(map(str, change.positions))}"
+    return f"write-{change.step + 1}-{change.token}"
+
+
+def prefix_box() -> None:
+    st.text_input(
+        "What if the translation began with",
+        placeholder="What if it began with…",
+        label_visibility="collapsed",
+        width=230,
+        **bound("prefix"),
+    )
+    st.checkbox(
+        "Use exactly this translation",
+        help="The model may add nothing, so you see its attention and doubts for your own words.",
+        **bound("exact"),
+    )
+
+
+def steer(click: Mapping[str, Any]) -> None:
+    """A callback: add the what-if that was clicked. It replaces one of its kind at its step."""
+    new = Change(click["step"], click.get("token"), tuple(click.get("positions", ())))
+    codes = current(WhatIfState).whatif
+    kept = [code for code in codes if not (old := _change(code)) or old.slot != new.slot]
+    if len(kept) < MAX_WHAT_IFS:
+        edit(whatif=(*kept, code_of(new)))
 
 
 @dataclass(frozen=True)
 class WhatIf:
-    """A what-if belongs to one sentence and one model, and lapses when either changes."""
+    """The page's what-ifs, applied to one search."""
 
     translator: Translator
     sentence: str
+    settings: SearchSettings
 
-    @property
-    def _subject(self) -> str:
-        subject = f"{self.translator.name} {self.translator.read(self.sentence)}"
-        return f"{zlib.crc32(subject.encode()):x}"
-
-    def prefix_box(self) -> str:
-        if st.session_state.get(_LAST_SUBJECT, self._subject) != self._subject:
-            st.session_state["prefix"] = ""
-            if not st.query_params.get(_PARAMETER, "").startswith(self._subject):  # a link's stays
-                _forget_clicks()
-        st.session_state[_LAST_SUBJECT] = self._subject
-        return st.text_input(
-            "What if the translation began with",
-            key="prefix",
-            bind="query-params",
-            on_change=_forget_clicks,
-            placeholder="What if it began with…",
-            label_visibility="collapsed",
-            width=230,
-        )
-
-    def apply(self, original: Trace, prefix: str, settings: SearchSettings) -> Trace:
-        """The trace under the what-if, with a note of what changed; else `original`."""
+    def apply(self) -> Trace:
+        """The trace under the what-ifs, which are listed, each with its undo."""
+        view, original = current(WhatIfState), self._search(Steering())
+        changes = {code: change for code in view.whatif if (change := _change(code))}
         try:
-            steering = self._steering(prefix)
-            if steering is None:
-                return original
-            steered = get_trace(self.translator, self.sentence, settings, steering)
+            start = self._start(view, original)
+            trace, idle = stack(self._search, start, changes.values())
         except SeqlensError as error:
-            show_error(str(error))
+            with st.container(horizontal=True, vertical_alignment="center"):
+                show_error(str(error))
+                st.button("Undo all", on_click=edit, kwargs=_NONE, icon=":material/undo:")
             return original
-        _show_outcome(steered, original)
-        return steered
+        if start != Steering() or changes:
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                self._list(view, start, changes, idle, trace)
+                show_note(_comparison(trace, original))
+        return trace
 
-    def _steering(self, prefix: str) -> Steering | None:
-        clicked = _ENCODED.fullmatch(st.query_params.get(_PARAMETER, ""))
-        if clicked and clicked[1] == self._subject:
-            return Steering(prefix=_numbers(clicked[2]), look_at=_numbers(clicked[3]))
-        ids = self.translator.prefix_ids(self.translator.read_prefix(prefix))
-        return Steering(prefix=ids) if ids else None
+    def opening_step(self, trace: Trace) -> int:
+        """The step that the newest what-if changed."""
+        codes, steering = current(WhatIfState).whatif, trace.steering
+        newest = _change(codes[-1]) if codes else None
+        step = newest.step if newest else max(len(steering.prefix) - 1, *steering.looks, 0)
+        return min(step, len(trace.best.ids) - 1)
 
-    def steer(self, trace: Trace, click: Mapping[str, Any]) -> None:
-        """Keep `trace` up to the clicked step; then take the clicked token, or look where told."""
-        prefix = [*trace.best.ids[: click["step"]], *([click["token"]] if "token" in click else [])]
-        steering = Steering(prefix=tuple(prefix), look_at=click.get("positions", ()))
-        st.session_state["prefix"] = ""
-        st.query_params.update(self.query(steering))
+    def _search(self, steering: Steering) -> Trace:
+        wanted = None if steering == Steering() else steering
+        return get_trace(self.translator, self.sentence, self.settings, wanted)
 
-    def query(self, steering: Steering) -> dict[str, str]:
-        """`steering`, as the URL holds it."""
-        parts = (".".join(map(str, numbers)) for numbers in (steering.prefix, steering.look_at))
-        return {_PARAMETER: "-".join([self._subject, *parts])}
+    def _start(self, view: WhatIfState, original: Trace) -> Steering:
+        """The typed beginning, or that of a released link, which names its sentence by checksum."""
+        translator = self.translator
+        if view.exact and view.prefix.strip():
+            read = translator.read_translation(view.prefix, like=original.text)
+            return Steering(prefix=(*translator.prefix_ids(read), translator.model.target.end_id))
+        if typed := translator.prefix_ids(translator.read_prefix(view.prefix)):
+            return Steering(prefix=typed)
+        texts = {self.sentence, translator.read(self.sentence)}
+        subjects = {f"{zlib.crc32(f'{translator.name} {text}'.encode()):x}" for text in texts}
+        for subject, prefix, positions in (code.split("-") for code in view.whatif):
+            if subject in subjects:
+                return Steering(prefix=_numbers(prefix), look_at=_numbers(positions))
+        return Steering()
+
+    def _list(
+        self,
+        view: WhatIfState,
+        start: Steering,
+        changes: dict[str, Change],
+        idle: list[Change],
+        trace: Trace,
+    ) -> None:
+        st.markdown("**What if**", width="content")
+        if start != Steering():
+            undone = _NONE | {"whatif": tuple(changes)}
+            _undo_button("start", self._describe_start(start, trace), undone)
+        for code, change in sorted(changes.items(), key=lambda item: item[1].slot):
+            others = tuple(other for other in view.whatif if other != code)
+            ended = " (it ends before then)" * (change in idle)
+            _undo_button(code, self._describe(change, trace) + ended, {"whatif": others})
+        if len(changes) + (start != Steering()) > 1:
+            st.button("Undo all", on_click=edit, kwargs=_NONE, size="small", type="tertiary")
+        if len(view.whatif) == MAX_WHAT_IFS:
+            st.caption(f"{MAX_WHAT_IFS} is the limit: undo one to add another.")
+
+    def _describe_start(self, start: Steering, trace: Trace) -> str:
+        target = self.translator.model.target
+        verb = "is exactly" if target.end_id in start.prefix else "begins with"
+        parts = [f"it {verb} “{target.decode(start.prefix)}”"] * bool(start.prefix)
+        if trace.best.ids[: len(start.prefix)] != start.prefix:
+            parts.append("as far as the next what-if and the step limit allow")
+        if start.look_at:
+            parts.append(self._describe(Change(len(start.prefix), None, start.look_at), trace))
+        return ", ".join(parts)
+
+    def _describe(self, change: Change, trace: Trace) -> str:
+        if change.token is None:
+            tokens = [t for i, t in enumerate(trace.source_tokens) if i in change.positions]
+            return f"step {change.step + 1} looks only at “{join_tokens(tokens) or END}”"
+        pieces = self.translator.model.target.pieces[change.token : change.token + 1]
+        return f"step {change.step + 1} writes “{''.join(map(piece_label, pieces))}”"
 
 
-def _show_outcome(steered: Trace, original: Trace) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show_note(f"{_change(steered)} {_comparison(steered, original)}")
-        st.button("Undo", on_click=_undo, icon=":material/undo:")
-
-
-def _change(trace: Trace) -> str:
-    prefix, positions = trace.steering.prefix, trace.steering.look_at
-    if positions:
-        word = join_tokens([trace.source_tokens[i] for i in positions]) or "</s>"
-        return f"Step {len(prefix) + 1} was made to look only at “{word}”."
-    return f"It was made to begin with “{join_tokens(trace.best.tokens[: len(prefix)])}”."
+def _undo_button(key: str, label: str, changes: Mapping[str, Any]) -> None:
+    st.button(
+        literal(label),
+        key=f"undo-{key}",
+        on_click=edit,
+        kwargs=dict(changes),
+        icon=":material/close:",
+        icon_position="right",
+        help="Undo this",
+        size="small",
+    )
 
 
 def _comparison(steered: Trace, original: Trace) -> str:
-    scores = f"log-probability {original.best.logprob:.2f}, against {steered.best.logprob:.2f} now"
+    before, after = (number(trace.best.logprob) for trace in (original, steered))
+    scores = f"log-probability {before}, against {after} now"
     if steered.text == original.text:
         return f"The translation stays the same ({scores})."
     return f"Left alone, it writes “{original.text}” ({scores})."
 
 
+def _change(code: str) -> Change | None:
+    """None for a released link's what-if."""
+    kind, step, rest = code.split("-")
+    if kind == "look":
+        return Change(max(0, int(step) - 1), None, _numbers(rest))
+    return Change(max(0, int(step) - 1), int(rest)) if kind == "write" else None
+
+
 def _numbers(text: str) -> tuple[int, ...]:
     return tuple(int(part) for part in text.split(".") if part)
-
-
-def _forget_clicks() -> None:
-    st.query_params.pop(_PARAMETER, None)
-
-
-def _undo() -> None:
-    _forget_clicks()
-    st.session_state["prefix"] = ""

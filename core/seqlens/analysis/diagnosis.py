@@ -1,5 +1,6 @@
 """Why not my translation? Whether the model or the search is to blame, and where."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -12,6 +13,7 @@ from seqlens.text.cleaning import clean
 from seqlens.text.subwords import Encoding, join_tokens
 
 TRIED_WIDTHS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100)
+_STEP_COST = 8  # what a step costs apart from its hypotheses, counted in them
 _TIE = 1e-5  # forced decoding and the search round differently
 
 Verdict = Literal["winner", "model error", "search error"]
@@ -32,10 +34,16 @@ class Diagnosis:
     found_by: Trace | None = (
         None  # the narrowest of them in which it finishes, under any good split
     )
+    untried: tuple[int, ...] = ()  # the widths that the budget left no room for
 
 
-def diagnose(translator: Translator, trace: Trace, translation: str) -> Diagnosis:
-    """What became of `translation` in a recorded search of the same translator."""
+def diagnose(
+    translator: Translator, trace: Trace, translation: str, budget: float = math.inf
+) -> Diagnosis:
+    """What became of `translation` in a recorded search of the same translator.
+
+    `budget` limits the search for a width that finds it, in hypotheses run through the decoder.
+    """
     if not trace.steps or trace.steering.prefix or trace.steering.look_at:
         raise SeqlensError("A diagnosis needs a recorded search without a what-if.")
     usual = _usual_split(translator, trace, as_meant(translator, trace, translation))
@@ -53,7 +61,7 @@ def diagnose(translator: Translator, trace: Trace, translation: str) -> Diagnosi
         margin = last_kept.total - sum(expected.token_logprobs[: step + 1])
         diagnosis = replace(diagnosis, step=step, margin=max(0.0, margin))
     if diagnosis.verdict == "search error" and fits(trace, expected):
-        return _with_other_widths(translator, trace, diagnosis)
+        return _with_other_widths(translator, trace, diagnosis, budget)
     return diagnosis
 
 
@@ -153,13 +161,20 @@ def _outcome(trace: Trace, expected: Hypothesis) -> Outcome:
     return "won" if expected.ids == trace.best.ids else "outranked"
 
 
-def _with_other_widths(translator: Translator, trace: Trace, diagnosis: Diagnosis) -> Diagnosis:
+def _with_other_widths(
+    translator: Translator, trace: Trace, diagnosis: Diagnosis, budget: float
+) -> Diagnosis:
     """Narrower ones too: a wider beam does not always keep what a narrower one does."""
     tried: tuple[int, ...] = ()
-    for width in (width for width in TRIED_WIDTHS if width != trace.settings.beam):
+    widths = tuple(width for width in TRIED_WIDTHS if width != trace.settings.beam)
+    steps = max(len(trace.steps), len(diagnosis.expected.ids))
+    for width in widths:
+        if (width + _STEP_COST) * steps > budget:
+            return replace(diagnosis, tried=tried, untried=widths[len(tried) :])
         tried += (width,)
         settings = trace.settings.replace(beam=width)
         other = next(translator.translate_all([trace.source], settings, as_typed=True))
+        budget -= other.expanded + _STEP_COST * steps
         same = (h for h in finished_hypotheses(other) if h.text == diagnosis.expected.text)
         if any(_beats_winner(trace, h.score) for h in same):
             return replace(diagnosis, tried=tried, found_by=other)

@@ -32,7 +32,9 @@ def main() -> None:
     # Only the command that is asked for is imported: some need torch, which takes seconds.
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:
-        status = build(asked or COMMANDS)(prog_name="seqlens", standalone_mode=False)
+        # On Windows, Typer would take * and ~ in a sentence for a pattern of file names.
+        program = build(asked or COMMANDS)
+        status = program(prog_name="seqlens", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
     except SeqlensError as error:
         sys.exit(str(error))

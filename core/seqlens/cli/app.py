@@ -1,15 +1,22 @@
 """`seqlens app`."""
 
 import os
+import re
 import runpy
 import socket
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
 from seqlens.errors import SeqlensError
 from seqlens.serving import ALLOW_TRAINING, is_loopback
 from seqlens.storage import app_folder
+
+_EVERYWHERE = ("0.0.0.0", "::")
+_FIRST_PORT, _PORTS_TRIED = 8501, 100
 
 
 def app(
@@ -22,36 +29,82 @@ def app(
     ] = "127.0.0.1",
     allow_training: Annotated[
         bool,
-        typer.Option(
-            "--allow-training", help="On a shared address, let visitors train, upload and delete."
-        ),
+        typer.Option("--allow-training", help="Let visitors train, upload and delete too."),
     ] = False,
+    no_training: Annotated[
+        bool,
+        typer.Option("--no-training", help="Let nobody train, upload or delete, not even you."),
+    ] = False,
+    allowed_host: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="A name that a proxy or tunnel serves it under. Repeatable."
+        ),
+    ] = None,
 ) -> None:
     """Serve the app."""
-    _check_address(host, port)
-    if allow_training:
-        os.environ[ALLOW_TRAINING] = "1"
+    if allow_training and no_training:
+        raise SeqlensError("Give --allow-training or --no-training, not both.")
+    port = _free_port(host, port)
+    flags = server_flags(host, port, allowed_host or ())
+    if allow_training or no_training:
+        os.environ[ALLOW_TRAINING] = str(int(allow_training))
+    for address in _class_addresses(host):
+        print(f"  Give the class: http://{_bracketed(address)}:{port}", flush=True)
     # In this process, so that the start waits for no second interpreter.
     launcher = runpy.run_path(str(app_folder() / "ui" / "launcher.py"))
-    launcher["serve"](server_flags(host, port))
+    launcher["serve"](flags)
 
 
-def server_flags(host: str, port: int | None) -> list[str]:
+def server_flags(host: str, port: int | None, allowed_hosts: Sequence[str] = ()) -> list[str]:
     """What differs from .streamlit/config.toml beside app.py."""
-    flags = [f"--server.address={host}", *([f"--server.port={port}"] if port else [])]
-    if not is_loopback(host):
-        # Students reach it by any name. With a browser address, Streamlit does not ask an
-        # outside service for the machine's public one.
-        name = socket.gethostname() if host in ("0.0.0.0", "::") else host
-        return [*flags, "--server.allowedHosts=*", f"--browser.serverAddress={name}"]
-    names = dict.fromkeys([f"[{host}]" if ":" in host else host, "127.0.0.1", "localhost"])
-    return [*flags, *(f"--server.allowedHosts={name}" for name in names)]
+    public = [_host_name(name) for name in allowed_hosts]
+    own = "localhost" if host in _EVERYWHERE else _bracketed(host)
+    # On a shared address, students reach it by any name unless some are given.
+    is_limited = public or is_loopback(host)
+    known = [own, "127.0.0.1", "localhost", *map(_bracketed, _class_addresses(host)), *public]
+    return [
+        f"--server.address={host}",
+        *([f"--server.port={port}"] if port else []),
+        f"--browser.serverAddress={own}",
+        *(f"--server.allowedHosts={name}" for name in dict.fromkeys(known if is_limited else "*")),
+        *(f"--server.corsAllowedOrigins=https://{name}" for name in public),
+    ]
 
 
-def _check_address(host: str, port: int | None) -> None:
+def _host_name(given: str) -> str:
+    """A name, also if it was copied from the address bar with a scheme, a port or a path."""
+    with suppress(ValueError):
+        name = urlsplit(given if "//" in given else f"//{given}").hostname
+        if name and re.fullmatch(r"(\*\.)?[\w.:-]+", name):
+            return _bracketed(name)
+    raise SeqlensError(f"{given!r} is no host name. Give one such as nlp.example.edu.")
+
+
+def _bracketed(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def _class_addresses(host: str) -> list[str]:
+    """This machine's addresses that others can reach, found without sending anything."""
+    if host not in _EVERYWHERE:
+        return [] if is_loopback(host) else [host]
+    import psutil
+
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = (a for name, each in psutil.net_if_addrs().items() if name in up for a in each)
+    addresses = (a.address for a in found if a.family == socket.AF_INET)
+    return [a for a in addresses if not is_loopback(a) and not a.startswith("169.254.")]
+
+
+def _free_port(host: str, wanted: int | None) -> int:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        socket.create_server((host, port or 0), family=family).close()
-    except OSError as error:
-        reason = str(error.strerror).partition(" (while")[0]
-        raise SeqlensError(f"Cannot listen on {host}, port {port or 8501}: {reason}.") from None
+    first = wanted or int(os.environ.get("STREAMLIT_SERVER_PORT", _FIRST_PORT))
+    for port in range(first, first + (1 if wanted else _PORTS_TRIED)):
+        try:
+            socket.create_server((host, port), family=family).close()
+        except OSError as error:
+            reason = str(error.strerror).partition(" (while")[0]
+        else:
+            return port
+    raise SeqlensError(f"Cannot listen on {host}, port {first}: {reason}.")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,10 @@ import typer
 from seqlens.cli.corpus import Encoding
 from seqlens.cli.lines import input_lines
 from seqlens.cli.options import AsJson
-from seqlens.corpora.readers import read_lines
+from seqlens.corpora.readers.formats import has_columns
+from seqlens.corpora.readers.reader import read_lines_with_notes, text_lines_with_notes
+from seqlens.errors import SeqlensError
+from seqlens.metrics.raw_text import raw_text_notes
 from seqlens.metrics.worksheet import (
     ORDERS,
     BleuSettings,
@@ -28,6 +32,9 @@ from seqlens.metrics.worksheet_matching import (
     word_overlap,
 )
 
+_MAX_REFERENCES = 64
+_Stream = tuple[str, list[str]]  # a name and lines
+
 Hypotheses = Annotated[
     Path, typer.Argument(help="A file with a sentence on each line, or - for standard input.")
 ]
@@ -36,7 +43,7 @@ ReferenceFiles = Annotated[
 ]
 Lowercase = Annotated[bool, typer.Option("--lowercase", help="Ignore case in BLEU.")]
 Tokenize = Annotated[
-    Tokenizer, typer.Option(help="auto is 13a, but char for Korean, Chinese, Japanese and Thai.")
+    Tokenizer, typer.Option(help="auto is 13a, but char for Korean and for scripts without spaces.")
 ]
 Smooth = Annotated[Smoothing, typer.Option(help="What an order without matches counts as.")]
 
@@ -52,23 +59,53 @@ def bleu(
 ) -> None:
     """Work out corpus BLEU, step by step."""
     settings = BleuSettings(lowercase=lowercase, tokenizer=tokenizer, smoothing=smoothing)
-    first, *others = (_read(path, encoding) for path in (hypotheses, *references))
-    sheet = build_worksheet(*line_up(first, others), settings)
-    notes = list(_notes(sheet))
+    notes: list[str] = []
+    first, *files = (_read(path, encoding, notes) for path in (hypotheses, *references))
+    if has_columns(first[1]):
+        raise SeqlensError(
+            f"The lines of {first[0]} have tabs. Keep only the translations' column."
+        )
+    streams = [stream for file in files for stream in _columns(file, notes)]
+    sheet = build_worksheet(*line_up(first, streams), settings)
+    notes += _notes(sheet, len(streams))
     if as_json:
         print(json.dumps({**_record(sheet), "notes": notes}, ensure_ascii=False))
     else:
         print("\n".join([*(f"{label:<16} {text}" for label, text in _steps(sheet)), *notes]))
 
 
-def _read(path: Path, encoding: str | None) -> tuple[str, list[str]]:
+def _read(path: Path, encoding: str | None, notes: list[str]) -> _Stream:
     if str(path) == "-":
-        return "Standard input", list(input_lines())
-    return str(path), read_lines(path, encoding)
+        name = "Standard input"
+        lines, found = text_lines_with_notes(name, "".join(f"{line}\n" for line in input_lines()))
+    else:
+        name, (lines, found) = str(path), read_lines_with_notes(path, encoding)
+    notes += found
+    return name, lines
 
 
-def _notes(sheet: Worksheet) -> Iterator[str]:
+def _columns(file: _Stream, notes: list[str]) -> list[_Stream]:
+    """A file may hold several references on each line, with tabs between them."""
+    name, lines = file
+    if not has_columns(lines):
+        return [file]
+    rows = [line.split("\t", _MAX_REFERENCES) for line in lines]
+    columns = list(zip_longest(*rows, fillvalue=""))
+    if len(columns) > _MAX_REFERENCES:
+        raise SeqlensError(f"A line of {name} has more than {_MAX_REFERENCES} references.")
+    up_to = "up to " * (len(set(map(len, rows))) > 1)
+    notes.append(f"Each line of {name} has {up_to}{len(columns)} references, with tabs between.")
+    return [(name, list(column)) for column in columns]
+
+
+def _notes(sheet: Worksheet, streams: int) -> Iterator[str]:
     yield from explain(sheet.corpus)
+    yield from raw_text_notes(sheet.candidates, [texts[0] for texts in sheet.references])
+    if fewer := sum(len(texts) < streams for texts in sheet.references):
+        yield (
+            f"Blank references are left out, on {fewer:,} of the lines. sacrebleu takes a blank "
+            "for a reference of no words, so its brevity penalty can differ."
+        )
     pairs = enumerate(zip(sheet.candidates, sheet.references, strict=True), 1)
     if bare := [line for line, (candidate, texts) in pairs if candidate and not texts[0]]:
         yield f"Lines with no reference count as wholly wrong: {len(bare):,}, from line {bare[0]}."

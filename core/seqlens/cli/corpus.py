@@ -68,6 +68,8 @@ def corpus(
     for note in detected.notes if detected else ():
         typer.echo(note, err=True)
     if pairs:
+        for reason, count in read.dropped.items():
+            typer.echo(f"Dropped, {reason}: {count:,}", err=True)
         for pair in read.pairs:
             print(json.dumps(pair, ensure_ascii=False))
     else:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from seqlens.corpora.readers.plain_text import line_end
 from seqlens.errors import SeqlensError
 
 if TYPE_CHECKING:
@@ -15,14 +16,20 @@ if TYPE_CHECKING:
 
 
 def input_lines() -> Iterator[str]:
-    """UTF-8, or UTF-16 with its mark, as PowerShell writes. Only a line feed ends a line."""
-    stream = io.BufferedReader(io.FileIO(sys.stdin.fileno(), closefd=False))
-    is_utf16 = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    text = io.TextIOWrapper(stream, "utf-16" if is_utf16 else "utf-8-sig", newline="\n")
+    """The lines of standard input, ended as in a corpus file."""
     try:
-        yield from (line.rstrip("\r\n") for line in text)
+        # A console is read through Python's own stream: on Windows its bytes are not UTF-8.
+        yield from (line.strip("\r\n") for line in (sys.stdin if sys.stdin.isatty() else _piped()))
     except UnicodeError:
         raise SeqlensError("Standard input is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def _piped() -> io.TextIOWrapper:
+    """UTF-8, or UTF-16 with its mark, as PowerShell writes."""
+    stream = io.BufferedReader(io.FileIO(sys.stdin.fileno(), closefd=False), 1 << 16)
+    head = stream.peek()
+    encoding = "utf-16" if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+    return io.TextIOWrapper(stream, encoding, newline=line_end(head.decode("latin-1")))
 
 
 @contextmanager

@@ -30,7 +30,15 @@ from seqlens.runs.training_corpus import (
     with_recipe,
 )
 from seqlens.settings import Settings
-from seqlens.training.recipe import Budget, DeviceName, Recipe, corpus_tables, merged, read_recipe
+from seqlens.training.recipe import (
+    Budget,
+    DeviceName,
+    Precision,
+    Recipe,
+    corpus_tables,
+    merged,
+    read_recipe,
+)
 from seqlens.training.schedules import Schedule, TeacherForcing
 
 _NESTED: dict[str, type[Settings]] = {
@@ -119,6 +127,9 @@ def train(
         str | None,
         _option("Run", "A trained model to start from, with its vocabularies.", metavar="MODEL"),
     ] = None,
+    precision: Annotated[
+        Precision | None, _learning("Of matrix products. bfloat16 is faster where it is built in.")
+    ] = None,
 ) -> None:
     """Train a model, or resume a run. `-m DIR` then loads the result."""
     choices, options = _choices(context.params), reading.read_options(context)
@@ -199,7 +210,17 @@ def _prepare(
     if recipe.init_from and "vocabulary" in choices:
         raise SeqlensError(f"A run from {recipe.init_from} keeps its vocabularies: give no size.")
     check_trainable(recipe, corpus.splits)
+    _check_memory(recipe, corpus, device)
     return recipe, corpus
+
+
+def _check_memory(recipe: Recipe, corpus: TrainingCorpus, device: DeviceName | None) -> None:
+    from seqlens.runs.room import check_memory
+    from seqlens.training.devices import choose_device
+
+    # A CUDA device has memory of its own.
+    if choose_device(device or "auto").type != "cuda" and (warning := check_memory(recipe, corpus)):
+        typer.echo(warning, err=True)
 
 
 def _fetch(first: Sequence[str], recipe: Recipe, download: bool) -> None:

@@ -1,7 +1,8 @@
 """`seqlens translate`."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,11 +37,8 @@ def translate(
     """Translate a sentence, or one line out for each line of standard input."""
     settings = SearchSettings(beam=beam, max_steps=max_steps, length_norm=length_norm, alpha=alpha)
     translator, record = seqlens.load(model, as_typed=as_typed), as_json or trace
-    results: Iterable[Trace | None]
-    if text is None:
-        results = _translate_lines(translator, settings, record)
-    else:
-        results = [translator.search(text, settings)]
+    search = partial(translator.translate_all, settings=settings, record=record, steps=trace)
+    results = _translate_lines(translator, search) if text is None else search([text])
     for number, result in enumerate(results, 1):
         for note in [*reading_notes(result), *translator.notes(result)] if result else ():
             typer.echo(f"Line {number}: {note}" if text is None else note, err=True)
@@ -48,13 +46,13 @@ def translate(
 
 
 def _translate_lines(
-    translator: "Translator", settings: SearchSettings, record: bool
+    translator: "Translator", search: Callable[[Iterable[str]], Iterator["Trace"]]
 ) -> Iterator["Trace | None"]:
     """None for a blank line. A bad line ends the command, after those before it are printed."""
     numbered = enumerate((line if clean(line) else "" for line in input_lines()), 1)
     while chunk := list(islice(numbered, 1 if sys.stdin.isatty() else 1024)):
         lines, problem = _until_refused(translator, chunk)
-        traces = translator.translate_all(filter(None, lines), settings, record=record)
+        traces = search(filter(None, lines))
         yield from (next(traces) if line else None for line in lines)
         if problem:
             raise problem

@@ -30,6 +30,7 @@ MOVED = {
     "figures.study_forcing": "figures.study.teacher_forcing",
     "figures.study_forcing:forcing_view": "compat.figures:forcing_view",
     "figures.study_series": "figures.study.series",
+    "figures.study_series:ARCHITECTURE_LABELS": "figures.study.names:ARCHITECTURE_LABELS",
     "figures.training_curves": "figures.training.curves",
     "figures.training_replay": "figures.training.replay",
     "figures.training_replay:learnt_alignment": "compat.figures:learnt_alignment",

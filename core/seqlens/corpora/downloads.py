@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ Progress = Callable[[int, int | None], None]  # bytes so far, and in all if the 
 
 _CHUNK = 1 << 16
 _TIMEOUT = 20  # seconds of silence
+_PAUSES = (0.5, 2.0)  # seconds before each further try
+_BUSY = (408, 429, 500, 502, 503, 504)
 
 
 @dataclass(frozen=True)
@@ -61,15 +64,29 @@ def download(file: RemoteFile, progress: Progress | None = None) -> Path:
     if path and path != file.destination:
         raise SeqlensError(f"{path} has a wrong checksum and would hide a download. Remove it.")
     pooch.get_logger().setLevel("WARNING")
-    meter = _Meter(progress) if progress else False
-    fetch = pooch.HTTPDownloader(progressbar=meter, chunk_size=_CHUNK, timeout=_TIMEOUT)
     folder, name = file.destination.parent, file.destination.name
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        pooch.retrieve(file.url, f"sha256:{file.sha256}", name, folder, downloader=fetch)
-    except (OSError, ValueError) as error:
-        raise _failure(file, error) from None
+    for pause in (*_PAUSES, None):
+        meter = _Meter(progress) if progress else False
+        fetch = pooch.HTTPDownloader(progressbar=meter, chunk_size=_CHUNK, timeout=_TIMEOUT)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            pooch.retrieve(file.url, f"sha256:{file.sha256}", name, folder, downloader=fetch)
+            break
+        except (OSError, ValueError) as error:
+            if pause is None or not _may_pass(error):
+                raise _failure(file, error) from None
+            time.sleep(pause)
     return file.destination
+
+
+def _may_pass(error: Exception) -> bool:
+    """Whether another try could succeed: a broken connection, or a server that is busy."""
+    from requests import exceptions
+
+    if isinstance(error, exceptions.HTTPError):
+        return error.response is not None and error.response.status_code in _BUSY
+    broken = exceptions.ConnectionError, exceptions.Timeout, exceptions.ChunkedEncodingError
+    return isinstance(error, broken) and not isinstance(error, exceptions.SSLError)
 
 
 def _is_intact(path: Path, file: RemoteFile) -> bool:
@@ -77,7 +94,14 @@ def _is_intact(path: Path, file: RemoteFile) -> bool:
 
 
 def _failure(file: RemoteFile, error: OSError | ValueError) -> SeqlensError:
-    if not isinstance(error, OSError):
+    from requests.exceptions import SSLError
+
+    if isinstance(error, SSLError):
+        cause = (
+            "the secure (TLS) connection failed. If a proxy inspects your traffic, name its "
+            "certificate in REQUESTS_CA_BUNDLE; a wrong clock has the same effect"
+        )
+    elif not isinstance(error, OSError):
         cause = "what arrived has a wrong checksum"
     elif error.errno:  # errors of the network library have none
         return SeqlensError(f"{file.destination} could not be saved: {error.strerror}.")

@@ -18,6 +18,7 @@ from seqlens.evaluation.systems import (
     part_of,
 )
 from seqlens.evaluation.testsets import EvaluationSet
+from seqlens.metrics.raw_text import raw_text_notes
 from seqlens.metrics.statistics import (
     METRIC_NAMES,
     Interval,
@@ -111,7 +112,8 @@ def count_matches(
 def mismatches(systems: Sequence[System], data: EvaluationSet) -> list[str]:
     """Signs, known before any translating, that these sentences do not suit a model."""
     notes = (_mismatch(system.translator, data) for system in systems)
-    return list(dict.fromkeys(filter(None, notes)))
+    references = [example.references[0] for example in data.examples]
+    return [*dict.fromkeys(filter(None, notes)), *raw_text_notes([], references)]
 
 
 def _mismatch(translator: Translator, data: EvaluationSet) -> str:

@@ -37,7 +37,7 @@ def _all(name: str) -> list[str]:
     def needed(path: str) -> list[str]:
         return [*(p for imported in _imports(path).values() for p in needed(imported)), path]
 
-    return list(dict.fromkeys([_BASE, *needed(_scripts()[name])]))
+    return list(dict.fromkeys([*needed(_BASE), *needed(_scripts()[name])]))
 
 
 @cache

@@ -11,6 +11,11 @@ import plotly.graph_objects as go
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
+def for_view(numbers: Iterable[float]) -> list[float]:
+    """Numbers with all the digits of a 32-bit float, so that the screen's is the only rounding."""
+    return [round(number, 8) for number in numbers]
+
+
 def to_csv(rows: Iterable[Sequence[object]]) -> str:
     """Rows as CSV, with the byte order mark without which Excel garbles UTF-8."""
     text = io.StringIO()
@@ -30,9 +35,12 @@ def _as_cell(value: object) -> object:
 
 
 def _matrix(figure: go.Figure, heatmap: Any) -> Iterator[Sequence[object]]:
-    yield ["", *map(html.unescape, figure.layout.xaxis.ticktext)]
-    for label, row in zip(figure.layout.yaxis.ticktext, heatmap.z, strict=True):
-        yield [html.unescape(label), *row]
+    layout = figure.layout
+    ticks = {"columns": layout.xaxis.ticktext, "rows": layout.yaxis.ticktext}
+    labels = layout.meta or {name: [*map(html.unescape, texts)] for name, texts in ticks.items()}
+    yield ["", *labels["columns"]]
+    for label, row in zip(labels["rows"], heatmap.z, strict=True):
+        yield [label, *row]
 
 
 def _points(figure: go.Figure) -> Iterator[Sequence[object]]:

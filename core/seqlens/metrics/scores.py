@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sacrebleu.metrics import BLEU, CHRF
 
 from seqlens.errors import SeqlensError
-from seqlens.text.scripts import main_script
+from seqlens.text.scripts import counts_by_character
 
 References = Sequence[Sequence[str]]  # for each sentence, all its references
 
@@ -21,8 +21,8 @@ class Scores(NamedTuple):
 
 def tokenizer_for(references: References) -> str:
     """BLEU's tokenizer: 13a, or characters where spaces do not separate words."""
-    sample = "".join(sentence[0] for sentence in islice(references, 200))
-    return "char" if main_script(sample) in ("Hangul", "Chinese", "Japanese", "Thai") else "13a"
+    sample = " ".join(sentence[0] for sentence in islice(references, 200))
+    return "char" if counts_by_character(sample) else "13a"
 
 
 def reference_streams(references: References) -> list[Any]:

@@ -40,9 +40,20 @@ def read_tensors(path: Path) -> dict[str, torch.Tensor]:
         tensors = safetensors.torch.load(read_file(path))
     except safetensors.SafetensorError:
         raise DamagedError(f"{path} is damaged: it is not a whole safetensors file.") from None
+    except (KeyError, AttributeError, RuntimeError):  # a type that this torch lacks
+        raise _too_narrow(path) from None
+    if any(tensor.is_floating_point() and tensor.element_size() < 2 for tensor in tensors.values()):
+        raise _too_narrow(path)
     if not all(tensor.isfinite().all() for tensor in tensors.values()):
         raise DamagedError(f"{path} is damaged: some of its numbers are not finite.")
     return tensors
+
+
+def _too_narrow(path: Path) -> DamagedError:
+    return DamagedError(
+        f"{path} holds quantised numbers, such as 8-bit or 4-bit floats, which seqlens cannot "
+        "run. Save the weights in 16 or 32 bits."
+    )
 
 
 def read_file(path: Path) -> bytes:

@@ -13,6 +13,8 @@ from seqlens.text.tidying import Tidying
 
 Ids = Sequence[int]
 
+_BLOCK, _MANY = 32, 1 << 17  # tokens in a block; scores that make it worth using blocks
+
 
 class Tokenizer(Protocol):
     """Text to token ids and back. No id has a fixed meaning."""
@@ -125,8 +127,18 @@ def proposals(logprobs: Tensor, count: int, banned_ids: Ids) -> tuple[Tensor, Te
     The banned ones are struck out in place: a copy would cost a tenth of a large batch's step.
     """
     logprobs.index_fill_(-1, _as_tensor(tuple(banned_ids), logprobs.device), -torch.inf)
-    best, tokens = logprobs.topk(min(count, logprobs.shape[-1] - len(banned_ids)))
-    return best, tokens
+    size = logprobs.shape[-1]
+    count = min(count, size - len(banned_ids))
+    if logprobs.numel() < _MANY or 4 * count * _BLOCK > size:
+        best, tokens = logprobs.topk(count)
+        return best, tokens
+    # The top k lie in the k blocks with the highest maxima, and a maximum is far cheaper to find.
+    whole, device = size - size % _BLOCK, logprobs.device
+    blocks = logprobs[..., :whole].unflatten(-1, (-1, _BLOCK)).amax(-1).topk(count).indices
+    ids = (blocks[..., None] * _BLOCK + torch.arange(_BLOCK, device=device)).flatten(-2)
+    ids = torch.cat([ids, torch.arange(whole, size, device=device).expand(*ids.shape[:-1], -1)], -1)
+    best, places = logprobs.gather(-1, ids).topk(count)
+    return best, ids.gather(-1, places)
 
 
 @cache

@@ -1,17 +1,16 @@
 """A run as a zip. Importing copies only the files that a run has, and reads each as data."""
 
 import io
-import lzma
 import os
 import re
 import shutil
 import tempfile
 import time
 import zipfile
-import zlib
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from seqlens.corpora.readers.archives import ARCHIVE_FAULTS
 from seqlens.errors import DamagedError, SeqlensError
 from seqlens.model.checkpoint import CONFIG, TIDYING, VOCABULARIES, WEIGHTS
 from seqlens.model.loaders import load_model
@@ -33,7 +32,6 @@ _FILES = (
     *(f"{PARENT}/{name}" for name in _MODEL_FILES),
 )
 _SNAPSHOT = re.compile(rf"{store.SNAPSHOTS}/[0-9]{{8,12}}\.safetensors")
-_UNREADABLE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
 def export_run(run: Run) -> bytes:
@@ -66,7 +64,7 @@ def import_run(stream: IO[bytes], file_name: str) -> Run:
             reason = str(error).replace(f"{run.folder}{os.sep}", "")
             reason = reason.replace(str(run.folder), "the zip")
             raise SeqlensError(f"{file_name} cannot be imported: {reason}") from None
-        except _UNREADABLE:
+        except ARCHIVE_FAULTS:
             raise SeqlensError(
                 f"{file_name} cannot be imported: it is damaged, encrypted or not a zip."
             ) from None

@@ -24,6 +24,9 @@ from seqlens.training.recipe import (
     save_recipe,
 )
 
+# Marks a folder as ours until its run exists. The lock files cannot: on Windows they are removed.
+_BEGUN = ".seqlens.begun"
+
 
 def corpus_defaults(corpus: TrainingCorpus, parent: str | None = None) -> dict[str, Any]:
     """The settings that suit this corpus, and a parent if there is one."""
@@ -62,8 +65,8 @@ def check_free(folder: Path) -> None:
         raise SeqlensError(f"{folder} already holds a run. Use --resume, or another --out.")
     if not folder.is_dir():
         raise SeqlensError(f"{folder} is a file. A run needs a new or empty folder.")
-    names = {path.name for path in folder.iterdir()} - {GATE, LOCK, ".DS_Store"}
-    if (folder / GATE).exists():
+    names = {path.name for path in folder.iterdir()} - {GATE, LOCK, _BEGUN, ".DS_Store"}
+    if (folder / _BEGUN).exists():
         remains = {RECIPE, PAIRS, PARENT, *MIXED_PAIRS}
         names = {name for name in names - remains if not name.endswith(".tmp")}
     if names:
@@ -85,6 +88,7 @@ def created(
     folder.mkdir(parents=True, exist_ok=True)
     with occupied(folder):
         check_free(folder)  # another process may have been quicker
+        (folder / _BEGUN).touch()
         for part, file in zip((corpus, *corpus.mixed), (PAIRS, *MIXED_PAIRS), strict=False):
             if part.copy is not None:
                 write_bytes(folder / file, part.copy)
@@ -97,4 +101,5 @@ def created(
         mixed = tuple(part.origin for part in corpus.mixed)
         setup = Setup(origin=corpus.origin, mixed=mixed, created=time.time(), threads=threads)
         run.save_setup(setup.replace(device=device or "auto", tidies=not _task(corpus)))
+        (folder / _BEGUN).unlink()
         yield run

@@ -72,6 +72,7 @@ def _affordable(recipe: Recipe) -> Recipe:
         batch_tokens=min(recipe.batch_tokens, 1500),
         dropout=0.1 if recipe.dropout else 0.0,
         subword_dropout=recipe.subword_dropout,
+        precision=recipe.precision,
     )
 
 

@@ -18,6 +18,7 @@ from seqlens.runs.run import Run, Sizes, Status
 from seqlens.runs.training_corpus import sample_sources, stored_mixed, stored_splits
 from seqlens.training.devices import choose_device
 from seqlens.training.distributed import anyone, process_group, wait_for_all
+from seqlens.training.memory import economise
 from seqlens.training.recipe import DeviceName
 from seqlens.training.store import Measurement, load_recipe
 from seqlens.training.trainer import Progress, Trainer
@@ -38,6 +39,7 @@ def work(
 
     The caller holds the run's lock. Left open, `device` and `threads` are as last time.
     """
+    economise()
     setup = run.setup()
     threads = threads or min(setup.threads or torch.get_num_threads(), os.cpu_count() or 1)
     torch.set_num_threads(threads)
@@ -56,6 +58,7 @@ def work(
 
 def assist(run: Run, device: DeviceName | None = None, threads: int | None = None) -> None:
     """The part of every process but the first under torchrun. It writes nothing."""
+    economise()
     if threads:
         torch.set_num_threads(threads)
     chosen = choose_device(device or (run.setup().device if run.exists() else "auto"))

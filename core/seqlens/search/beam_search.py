@@ -47,8 +47,12 @@ def beam_search(
     *,
     record: bool = False,
     steering: Steering | None = None,
+    losers: bool = True,
 ) -> list[History]:
-    """Search each source for at most its limit of steps. `record` keeps losers and attention."""
+    """Search each source for at most its limit of steps.
+
+    `record` keeps the attention, and with `losers` all k² candidates of each step.
+    """
     steering = steering or Steering()
     histories = [History() for _ in sources]
     state = network.begin(sources)
@@ -60,7 +64,7 @@ def beam_search(
         prediction = network.step(inputs, state, steering.positions_at(step))
         forced = steering.prefix[step] if step < len(steering.prefix) else None
         proposed = _propose(prediction.logprobs, beam, forced, target)
-        ranking = _rank(*proposed, totals, keep=None if record else beam)
+        ranking = _rank(*proposed, totals, keep=None if record and losers else beam)
         attention = prediction.attention if record else None
         _remember([histories[i] for i in active], ranking, totals, attention, beam, target.end_id)
 

@@ -27,11 +27,17 @@ class SearchSettings(Settings):
 
 
 class Steering(Settings):
-    """A what-if: the output must begin with `prefix`; the next step may be made to look away."""
+    """A what-if: the output must begin with `prefix`, and steps may be made to look elsewhere."""
 
     prefix: tuple[int, ...] = ()  # target ids
     look_at: tuple[int, ...] = ()  # source positions that share the attention of the step after it
+    moved: tuple[tuple[int, tuple[int, ...]], ...] = ()  # (step, positions) within the prefix
+
+    @property
+    def looks(self) -> dict[int, tuple[int, ...]]:
+        """The source positions that each steered step is made to look at."""
+        return dict(self.moved) | ({len(self.prefix): self.look_at} if self.look_at else {})
 
     def positions_at(self, step: int) -> tuple[int, ...]:
         """The source positions that `step` is made to look at; none if it is left alone."""
-        return self.look_at if step == len(self.prefix) else ()
+        return self.looks.get(step, ())

@@ -78,12 +78,16 @@ class Translator:
         steering: Steering | None = None,
         *,
         as_typed: bool = False,
+        steps: bool = True,
     ) -> Trace:
-        """`translate`, for settings and a what-if that are already records."""
+        """`translate`, for settings and a what-if that are already records.
+
+        The steps grow with the square of the width. Without them, the hypotheses are all there.
+        """
         source = self._source(text, as_typed)
         if steering:
             self._check(steering, source.encoding)
-        return self._search([source], settings, True, steering)[0]
+        return self._search([source], settings, True, steering, steps)[0]
 
     def translate_all(
         self,
@@ -92,8 +96,9 @@ class Translator:
         *,
         record: bool = False,
         as_typed: bool = False,
+        steps: bool = True,
     ) -> Iterator[Trace]:
-        """Translate a stream in batches, in order. Steps and attention are kept only on request."""
+        """Translate a stream in batches, in order. `record` keeps attention, and also `steps`."""
         settings = settings or SearchSettings()
         size = max(1, _BATCH_ROWS // settings.beam)
         stream = (self._source(text, as_typed) for text in texts)
@@ -102,7 +107,7 @@ class Translator:
             traces: dict[int, Trace] = {}
             for start in range(0, len(order), size):
                 batch = order[start : start + size]
-                found = self._search([window[i] for i in batch], settings, record)
+                found = self._search([window[i] for i in batch], settings, record, steps=steps)
                 traces.update(zip(batch, found, strict=True))
             yield from (traces[i] for i in range(len(window)))
 
@@ -200,13 +205,21 @@ class Translator:
         settings: SearchSettings,
         record: bool,
         steering: Steering | None = None,
+        steps: bool = True,
     ) -> list[Trace]:
         sources = [sentence.encoding.ids for sentence in sentences]
         forced = len(steering.prefix) if steering else 0
-        limits = [settings.max_steps or self._step_limit(len(ids), forced) for ids in sources]
+        limits = [settings.max_steps or self.step_limit(len(ids), forced) for ids in sources]
         network, target = self.model.network, self.model.target
         histories = beam_search(
-            network, target, sources, limits, settings.beam, record=record, steering=steering
+            network,
+            target,
+            sources,
+            limits,
+            settings.beam,
+            record=record,
+            steering=steering,
+            losers=steps,
         )
         applied = {limit: settings.replace(max_steps=limit) for limit in set(limits)}
         traces = (
@@ -216,7 +229,7 @@ class Translator:
                 history,
                 target,
                 applied[limit],
-                record=record,
+                record=record and steps,
                 steering=steering,
             )
             for s, history, limit in zip(sentences, histories, limits, strict=True)
@@ -224,7 +237,7 @@ class Translator:
         typed, unknown = (s.typed for s in sentences), self.model.source.unknown_id
         return [replace(trace, typed=next(typed), unknown_id=unknown) for trace in traces]
 
-    def _step_limit(self, source_length: int, forced: int) -> int:
+    def step_limit(self, source_length: int, forced: int = 0) -> int:
         """Twice the length that the training data leads one to expect, and ten more."""
         expected = math.ceil(source_length * max(1.0, self.model.data.length_ratio))
         return min(MAX_STEPS, max(2 * expected, forced) + 10)
@@ -233,9 +246,11 @@ class Translator:
         target = self.model.target
         if any(i in target.banned_ids or not 0 <= i < len(target.pieces) for i in steering.prefix):
             raise SeqlensError("The prefix has a token that this model cannot write.")
-        if not all(0 <= i < len(source.ids) for i in steering.look_at):
+        if not all(0 <= i < len(source.ids) for at in steering.looks.values() for i in at):
             raise SeqlensError("Attention can only move to a position within the sentence.")
-        if steering.look_at and not self.model.network.has_attention:
+        if not all(0 <= step < len(steering.prefix) for step, _ in steering.moved):
+            raise SeqlensError("Attention can only move at a step that the prefix leads up to.")
+        if steering.looks and not self.model.network.has_attention:
             raise SeqlensError("This model has no attention to move.")
 
 

@@ -9,8 +9,16 @@ from seqlens.training.recipe import DeviceName as DeviceName
 
 
 def choose_device(name: DeviceName = "auto") -> torch.device:
-    """The device to train on: CUDA or MPS when present. Under torchrun, a GPU a process."""
+    """The device to train on: CUDA or MPS when present.
+
+    Under torchrun, a GPU a process, or else the CPU for all.
+    """
     present = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
+    processes, gpus = int(os.environ.get("LOCAL_WORLD_SIZE", 1)), torch.cuda.device_count()
+    if name == "cuda" and 0 < gpus < processes:
+        raise SeqlensError(f"{processes} processes need a GPU each, and this machine has {gpus}.")
+    if name == "auto" and processes > 1:
+        present |= {"cuda": gpus >= processes, "mps": False}
     kind = next(kind for kind in present if present[kind]) if name == "auto" else name
     if not present[kind]:
         raise SeqlensError(f"PyTorch finds no {kind} device on this machine.")

@@ -52,7 +52,9 @@ class Learner:
         self.counters = Counters()
         self.network = model.network.to(device)
         self.optimizer = _optimizer(self.network, recipe)
-        self.objective: nn.Module = Objective(self.network, recipe.label_smoothing)
+        self.objective: nn.Module = Objective(
+            self.network, recipe.label_smoothing, getattr(torch, recipe.precision)
+        )
         self.rank, self.processes = 0, 1
         if distributed.is_available() and distributed.is_initialized():
             self.rank, self.processes = distributed.get_rank(), distributed.get_world_size()

@@ -5,13 +5,18 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from seqlens.model.recurrent.fast_linear import product
+
 _CPU_LOGITS = 1 << 20  # numbers in a chunk: 4 MB stay in the cache
 
 
 def output_loss(
     vectors: Tensor, weight: Tensor, bias: Tensor, target: Tensor, smoothing: float
 ) -> tuple[Tensor, Tensor]:
-    """Summed over tokens: the smoothed loss to train on, and the plain one to report."""
+    """Summed over tokens: the smoothed loss to train on, and the plain one to report.
+
+    Matrix products are made in the type of `vectors`, and all sums in that of `weight`.
+    """
     loss, plain = _OutputLoss.apply(vectors, weight, bias, target, smoothing)  # type: ignore[no-untyped-call]
     return loss, plain
 
@@ -29,23 +34,25 @@ class _OutputLoss(torch.autograd.Function):
     ) -> tuple[Tensor, Tensor]:
         size = len(weight)
         rows = max(1, _CPU_LOGITS // size) if vectors.is_cpu else len(vectors)
-        uniform, vector_sum, weight_sum = smoothing / size, vectors.sum(0), weight.sum(0)
+        uniform, factor = smoothing / size, weight.to(vectors.dtype)
+        vector_sum, weight_sum = vectors.sum(0, dtype=weight.dtype), weight.sum(0)
         by_vectors = (-uniform * weight_sum).repeat(len(vectors), 1)
-        by_weight = (-uniform * vector_sum).repeat(size, 1)
+        by_weight = (-uniform * vector_sum[:, None]).repeat(1, size)  # transposed, like its terms
         by_bias = torch.full_like(bias, -uniform * len(vectors))
-        normalisers, chosen = vectors.new_zeros(2)
+        normalisers, chosen = weight.new_zeros(2)
         chunks = zip(vectors.split(rows), target[:, None].split(rows), strict=True)
         for (chunk, wanted), by_chunk in zip(chunks, by_vectors.split(rows), strict=True):
-            logits = (chunk @ weight.T).add_(bias)
+            logits = product(chunk, factor.T).to(weight.dtype).add_(bias)
             chosen += logits.gather(1, wanted).sum()
             highest = logits.amax(1)
             softmax = torch.softmax(logits, 1, out=logits)
             normalisers += (highest - softmax.amax(1).log()).sum()
             error = softmax.scatter_(1, wanted, softmax.gather(1, wanted) - (1 - smoothing))
-            by_chunk.addmm_(error, weight)
-            by_weight.addmm_(error.T, chunk)
             by_bias += error.sum(0)
-        ctx.save_for_backward(by_vectors, by_weight, by_bias)
+            error = error.to(vectors.dtype)
+            by_chunk += product(error, factor)
+            by_weight += product(chunk.T, error)
+        ctx.save_for_backward(by_vectors, by_weight.T, by_bias)
         all_logits = vector_sum @ weight_sum + len(vectors) * bias.sum()
         plain = normalisers - chosen
         ctx.mark_non_differentiable(plain)

@@ -1,5 +1,8 @@
 """The loss of a batch under a given amount of teacher forcing."""
 
+from contextlib import nullcontext
+
+import torch
 from torch import Tensor, nn
 
 from seqlens.model.recurrent.network import Seq2Seq
@@ -12,17 +15,27 @@ from seqlens.training.loss import output_loss
 class Objective(nn.Module):
     """The loss as a module, so that DistributedDataParallel can wrap the whole computation."""
 
-    def __init__(self, network: Seq2Seq, smoothing: float) -> None:
+    def __init__(
+        self, network: Seq2Seq, smoothing: float, dtype: torch.dtype = torch.float32
+    ) -> None:
         super().__init__()
         self.network = network
         self.smoothing = smoothing
+        self.dtype = dtype  # of the matrix products
 
     def forward(self, batch: Batch, forced: Tensor) -> tuple[Tensor, Tensor]:
         """The smoothed and the plain loss, each summed over the batch's real tokens."""
         decoder = self.network.decoder
-        vectors, wanted = predictions(self.network, batch, forced)
+        mixed_precision = self.dtype != torch.float32
+        with (
+            torch.autocast(self.network.device.type, self.dtype)
+            if mixed_precision
+            else nullcontext()
+        ):
+            features, wanted = predictions(self.network, batch, forced)
+            vectors = decoder.readout(features).to(self.dtype)
         weight, bias = decoder.embedding.weight, decoder.output_bias
-        return output_loss(decoder.readout(vectors), weight, bias, wanted, self.smoothing)
+        return output_loss(vectors, weight, bias, wanted, self.smoothing)
 
 
 def predictions(network: Seq2Seq, batch: Batch, forced: Tensor) -> tuple[Tensor, Tensor]:

@@ -22,6 +22,7 @@ MAX_MIXED = 8
 PARENT = "parent"  # the folder that holds the model that the run went on from
 
 DeviceName = Literal["auto", "cpu", "cuda", "mps"]
+Precision = Literal["float32", "bfloat16"]
 
 _TASK_DEFAULTS: dict[str, dict[str, Any]] = {
     # At the usual rate it is learnt between two snapshots, which leaves nothing to watch.
@@ -83,6 +84,7 @@ class Recipe(Settings):
     init_from: str | None = Field(default=None, min_length=1)  # a model to go on from
     mix: tuple[Mixed, ...] = Field(default=(), max_length=MAX_MIXED)
     augment: Augment = Augment()
+    precision: Precision = "float32"  # of the matrix products; weights are always float32
 
 
 def defaults_for(pair_count: int, task: str | None = None) -> dict[str, Any]:

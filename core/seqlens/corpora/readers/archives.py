@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import re
+import struct
 import tarfile
 import zipfile
 import zlib
@@ -24,8 +25,11 @@ _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"BZh[1-9]1AY&SY": bz2.open,
     rb"\xfd7zXZ": lzma.open,
 }
-_DAMAGE = (
-    OSError,
+# What the standard library raises for a damaged archive. A wrong version gives a RuntimeError.
+ARCHIVE_FAULTS = (
+    RuntimeError,
+    OverflowError,
+    struct.error,
     EOFError,
     ValueError,
     zlib.error,
@@ -77,7 +81,7 @@ def unpack(path: Path, member: str | None, found: Findings) -> list[File]:
         raise SeqlensError(f"{path} cannot be read: {error.strerror}.") from None
     try:
         return _unwrap(file, member, found, _MAX_DEPTH)
-    except _DAMAGE:
+    except (OSError, *ARCHIVE_FAULTS):
         raise SeqlensError(
             f"{path.name} cannot be unpacked: it is damaged or incomplete."
         ) from None

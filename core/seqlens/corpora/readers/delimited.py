@@ -16,8 +16,10 @@ _WINDOW = 1 << 18
 _MAX_LINE = 1_000_000
 _CANDIDATES = ("\t", "|||", ";", "|", ",")
 _DIRECTIVE = re.compile(
-    r"#(separator|html|columns|tags|deck|notetype|(?:tags|guid|deck|notetype) column):(.*)"
-    r'|"?sep=(.)"?[,;\t]*'
+    r"#(separator|html|columns|tags|deck|notetype|if matches|match scope"
+    r"|(?:tags|guid|deck|notetype) column) *:(.*)"
+    r'|"?sep=(.)"?[,;\t]*',
+    re.IGNORECASE,
 )
 _ANKI_MARKUP = re.compile(
     r"(<(?:br|/?div|/?p|/?li)\b[^<>]*>)|</?[a-zA-Z][^<>]*>|\[sound:[^\[\]]*\]"
@@ -33,10 +35,13 @@ def read_delimited(name: str, text: str, options: ReadOptions, found: Findings) 
     declared = directives.get("separator", "")
     declared = (SEPARATORS | {"space": " ", "colon": ":"}).get(declared.lower(), declared)
     separator = options.separator or declared or _detect_separator(name, sample, found)
-    quoted = _is_quoted(text, separator) if options.quoted is None else options.quoted
+    quoted = options.quoted
+    if quoted is None:  # Anki always quotes, so its file needs no evidence, only to parse
+        is_anki = directives and text.startswith("#") and _parse(sample, separator[:1]) is not None
+        quoted = bool(is_anki) or _is_quoted(text, separator)
     found.format, found.separator = "TSV" if separator == "\t" else "CSV", separator
     rows = _rows(name, islice(lines(text), skipped, None), separator, quoted, skipped, found)
-    if directives.get("html") == "true":
+    if directives.get("html", "").lower() == "true":
         rows = ([_without_markup(text) for text in row] for row in rows)
     names = directives["columns"].split(separator) if "columns" in directives else None
     numbers = [value for key, value in directives.items() if key.endswith(" column")]
@@ -48,9 +53,11 @@ def _directives(text: str) -> dict[str, str]:
     directives: dict[str, str] = {}
     for line in lines(text):
         match = _DIRECTIVE.fullmatch(line)
-        if not match or (match[1] or "separator") in directives:
+        key = match and (match[1] or "separator").lower()
+        if not match or not key or key in directives:
             break
-        directives[match[1] or "separator"] = match[3] or match[2]
+        value = match[3] or match[2]
+        directives[key] = value.strip() or value[-1:]  # a separator can be a space or a tab
     return directives
 
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import islice, zip_longest
 from pathlib import Path, PurePosixPath
 
-from seqlens.corpora.readers import labels
+from seqlens.corpora.readers import campaigns, labels
 from seqlens.corpora.readers.archives import File, unpack
 from seqlens.corpora.readers.delimited import read_delimited
+from seqlens.corpora.readers.gettext import looks_like_gettext, read_gettext
 from seqlens.corpora.readers.options import ReadOptions
 from seqlens.corpora.readers.plain_text import count_lines, decode, lines
 from seqlens.corpora.readers.records import looks_like_json, read_json
@@ -32,12 +33,18 @@ def open_table(paths: Sequence[Path], options: ReadOptions, found: Findings) -> 
     (file,) = files
     if file.is_zip:
         return read_workbook(file, options, found)
+    return _read_text(file, options, found)
+
+
+def _read_text(file: File, options: ReadOptions, found: Findings) -> Table:
     text = decode(file, options.encoding, found)
     if not text or text.isspace():
         raise SeqlensError(f"{file.name} is empty.")
     if options.separator is None:
         if looks_like_xml(text) or (file.suffix == ".tmx" and text.lstrip().startswith("<")):
             return read_tmx(file.name, text, found)
+        if looks_like_gettext(text):
+            return read_gettext(file.name, text, found)
         named_json = file.suffix in (".json", ".jsonl", ".ndjson")
         if looks_like_json(text) or (
             named_json and text.lstrip().startswith(("{", "[", "```", "//"))
@@ -50,7 +57,19 @@ def plain_text(file: File, encoding: str | None, found: Findings) -> str:
     """The text of a file that is no workbook."""
     if file.is_zip:
         raise SeqlensError(f"{file.name} is a workbook, not a text file with a sentence a line.")
-    return decode(file, encoding, found)
+    return without_markup(file.name, decode(file, encoding, found), found)
+
+
+def without_markup(name: str, text: str, found: Findings) -> str:
+    """A sentence on each line, out of the wrapping that evaluation campaigns put around them."""
+    if campaigns.is_segmented(text):
+        found.notes.append(f"Only the <seg> texts of {name} were read.")
+        return "".join(f"{segment}\n" for segment in campaigns.segments(text))
+    if not campaigns.has_talk_tags(text):
+        return text
+    count, kept = count_lines(text, name), campaigns.without_talk_tags(lines(text))
+    found.dropped |= {campaigns.TAG_LINE: count - len(kept)}  # once for both files
+    return "".join(f"{line}\n" for line in kept)
 
 
 def _read_parallel(files: list[File], options: ReadOptions, found: Findings) -> Table:
@@ -70,16 +89,28 @@ def _read_parallel(files: list[File], options: ReadOptions, found: Findings) -> 
             f"{files[0].name} and {files[1].name} each look like a whole corpus, not one side of "
             "it. Give one of them.",
         )
+    for file, text in zip(files, texts, strict=True):
+        if has_columns(list(islice(lines(text), 100))):
+            found.doubts.append(
+                f"The lines of {file.name} have tabs, so it holds more than one side. Give it "
+                "alone, or keep one of its columns."
+            )
     rows = map(list, zip_longest(*map(lines, texts), fillvalue=""))
     names = [_side_name(file) for file in files]
     return Table(islice(rows, options.skip_rows + bool(options.header), None), names, parallel=True)
 
 
+def has_columns(text_lines: Sequence[str]) -> bool:
+    """Whether most lines have a tab within them, as a stray one in a sentence does not explain."""
+    written = [line.strip() for line in text_lines if line.strip()]
+    return 2 * sum("\t" in line for line in written) > len(written)
+
+
 def _is_table(file: File, text: str) -> bool:
     head = [line.strip() for line in islice(lines(text), 100)]
     marks = "\t,;" if file.suffix == ".csv" else "\t"
-    has_columns = any(sum(mark in line for line in head) > 0.9 * len(head) for mark in marks)
-    return has_columns or looks_like_json(text) or looks_like_xml(text)
+    is_delimited = any(sum(mark in line for line in head) > 0.9 * len(head) for mark in marks)
+    return is_delimited or looks_like_json(text) or looks_like_xml(text)
 
 
 def _side_name(file: File) -> str:

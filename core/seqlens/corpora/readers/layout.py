@@ -76,6 +76,11 @@ def _find_start(
 def _find_header(
     name: str, rows: list[Row], full: list[int], options: ReadOptions, found: Findings
 ) -> int | None:
+    chosen = (options.source_column, options.target_column)
+    named = {str(c).strip().casefold() for c in chosen if c and not str(c).isdecimal()}
+    for number in full[:8] if named else ():  # naming a column says that there is a header
+        if named <= {text.strip().casefold() for text in rows[number]}:
+            return number
     for place, number in enumerate(full[:8]):
         row, below = rows[number], [rows[later] for later in full[place + 1 : place + 50]]
         if not (_is_labelled(row, below) or (place == 0 and _heads_numbers(row, below))):

@@ -8,7 +8,7 @@ from pathlib import Path
 from seqlens.corpora.corpus import Corpus, Pair, clean_pairs
 from seqlens.corpora.readers import labels
 from seqlens.corpora.readers.archives import unpack
-from seqlens.corpora.readers.formats import open_table, plain_text
+from seqlens.corpora.readers.formats import open_table, plain_text, without_markup
 from seqlens.corpora.readers.layout import Layout, find_layout, is_attribution
 from seqlens.corpora.readers.options import (
     MAX_PAIRS,
@@ -19,10 +19,16 @@ from seqlens.corpora.readers.options import (
 )
 from seqlens.corpora.readers.plain_text import count_lines, lines
 from seqlens.corpora.readers.table import Findings, Row, cell, filled
+from seqlens.corpora.readers.tmx import looks_like_xml
 from seqlens.errors import SeqlensError
 from seqlens.text.cleaning import clean
 
 _PREVIEW_ROWS = 20
+# What a failed formula leaves in a workbook, and in a CSV file that is saved from it.
+_CELL_ERRORS = frozenset(
+    "#NULL! #DIV/0! #VALUE! #REF! #NAME? #NUM! #N/A #GETTING_DATA #SPILL! #CALC! #FIELD! "  # noqa: SIM905
+    "#BLOCKED! #CONNECT! #BUSY! #UNKNOWN! #ERROR!".split()
+)
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,11 @@ def read_with_preview(
 
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     """The lines of a text file, blank ones included, not cleaned."""
+    return read_lines_with_notes(path, encoding)[0]
+
+
+def read_lines_with_notes(path: Path, encoding: str | None = None) -> tuple[list[str], list[str]]:
+    """`read_lines`, and what was guessed or left out."""
     if encoding is not None:
         check_encoding(encoding)
     found = Findings()
@@ -76,9 +87,22 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     if len(found.members) > 1:
         raise SeqlensError(f"{path} holds several files. Unpack it first.")
     text = plain_text(files[0], encoding, found)
+    return _sentence_lines(files[0].name, text, found)
+
+
+def text_lines_with_notes(name: str, text: str) -> tuple[list[str], list[str]]:
+    """`read_lines_with_notes`, for text that comes from no file."""
+    found = Findings()
+    return _sentence_lines(name, without_markup(name, text, found), found)
+
+
+def _sentence_lines(name: str, text: str, found: Findings) -> tuple[list[str], list[str]]:
     _refuse_doubts(found)
-    count_lines(text, files[0].name)
-    return list(lines(text))
+    if looks_like_xml(text):
+        raise SeqlensError(f"{name} is XML or HTML, not a text file with a sentence a line.")
+    count_lines(text, name)
+    left_out = [f"Left out of {name}, {why}: {count:,}." for why, count in found.dropped.items()]
+    return list(lines(text)), [*found.notes, *left_out]
 
 
 def _corpus(opened: "_Opened", keep_repeats: bool = False) -> Corpus:
@@ -164,6 +188,8 @@ class _Opened:
                 self.found.dropped["repeated header"] += 1
             elif len(row) > width and self._has_stray_separator(row):
                 self.found.dropped["more columns than the other rows"] += 1
+            elif row[source] in _CELL_ERRORS or row[target] in _CELL_ERRORS:
+                self.found.dropped["spreadsheet error, such as #REF!"] += 1
             else:
                 yield row[source], row[target]
 

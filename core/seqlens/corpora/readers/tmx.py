@@ -12,6 +12,8 @@ from seqlens.errors import SeqlensError
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _FORMATTING = {"bpt", "ept", "it", "ph", "ut"}  # these hold the original document's markup
+_BREAKS = {"lb", "pb", "cb", "br", "x-br", "x-lb", "x-tab"}  # types of markup that part words
+_BREAK_CODE = re.compile(r"(?i)<br\b|\\(line|par|tab)\b")  # the same, in HTML and RTF
 _CHUNK = 1 << 20
 
 
@@ -49,9 +51,10 @@ class _Memory:
         self.name = name
         self.units: list[dict[str, str]] = []
         self.unit: dict[str, str] = {}
-        self.source_language = self.language = ""
+        self.usual_source = self.source_language = self.language = ""
         self.segment: list[str] | None = None
         self.formatting = self.depth = 0
+        self.code_tail = ""
 
     def take(self) -> list[dict[str, str]]:
         units, self.units = self.units, []
@@ -63,17 +66,24 @@ class _Memory:
         if (self.depth == 1 and tag.lower() != "tmx") or self.depth > 100:
             raise SeqlensError(f"{self.name} is XML or HTML, but not a TMX translation memory.")
         if tag == "header":
-            self.source_language = _code(attributes.get("srclang", ""))
+            self.usual_source = _code(attributes.get("srclang", ""))
+        elif tag == "tu":
+            self.source_language = _code(attributes.get("srclang", self.usual_source))
         elif tag == "tuv":
             self.language = _code(attributes.get(_LANGUAGE) or attributes.get("lang", ""))
         elif tag == "seg":
             self.segment = []
         elif tag in _FORMATTING:
             self.formatting += 1
+            if self.segment is not None and attributes.get("type", "").lower() in _BREAKS:
+                self.segment.append(" ")
 
     def data(self, text: str) -> None:
         if self.segment is not None and not self.formatting:
             self.segment.append(text)
+        elif self.segment is not None and _BREAK_CODE.search(self.code_tail + text):
+            self.segment.append(" ")
+        self.code_tail = text[-1:] if self.formatting else ""  # "&lt;" comes as a call of its own
 
     def end(self, tag: str) -> None:
         tag = tag.rpartition("}")[2]

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
@@ -14,6 +15,11 @@ from seqlens.corpora.readers.table import Findings, Row, Table, filled, listing
 from seqlens.errors import SeqlensError
 
 _MAX_COLUMNS = 64  # every row is padded to this width
+_STRICT = b"http://purl.oclc.org/ooxml/"
+_NAMESPACES = {
+    b"spreadsheetml/main": b"spreadsheetml/2006/main",
+    b"officeDocument/relationships": b"officeDocument/2006/relationships",
+}
 
 
 def read_workbook(file: File, options: ReadOptions, found: Findings) -> Table:
@@ -22,7 +28,7 @@ def read_workbook(file: File, options: ReadOptions, found: Findings) -> Table:
     found.format = "xlsx"
     with _reporting_damage(file.name), warnings.catch_warnings(action="ignore"):
         book = load_workbook(
-            io.BytesIO(file.content), read_only=True, data_only=True, keep_links=False
+            _transitional(file.content), read_only=True, data_only=True, keep_links=False
         )
         sheets = {sheet.title: sheet for sheet in book.worksheets}
         found.sheets = list(sheets)
@@ -30,6 +36,22 @@ def read_workbook(file: File, options: ReadOptions, found: Findings) -> Table:
     if title not in sheets:
         raise SeqlensError(f"{file.name} has no sheet {title!r}. It has {listing(found.sheets)}.")
     return Table(islice(_rows(file.name, sheets[title]), options.skip_rows, None))
+
+
+def _transitional(content: bytes) -> io.BytesIO:
+    """The workbook with the usual namespaces. openpyxl lacks those of Excel's Strict Open XML."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if _STRICT not in archive.read("xl/workbook.xml"):
+            return io.BytesIO(content)
+        with zipfile.ZipFile(converted := io.BytesIO(), "w") as copy:
+            for name in archive.namelist():
+                part = archive.read(name)
+                for strict, usual in _NAMESPACES.items():
+                    part = part.replace(
+                        _STRICT + strict, b"http://schemas.openxmlformats.org/" + usual
+                    )
+                copy.writestr(name, part)
+    return converted
 
 
 @contextmanager

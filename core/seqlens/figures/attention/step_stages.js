@@ -63,7 +63,7 @@ function sourceRows(data, step, t, send) {
 }
 
 function attentionStages(data, step, t, send) {
-  const weights = t === data.moved ? stageTitle(3, "Weight", "set by you") : stageTitle(3, "Weight", "α = softmax(e)");
+  const weights = data.moved.includes(t) ? stageTitle(3, "Weight", "set by you") : stageTitle(3, "Weight", "α = softmax(e)");
   return html("div", { class: "attention" },
     html("div", { class: "row" }, html("span"), stageTitle(null, "Key", data.formulas.key),
       stageTitle(2, "Score", data.formulas.score), weights, stageTitle(null, "× value", "αᵢ hᵢ")),

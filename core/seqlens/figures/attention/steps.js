@@ -1,25 +1,11 @@
 // Step by step: play, slide or click through a decoding, with no call to the server.
+import { placeInAddress } from "../common/address.js";
 import { html } from "../common/base.js";
 import { announceStep, onStep } from "./current_step.js";
 import { downloadBar, pictureOf } from "../common/downloads.js";
 import { stepStages } from "./step_stages.js";
 
 const STEP_MILLISECONDS = 1400;
-
-// A link's step counts once, when the page opens; after a what-if, the step that was changed.
-function openingStep(data) {
-  const linked = document.seqlensVisit !== data.visit && Number(new URLSearchParams(location.search).get("step"));
-  document.seqlensVisit = data.visit;
-  const step = linked ? Math.floor(linked) - 1 : data.moved ?? data.forced - 1;
-  return Math.max(0, Math.min(data.steps.length - 1, step));
-}
-
-function putStepInAddress(step) {
-  const url = new URL(location);
-  if (step) url.searchParams.set("step", step + 1);
-  else url.searchParams.delete("step");
-  if (url.href !== location.href) history.replaceState(history.state, "", url);
-}
 
 function centreStrongest(body) {
   const row = body.querySelector(".strongest");
@@ -28,7 +14,7 @@ function centreStrongest(body) {
 
 class StepPlayer {
   constructor(root, data, send) {
-    Object.assign(this, { data, send, last: data.steps.length - 1 });
+    Object.assign(this, { data, send, last: data.steps.length - 1, address: placeInAddress("steps", data.visit) });
     const button = (label, text, onclick) => html("button", { "aria-label": label, onclick }, text);
     this.playButton = html("button", { class: "play", onclick: () => (this.timer ? this.pause() : this.play()) }, "Play");
     this.slider = html("input", {
@@ -57,9 +43,7 @@ class StepPlayer {
     this.body.querySelector(`[data-focus="${focused}"]`)?.focus();
     centreStrongest(this.body);
     announceStep(this.step, this);
-    // Safari limits how often the address may change, and a slider would exceed that.
-    clearTimeout(this.addressTimer);
-    this.addressTimer = setTimeout(() => putStepInAddress(this.step), 300);
+    this.address.keep({ step: this.step === (this.data.opening ?? 0) ? null : this.step + 1 });
   }
 
   jump(step) {
@@ -84,7 +68,8 @@ class StepPlayer {
 
 export function render(root, data, send) {
   const player = new StepPlayer(root, data, send);
-  player.show(openingStep(data));
+  const linked = parseInt(player.address.linked.get("step"));
+  player.show(linked ? linked - 1 : data.opening ?? 0);
   root.addEventListener("keydown", (event) => {
     const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (move && event.target !== player.slider) player.jump(player.step + move);
@@ -92,7 +77,7 @@ export function render(root, data, send) {
   const stopListening = onStep((step, origin) => origin === player || player.jump(step));
   return () => {
     player.pause();
-    clearTimeout(player.addressTimer);
+    player.address.stop();
     stopListening();
   };
 }

@@ -1,7 +1,6 @@
 """The data of the Translate page's views: the shaded translation, the lines and the steps."""
 
 import math
-from collections.abc import Iterable
 from typing import Any
 
 import plotly.graph_objects as go
@@ -11,7 +10,7 @@ from seqlens.figures.attention.alignment import Grid
 from seqlens.figures.attention.formulas import KEY_TEXT, SCORE_TEXT
 from seqlens.figures.palette import BLUE, GREY, ORANGE, translucent
 from seqlens.figures.style import new_figure
-from seqlens.figures.tables import to_csv
+from seqlens.figures.tables import for_view, to_csv
 from seqlens.model.recurrent.architecture import AttentionKind
 from seqlens.search.trace import Trace
 from seqlens.text.subwords import START
@@ -33,7 +32,7 @@ def translation_data(trace: Trace, grid: Grid) -> dict[str, Any]:
 
 def lines_data(grid: Grid) -> dict[str, Any]:
     """What lines.js draws: attention as lines between the two sentences."""
-    weights = [_rounded(row, 4) for row in grid.weights or ()]
+    weights = [for_view(row) for row in grid.weights or ()]
     rows = ([word.text, *row] for word, row in zip(grid.target, weights, strict=True))
     return {
         "source": grid.source_labels,
@@ -66,7 +65,7 @@ def steps_data(trace: Trace, anatomy: Anatomy, kind: AttentionKind) -> dict[str,
         "source": source,
         "steps": [_step(trace, t, step) for t, step in enumerate(anatomy.steps)],
         "forced": len(steering.prefix),
-        "moved": len(steering.prefix) if steering.look_at else None,
+        "moved": list(steering.looks),
         "beam": trace.settings.beam,
     }
 
@@ -85,7 +84,7 @@ def context_figure(context: Vector) -> go.Figure:
         yaxis=axis | {"autorange": "reversed", "tickvals": list(range(count)), "ticktext": firsts},
     )
     return figure.add_heatmap(
-        z=[_rounded(row, 3) for row in rows],
+        z=[for_view(row) for row in rows],
         colorscale=[[0, ORANGE], [0.5, translucent(GREY, 0.08)], [1, BLUE]],
         zmin=-1,
         zmax=1,
@@ -98,7 +97,7 @@ def context_figure(context: Vector) -> go.Figure:
 
 def _step(trace: Trace, t: int, step: StepAnatomy) -> dict[str, Any]:
     candidates = [
-        {"id": c.id, "label": piece_label(c.token), "probability": round(c.probability, 5)}
+        {"id": c.id, "label": piece_label(c.token), "probability": c.probability}
         for c in step.candidates
     ]
     return {
@@ -106,16 +105,12 @@ def _step(trace: Trace, t: int, step: StepAnatomy) -> dict[str, Any]:
         "output": piece_label(trace.best.tokens[t]),
         "taken": trace.best.ids[t],
         "query": _shown(step.query),
-        "scores": _rounded(step.scores, 4),
-        "weights": _rounded(step.weights, 5),
+        "scores": for_view(step.scores),
+        "weights": for_view(step.weights),
         "context": _shown(step.context),
         "candidates": candidates,
     }
 
 
 def _shown(vector: Vector) -> list[float]:
-    return _rounded(vector[:SHOWN_DIMENSIONS], 3)
-
-
-def _rounded(numbers: Iterable[float], digits: int) -> list[float]:
-    return [round(number, digits) for number in numbers]
+    return for_view(vector[:SHOWN_DIMENSIONS])

@@ -12,23 +12,11 @@ function wordButton(word) {
   }, html("span", {}, word.text), html("small", {}, fixed(word.probability)));
 }
 
-// Streamlit passes on no clicks on a heatmap, but Plotly knows which cell is under the pointer.
-function followHeatmap(words) {
-  const listener = (event) => {
-    const chart = event.target.closest?.(".st-key-chart-attention .js-plotly-plot");
-    const word = words[chart?._hoverdata?.[0]?.y];
-    if (word) announceStep(word.start);
-  };
-  document.addEventListener("mousedown", listener, true);
-  return () => document.removeEventListener("mousedown", listener, true);
-}
-
 export function render(root, { text, words, finished }) {
   const buttons = words.map(wordButton);
   const cutOff = !finished && html("span", { class: "muted" }, "… cut off");
   root.append(html("div", { class: "translation", role: "group", "aria-label": text }, buttons, cutOff));
   const mark = (step) => buttons.forEach((button, i) => button.setAttribute("aria-current", covers(words[i], step)));
   mark(currentStep());
-  const stops = [onStep(mark), followHeatmap(words)];
-  return () => stops.forEach((stop) => stop());
+  return onStep(mark);
 }

@@ -1,4 +1,5 @@
 // The beam player: the search phase by phase, with no call to a server.
+import { placeInAddress } from "../common/address.js";
 import { html, prefersReducedMotion, svg } from "../common/base.js";
 import { explainOnHover, inspection } from "./beam_inspector.js";
 import { LIST_ROW, flyToShelf, hypothesisLists } from "./beam_lists.js";
@@ -41,6 +42,7 @@ class BeamPlayer {
 
   footer() {
     const fold = html("input", { type: "checkbox", checked: "", onchange: () => this.fold(fold.checked) });
+    this.foldBox = fold;
     return html("div", { class: "footer" }, legend(this.search),
       html("label", { class: "muted" }, fold, "Fold the pruned"),
       html("span", { class: "muted" }, "Keys: ← → phase, with Shift a step, ↑ ↓ select"),
@@ -63,7 +65,7 @@ class BeamPlayer {
     this.fit();
     this.follow(isNext);
     if (isNext && phase === "shelve") flyToShelf(this.element, step, this.transport.glide);
-    this.onDraw?.(frame);
+    this.onChange?.();
   }
 
   isOver() {
@@ -119,6 +121,7 @@ class BeamPlayer {
     this.markSelection();
     this.fit();
     this.tree.element.querySelector(`.node[data-step="${at?.step}"].selected`)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.onChange?.();
   }
 
   markSelection() {
@@ -140,28 +143,27 @@ class BeamPlayer {
   }
 }
 
-// On its own page the frame is in the address. A link's frame counts once, when the page opens.
-function linkFrames(player) {
-  const linked = !document.seqlensFrameRead && parseInt(new URLSearchParams(location.search).get("frame"));
-  document.seqlensFrameRead = true;
-  let timer;
-  player.onDraw = (frame) => {
-    clearTimeout(timer);
-    // Safari limits how often the address may change, and a slider would exceed that.
-    timer = setTimeout(() => {
-      const url = new URL(location);
-      if (frame < player.transport.last) url.searchParams.set("frame", frame + 1);
-      else url.searchParams.delete("frame");
-      if (url.href !== location.href) history.replaceState(history.state, "", url);
-    }, 300);
-  };
-  return { frame: linked ? linked - 1 : Infinity, stop: () => clearTimeout(timer) };
+// In the app, the frame, the selection and the folding are in the address.
+function linkPlayer(player, visit) {
+  const address = placeInAddress("beam", visit);
+  const [step, rank] = (address.linked.get("node") ?? "").split(".").map((part) => parseInt(part) - 1);
+  player.transport.show((parseInt(address.linked.get("frame")) || Infinity) - 1);
+  if (address.linked.has("unfolded")) player.fold((player.foldBox.checked = false));
+  const isDrawn = player.tree.element.querySelector(`.node[data-step="${step}"][data-rank="${rank}"]`);
+  if (isDrawn) player.select({ step, rank });
+  player.onChange = () => address.keep({
+    frame: player.transport.frame < player.transport.last ? player.transport.frame + 1 : null,
+    node: player.selected ? `${player.selected.step + 1}.${player.selected.rank + 1}` : null,
+    unfolded: player.foldBox.checked ? null : "true",
+  });
+  player.onChange();
+  return address;
 }
 
 export function render(root, data) {
   const player = new BeamPlayer(root, data);
-  const link = data.linked && linkFrames(player);
-  player.transport.show(link ? link.frame : Infinity);
+  const link = data.visit && linkPlayer(player, data.visit);
+  if (!link) player.transport.show(Infinity);
   player.showOpening();
   const stopTransport = player.transport.listen({
     "Shift+ArrowLeft": () => player.skip(-1),

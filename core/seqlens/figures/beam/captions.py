@@ -1,12 +1,14 @@
 """The frames of the beam player: each phase of each step, told in words and numbers."""
 
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from seqlens.analysis.diagnosis import finished_hypotheses
 from seqlens.figures.beam.layout import greedy_path
 from seqlens.search.trace import Candidate, Hypothesis, Trace
 from seqlens.text.subwords import END, START, join_tokens
+from seqlens.text.words import piece_label
 
 Phase = Literal["propose", "add", "rank", "cut", "shelve", "stop", "final"]
 
@@ -72,7 +74,22 @@ def ranking_remark(trace: Trace, hypothesis: Hypothesis) -> str:
     if not hypothesis.finished:
         return "cut off"
     first = next(h for h in trace.hypotheses + trace.outranked if h.text == hypothesis.text)
-    return "" if first.ids == hypothesis.ids else "another split"
+    return "" if first.ids == hypothesis.ids else f"same text, {_split_apart(hypothesis, first)}"
+
+
+def _split_apart(hypothesis: Hypothesis, first: Hypothesis) -> str:
+    """The pieces in which two spellings of one text differ."""
+    ours, theirs = hypothesis.tokens, first.tokens
+    opcodes = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    places = [(ours[i:j], theirs[k:m]) for change, i, j, k, m in opcodes if change != "equal"]
+    own, other = (
+        ", ".join(
+            "|".join(piece_label(t).lstrip("·") or "·" for t in tokens) or "nothing"
+            for tokens in side
+        )
+        for side in zip(*places, strict=True)
+    )
+    return f"{own} for {other}"
 
 
 def _step_frames(trace: Trace, t: int) -> Iterator[Frame]:

@@ -1,4 +1,5 @@
 // The trees of several widths, one under another, growing together.
+import { placeInAddress } from "../common/address.js";
 import { html, prefersReducedMotion, svg } from "../common/base.js";
 import { explainOnHover } from "../beam/beam_inspector.js";
 import { Transport } from "../beam/beam_transport.js";
@@ -37,6 +38,7 @@ export function render(root, data) {
   const stage = html("div", { class: "stage", tabindex: 0, role: "group", "aria-label": "Search trees" }, drawing);
   const counter = html("span", { class: "counter", "aria-live": "polite" });
   let scale = 1;
+  const address = placeInAddress("timeline", data.visit);
   const reveal = (step, isSmooth) => stage.scrollTo({
     left: scale * right(step) - 0.8 * stage.clientWidth,
     behavior: isSmooth && !prefersReducedMotion() ? "smooth" : "instant",
@@ -45,6 +47,7 @@ export function render(root, data) {
     stacked.forEach(({ tree }) => tree.show(Math.min(step, tree.search.columns.length - 1), "settled"));
     counter.textContent = `Step ${step + 1} of ${places.length}`;
     reveal(step, isNext);
+    address.keep({ frame: step < places.length - 1 ? step + 1 : null });
   });
   transport.element.append(counter);
   const frame = root.appendChild(html("div", { class: "player timeline" },
@@ -64,11 +67,12 @@ export function render(root, data) {
   const resizing = new ResizeObserver(() => requestAnimationFrame(fit));
   resizing.observe(stage);
   fit();
-  transport.show(Infinity);
+  transport.show((parseInt(address.linked.get("frame")) || Infinity) - 1);
   reveal(data.parting ?? 0);
   const stopTransport = transport.listen();
   return () => {
     stopTransport();
+    address.stop();
     resizing.disconnect();
   };
 }

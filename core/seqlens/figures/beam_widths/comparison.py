@@ -12,7 +12,7 @@ from seqlens.figures.beam.captions import number, quote, ranking_remark, raw_win
 from seqlens.figures.beam.layout import thousandths, tree_layouts
 from seqlens.figures.palette import GREY, VERMILION, beam_colour
 from seqlens.figures.style import as_text, new_figure
-from seqlens.figures.tables import to_csv
+from seqlens.figures.tables import for_view, to_csv
 from seqlens.search.trace import Hypothesis, Trace
 from seqlens.text.subwords import WORD_START
 from seqlens.text.words import group_words
@@ -87,10 +87,10 @@ def sweep_figure(traces: Sequence[Trace], measure: Measure) -> go.Figure:
         values = [len(h.ids) if measure == "length" else getattr(h, measure) for h in winners]
         figure.add_scatter(
             x=widths,
-            y=[round(value, 3) for value in values],
+            y=for_view(values),
             name=name,
             text=[as_text(winner.text) for winner in winners],
-            hovertemplate="%{y}: %{text}<extra></extra>",
+            hovertemplate="%{y:.3~f}: %{text}<extra></extra>",
             mode="lines+markers",
             line={"color": colour, "dash": dash},
             marker=marker,
@@ -134,7 +134,7 @@ def _heatmap(trace: Trace) -> dict[str, Any] | None:
         return None
     target = [word.text for word in grid.target]
     rows = zip(target, grid.weights, strict=True)
-    table = [[word, *(round(weight, 4) for weight in weights)] for word, weights in rows]
+    table = [[word, *for_view(weights)] for word, weights in rows]
     return {
         "source": grid.source_labels,
         "target": target,

@@ -1,4 +1,5 @@
 // What every view is built from. Text enters the page only as text nodes, never as markup.
+import { rememberFocus } from "./focus.js";
 
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
@@ -43,11 +44,13 @@ export function mountInStreamlit({ data, parentElement, setTriggerValue }, rende
   const fingerprint = JSON.stringify(data);
   let view = mounted.get(parentElement);
   if (view?.fingerprint !== fingerprint) {
+    const restoreFocus = rememberFocus(view?.root);
     view?.stop?.();
     view?.root.remove();
     view = { fingerprint, root: parentElement.appendChild(html("div", { class: "seqlens" })) };
     mounted.set(parentElement, view);
     view.stop = render(view.root, data, (name, value) => view.send(name, value));
+    restoreFocus(view.root);
   }
   view.send = setTriggerValue;
   return () => {

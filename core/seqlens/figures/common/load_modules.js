@@ -9,6 +9,5 @@ export default function loadModules(modules) {
     );
     addresses.set(path, URL.createObjectURL(new Blob([linked], { type: "text/javascript" })));
   }
-  const [base, view] = [modules[0], modules.at(-1)].map(({ path }) => import(addresses.get(path)));
-  return Promise.all([base, view]);
+  return Promise.all(["common/base.js", modules.at(-1).path].map((path) => import(addresses.get(path))));
 }

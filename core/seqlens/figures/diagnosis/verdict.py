@@ -100,7 +100,10 @@ def _remedy(trace: Trace, diagnosis: Diagnosis) -> str:
     if not fits(trace, expected):
         return f"It needs {len(expected.ids)} steps, so no width finds it until T is raised."
     if other is None:
-        return f"None of the widths tried finds it ({', '.join(map(str, diagnosis.tried))})."
+        tried = ", ".join(map(str, diagnosis.tried))
+        none = f"None of the widths tried finds it ({tried}). " * bool(tried)
+        rest = diagnosis.untried and f"Those from {diagnosis.untried[0]} up are not tried yet."
+        return f"{none}{rest or ''}".strip()
     found = f"The smallest tried width that finds it is {other.settings.beam}"
     if other.text == expected.text:
         return f"{found}, and there it wins."

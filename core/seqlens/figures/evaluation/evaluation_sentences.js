@@ -1,4 +1,5 @@
 // Sentences with their references and each system's output. A click opens one on Translate.
+import { goTo } from "../common/address.js";
 import { fixed, html } from "../common/base.js";
 
 function outputCells({ words, bleu, chrf }, { label, colour }, source, open) {
@@ -8,11 +9,11 @@ function outputCells({ words, bleu, chrf }, { label, colour }, source, open) {
     html("span", { class: "text" }, text), html("b", {}, fixed(bleu, 1)), html("span", {}, fixed(chrf, 1)), button);
 }
 
-function sentenceRow({ source, references, more, outputs, disagreement }, systems, send) {
+function sentenceRow({ source, references, more, outputs, disagreement }, systems, links) {
   // Selecting text to copy it must not leave the page.
   const opener = (system) => (event) => {
     const selecting = event.target.tagName !== "BUTTON" && String(getSelection());
-    if (!selecting) send("open", { source, system });
+    if (!selecting) goTo(links[system]);
   };
   return html("div", { class: "sentence", role: "listitem" },
     html("div", { class: "given", onclick: opener(0) }, html("b", { class: "source" }, source),
@@ -22,12 +23,12 @@ function sentenceRow({ source, references, more, outputs, disagreement }, system
     html("span", { class: "differ" }, outputs.length > 1 && `${fixed(disagreement, 0)}%`));
 }
 
-export function render(root, { systems, rows }, send) {
+export function render(root, { systems, rows, links }) {
   const names = systems.map(({ label, colour }) => html("span", { class: "who", style: `--system: ${colour}` }, label));
   const heads = html("div", { class: "sentence heads" },
     html("span", {}, "Source and references"),
     html("div", { class: "output" }, html("span", { class: "text" }, names), html("span", {}, "BLEU"), html("span", {}, "chrF")),
     html("span", { class: "differ" }, systems.length > 1 && "Disagree"));
   root.append(html("div", { class: "sentences" },
-    heads, html("div", { role: "list" }, rows.map((row) => sentenceRow(row, systems, send)))));
+    heads, html("div", { role: "list" }, rows.map((row, i) => sentenceRow(row, systems, links[i])))));
 }

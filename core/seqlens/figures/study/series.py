@@ -10,16 +10,6 @@ from seqlens.figures import palette
 from seqlens.figures.style import as_text
 from seqlens.study.measurements import Run
 
-ARCHITECTURE_LABELS = {
-    "no-attention": "no attention",
-    "dot": "dot",
-    "always": "general",
-    "additive": "additive",
-    "gru": "GRU",
-    "reversed": "reversed source",
-    "plain-rnn": "plain RNN",
-    "plain-rnn-slow": "plain RNN at a low rate",
-}
 _COLOURS = palette.SCHEDULE_COLOURS | {
     "no-attention": palette.ORANGE,
     "reversed": palette.OLIVE,
@@ -90,5 +80,5 @@ def add_spread(
         )
     style = {"mode": "lines+markers", "line": series.line, "marker": {"size": 5}}
     means = np.exp(np.log(values).mean(0)) if geometric else values.mean(0)
-    mean = [float(f"{value:.4g}") for value in means]
+    mean = [float(f"{value:.8g}") for value in means]
     figure.add_scatter(x=xs, y=mean, name=name, **style | common | line)

@@ -1,8 +1,9 @@
 """A sentence through the snapshots of a run, and the alignment that it should come to."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import Any
 
 from seqlens.analysis.task_solution import TaskSolution
@@ -43,15 +44,16 @@ def task_alignment(solution: TaskSolution, unit: Unit = "word") -> dict[str, Any
     """The picture of a task's true alignment, in the model's units."""
     truth, source, target = solution
 
-    def is_linked(row: Span, column: Span) -> bool:
-        return any(_overlap(row, t) and _overlap(column, s) for s, t in truth.links)
-
-    columns = _spans(source, unit)
+    rows, columns = _spans(target, unit), _spans(source, unit)
+    weights = [[0] * len(columns) for _ in rows]
+    for link in truth.links:
+        for t, i in product(_covered(rows, link.target), _covered(columns, link.source)):
+            weights[t][i] = 1
     return {
         "text": truth.target,
         "source": _labels(word.text for word in units(source, unit)),
         "target": _labels(word.text for word in units(target, unit)),
-        "weights": [[int(is_linked(row, c)) for c in columns] for row in _spans(target, unit)],
+        "weights": weights,
     }
 
 
@@ -66,5 +68,8 @@ def _spans(tokens: Sequence[str], unit: Unit) -> list[Span]:
     return [(edges[word.start], edges[word.stop]) for word in units(tokens, unit)]
 
 
-def _overlap(first: Span, second: Span) -> bool:
-    return max(first[0], second[0]) < min(first[1], second[1])
+def _covered(spans: Sequence[Span], wanted: Span) -> list[int]:
+    """The places of those of the ordered `spans` that share a character with `wanted`."""
+    first = bisect_right(spans, wanted[0], key=lambda span: span[1])
+    last = bisect_left(spans, wanted[1], key=lambda span: span[0])
+    return [i for i in range(first, last) if spans[i][0] < spans[i][1]]

@@ -1,4 +1,5 @@
 // Sample translations and their attention, replayed through the snapshots of a run.
+import { placeInAddress } from "../common/address.js";
 import { html, svg } from "../common/base.js";
 import { downloadBar, pictureOf } from "../common/downloads.js";
 import { heatmapFrame, heatmapGroup } from "./training_heatmap.js";
@@ -7,13 +8,18 @@ const SNAPSHOT_MILLISECONDS = 650;
 const SIDE_BY_SIDE = 600;
 
 // Each new snapshot draws the view anew, so the user's place is kept on the element around it.
-function placeIn(root, data) {
+function placeIn(root, data, linked) {
   const host = root.parentNode;
   if (host.replayPlace?.run !== data.run) host.replayPlace = { run: data.run, snapshot: null };
   const place = host.replayPlace;
   const sources = data.samples.map((sample) => sample.source);
   if (place.first !== sources[0] || !sources.includes(place.source)) place.source = sources[0];
   place.first = sources[0];
+  if (place.visit !== data.visit) {
+    place.snapshot = parseInt(linked.get("snapshot")) > 0 ? parseInt(linked.get("snapshot")) - 1 : null;
+    place.source = sources[linked.get("sample") - 1] ?? sources[0];
+  }
+  place.visit = data.visit;
   return place;
 }
 
@@ -59,7 +65,8 @@ function sampleButton(sample, onclick) {
 }
 
 export function render(root, data) {
-  const place = placeIn(root, data);
+  const address = placeInAddress("replay", data.visit);
+  const place = placeIn(root, data, address.linked);
   const last = data.captions.length - 1;
   const current = () => Math.min(place.snapshot ?? last, last); // null follows the newest
   const moveTo = (snapshot) => { place.snapshot = snapshot >= last ? null : snapshot; draw(); };
@@ -81,6 +88,8 @@ export function render(root, data) {
     slider.setAttribute("aria-valuetext", caption.textContent);
     picture.replaceChildren(alignments(chosen, current(), root));
     samples.forEach(({ show }, i) => show(current(), data.samples[i] === chosen));
+    const sample = data.samples.indexOf(chosen);
+    address.keep({ snapshot: current() < last ? current() + 1 : null, sample: sample ? sample + 1 : null });
   }
 
   function setPlaying(playing) {
@@ -108,6 +117,7 @@ export function render(root, data) {
   return () => {
     place.focus = focusable.indexOf(root.getRootNode().activeElement);
     clearInterval(timer);
+    address.stop();
     resizing.disconnect();
   };
 }

@@ -1,8 +1,8 @@
-"""Faster products of a few rows with a frozen matrix, which are most of one sentence's decoding.
+"""Faster matrix products on a CPU, through oneDNN.
 
-A general product lays the matrix out afresh on every call, and for five rows that costs more than
-the arithmetic. oneDNN can lay it out once. Torch does not promise these operators, so they are
-tried first, and the plain product stands in wherever they are missing.
+Torch's general product lays a matrix out afresh on every call, which for five rows costs more than
+the arithmetic, and on AMD processors it leaves AVX-512 unused. Torch does not promise the oneDNN
+operators, so they are tried first, and the plain product stands in wherever they are missing.
 """
 
 from functools import cache
@@ -11,25 +11,45 @@ import torch
 from torch import Tensor, nn
 from torch.utils.weak import WeakIdKeyDictionary
 
-_MAX_ROWS = 64  # more rows gain little, and each count of rows compiles a kernel
+_LARGE = 1 << 24  # multiplications that repay compiling a kernel for their shape
 _TYPICAL_ROWS = 5
 _packed = WeakIdKeyDictionary()  # weight → (its version, its packed copy)
 
 
 def is_packable(inputs: Tensor, weight: Tensor) -> bool:
-    """Whether the fast product applies: a few rows, and a weight that takes no gradient."""
+    """Whether the weight is frozen, so that it can be laid out once for all products."""
     frozen = torch.is_inference_mode_enabled() and not (
         weight.requires_grad or weight.is_inference()
     )
-    few = 0 < inputs.numel() <= _MAX_ROWS * inputs.shape[-1]
-    return frozen and few and weight.is_cpu and weight.dtype == torch.float32 and _is_supported()
+    return frozen and _suits(inputs)
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
     """Equal to `torch.nn.functional.linear`, up to rounding."""
     if is_packable(inputs, weight):
         return _packed_linear(inputs, weight, bias)
+    if not torch.is_grad_enabled() and _is_large(inputs, weight):
+        return _onednn_linear(inputs, weight, bias)
     return nn.functional.linear(inputs, weight, bias)
+
+
+def product(left: Tensor, right: Tensor) -> Tensor:
+    """Equal to `left @ right`, up to rounding. No gradient flows through it."""
+    return _onednn_linear(left, right.T, None) if _is_large(left, right.T) else left @ right
+
+
+def _suits(inputs: Tensor) -> bool:
+    is_plain = inputs.is_cpu and inputs.dtype == torch.float32 and inputs.numel() > 0
+    return is_plain and not torch.is_autocast_enabled("cpu") and _is_supported()
+
+
+def _is_large(inputs: Tensor, weight: Tensor) -> bool:
+    return inputs.numel() * len(weight) >= _LARGE and _suits(inputs)
+
+
+def _onednn_linear(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    outputs: Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+    return outputs
 
 
 def _packed_linear(inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
@@ -37,8 +57,7 @@ def _packed_linear(inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
     if version != weight._version:
         packed = torch.ops.mkldnn._reorder_linear_weight(weight, _TYPICAL_ROWS)
         _packed[weight] = weight._version, packed
-    outputs: Tensor = torch.ops.mkldnn._linear_pointwise(inputs, packed, bias, "none", [], "")
-    return outputs
+    return _onednn_linear(inputs, packed, bias)
 
 
 @cache

@@ -28,6 +28,8 @@ class Dropout(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         if not self.training or self.rate == 0:
             return inputs
+        if inputs.is_mps:  # before torch 2.13, it cannot draw from all 64 bits
+            return nn.functional.dropout(inputs, self.rate)
         words = inputs.new_empty((inputs.numel() + 3) // 4, dtype=torch.int64)
         draws = words.random_(-(2**63), None).view(torch.int16)[: inputs.numel()]
         kept = draws.view(inputs.shape) >= round(self.rate * 2**16) - 2**15

@@ -29,11 +29,12 @@ def choose_inputs(
     own_steps = (~forced).any(0).nonzero()
     for t in range(1, int(own_steps.max()) + 1 if len(own_steps) else 0):
         (features, _), state = decoder.step(inputs[:, t - 1 : t], state, memory)
-        own = (~forced[:, t]).nonzero()[:, 0].to(target.device, non_blocking=True)
+        # On MPS, a copy that does not block may read its source after that is freed.
+        own = (~forced[:, t]).nonzero()[:, 0].to(target.device, non_blocking=target.is_cuda)
         inputs[own, t] = _argmax(decoder.logits(features[own, 0])[:, EOS:]) + EOS
     return inputs
 
 
 def _argmax(logits: Tensor) -> Tensor:
     # NumPy's is vectorised, and ten times as fast as torch's on a CPU.
-    return torch.from_numpy(logits.numpy().argmax(1)) if logits.is_cpu else logits.argmax(1)
+    return torch.from_numpy(logits.float().numpy().argmax(1)) if logits.is_cpu else logits.argmax(1)

@@ -1,0 +1,73 @@
+// The part of a view that only the browser knows, such as the step in view, kept in the address.
+
+const BROWSER_FIELDS = ["step", "frame", "node", "unfolded", "snapshot", "sample"];
+const USER_EVENTS = ["click", "keydown", "pointerup", "change", "drop"];
+// Safari limits how often the address may change, and a slider would exceed that.
+const WRITE_DELAY_MILLISECONDS = 150;
+
+function withBrowserFields(address) {
+  const url = new URL(address, location.href);
+  const now = new URLSearchParams(location.search);
+  for (const name of BROWSER_FIELDS.filter((field) => now.has(field))) {
+    url.searchParams.set(name, now.get(name));
+  }
+  return url;
+}
+
+// Streamlit adds an entry to the history whenever the server writes the query, and drops the
+// browser's fields from it. Here they stay, and Back undoes one thing that the user did.
+function keepHistory() {
+  let hasActed = false;
+  for (const type of USER_EVENTS) {
+    window.addEventListener(type, () => (hasActed = true), true);
+  }
+  history.pushState = (state, title, address) => {
+    const isSamePage = new URL(address, location.href).pathname === location.pathname;
+    const method = hasActed || !isSamePage ? "pushState" : "replaceState";
+    hasActed = false;
+    History.prototype[method].call(history, state, title, isSamePage ? withBrowserFields(address) : address);
+  };
+}
+
+function write(values) {
+  const url = new URL(location.href);
+  for (const [name, value] of Object.entries(values)) {
+    if (value === null) url.searchParams.delete(name);
+    else url.searchParams.set(name, value);
+  }
+  if (url.href !== location.href) history.replaceState(history.state, "", url);
+}
+
+// `linked` holds the address's fields when a view is first drawn in a visit. After an edit it is
+// empty, as they were about the picture before. `keep` writes fields; null removes one.
+export function placeInAddress(view, visit) {
+  document.seqlensVisits ??= {};
+  const hasArrived = document.seqlensVisits[view] !== visit;
+  document.seqlensVisits[view] = visit;
+  const page = location.pathname;
+  let [timer, pending, hasLeft] = [null, {}, false];
+  const stop = () => {
+    hasLeft = true;
+    window.removeEventListener("popstate", stop);
+  };
+  window.addEventListener("popstate", stop);
+  const keep = (values) => {
+    pending = { ...pending, ...values };
+    clearTimeout(timer);
+    timer = setTimeout(
+      () => hasLeft || location.pathname !== page || write(pending),
+      WRITE_DELAY_MILLISECONDS,
+    );
+  };
+  return { linked: new URLSearchParams(hasArrived ? location.search : ""), keep, stop };
+}
+
+export function render() {
+  if (history.pushState === History.prototype.pushState) keepHistory();
+}
+
+// Opens a link within the app, without loading it anew. Streamlit takes it for Back or Forward.
+export function goTo(address) {
+  history.pushState({}, "", address);
+  window.dispatchEvent(new PopStateEvent("popstate"));
+}

@@ -1,0 +1,47 @@
+"""How much memory a run takes, and keeping that low."""
+
+import ctypes
+import os
+import platform
+
+import torch
+
+from seqlens.model.recurrent.network import Seq2Seq
+from seqlens.training.recipe import Recipe
+
+_KERNELS = "64"
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # of glibc's mallopt
+
+_PROCESS = 700e6  # Python, torch and its kernels
+_A_PAIR = 900  # its text, its key and its ids
+_A_PARAMETER = (
+    4 * 9
+)  # weight, gradient, two moments, and their copies while a checkpoint is written
+_A_LAYER = 4 * 60  # for each token and unit of width: the gates, their gradients and the work space
+
+
+def economise() -> None:
+    """Set this process up for training. It must come before the first update.
+
+    oneDNN keeps a kernel, with its work space, for each of the last 1,024 shapes of batch, which
+    comes to gigabytes. And glibc hands large blocks back after each update, to fault them in again.
+    """
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, _KERNELS)
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+        libc.mallopt(_M_TRIM_THRESHOLD, 1 << 29)
+
+
+def peak_bytes(recipe: Recipe, pairs: int, tokens_per_pair: float, longest: int) -> float:
+    """An estimate of the most that the run's process holds. `longest` is a source, in tokens."""
+    architecture = recipe.architecture
+    with torch.device("meta"):
+        network = Seq2Seq(architecture, recipe.vocabulary, recipe.vocabulary)
+    parameters = sum(parameter.numel() for parameter in network.parameters())
+    tokens = min(recipe.batch_tokens, pairs * tokens_per_pair)
+    # Additive attention keeps a vector for every pair of a target and a source token.
+    attended = longest * (architecture.width if architecture.attention == "additive" else 4)
+    a_token = _A_LAYER * architecture.width * (architecture.layers + 0.5) + 4 * attended
+    return _PROCESS + _A_PAIR * pairs + _A_PARAMETER * parameters + tokens * a_token

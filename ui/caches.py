@@ -1,0 +1,44 @@
+"""One cache for the results of all sessions, bounded by the memory that they take."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import is_dataclass
+from functools import partial
+from typing import Any, TypeVar, cast
+
+from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
+
+from seqlens.search.trace import Hypothesis, Step
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+MAX_BYTES = 150_000_000
+_NUMBER, _RECORD = 32, 250  # bytes: a float with its pointer, and a small object with its fields
+
+
+def size_of(value: object) -> int:
+    """Roughly the bytes of a result. Counting a trace's numbers one by one would take too long."""
+    match value:
+        case Hypothesis():
+            width = len(value.attention[0]) if value.attention else 0
+            return _RECORD + _NUMBER * len(value.ids) * (width + 4)
+        case Step():
+            rows = (value.attention or {}).values()
+            return _RECORD * len(value.candidates) + _NUMBER * sum(map(len, rows))
+        case dict():
+            return size_of(list(value.values()))
+        case tuple() | list():
+            return _RECORD + sum(map(size_of, value))
+        case _ if is_dataclass(value):
+            return size_of(vars(value))
+    return _NUMBER
+
+
+_results: LRUCache[Hashable, Any] = LRUCache(MAX_BYTES, size_of)
+_lock = threading.Lock()
+
+
+def shared_cache(function: F) -> F:
+    """Like `functools.cache`, within `MAX_BYTES` for all such functions together."""
+    return cast(F, cached(_results, partial(hashkey, function), _lock)(function))

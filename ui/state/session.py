@@ -1,0 +1,183 @@
+"""The one place where a page's record is read from the URL, edited, and written back.
+
+The URL decides on arrival: a link, a reload, Back or Forward. From then on the session's copy
+does, because the browser may send a second edit before it has heard of the first.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from ui.messages import show_note
+from ui.state.record import ViewState, as_query
+
+V = TypeVar("V", bound=ViewState)
+
+# These follow the user through the menu, to every page whose record has them.
+SHARED = ("text", "model", "as_typed", "beam", "steps", "norm", "alpha")
+_SESSION = "_views"
+
+
+@dataclass
+class _Session:
+    page: type[ViewState] = ViewState
+    views: dict[type[ViewState], ViewState] = field(default_factory=dict)  # the last of each page
+    shared: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # on what was substituted; an edit ends them
+    notes_place: DeltaGenerator | None = None
+    visit: int = 0
+    widgets: dict[str, tuple[str, Any]] = field(default_factory=dict)  # by field: key and value
+    renewals: int = 0
+
+    @property
+    def view(self) -> ViewState:
+        return self.views[self.page]
+
+    def keep(self, view: ViewState) -> None:
+        self.views[self.page] = view
+        self.shared |= {name: value for name, value in view if name in SHARED}
+
+    def widget_key(self, name: str, value: Any) -> str:
+        """A widget whose field changed behind it is replaced, or it would send its old value."""
+        key, shown = self.widgets.get(name, (name, value))
+        if shown != value:
+            self.renewals += 1
+            key = f"{name}-{self.renewals}"
+        self.widgets[name] = key, value
+        return key
+
+
+def open_view(page: type[V]) -> V:
+    """The record of the page that is being run. Notes on it go in the container that is open."""
+    session, context = _session(), get_script_run_ctx()
+    went_back = bool(context and context.is_history_navigation)
+    if went_back or page is not session.page:
+        session.page, session.visit = page, session.visit + 1
+        _arrive(session, by_menu=not (went_back or st.query_params))
+    session.notes_place = st.container(key="substitutions")
+    with session.notes_place:
+        for note in session.notes:
+            show_note(note)
+    return current(page)
+
+
+def current(kind: type[V]) -> V:
+    """The page's record, as the part of it that `kind` describes."""
+    view = _session().view
+    assert isinstance(view, kind), f"This page's record is no {kind.__name__}."
+    return view
+
+
+def shared(name: str) -> Any:
+    """A setting that follows the user, even if this page lacks it. None if it was never set."""
+    return _session().shared.get(name)
+
+
+def edit(**changes: Any) -> None:
+    """Change the record, and the URL with it. It suits a callback."""
+    session = _session()
+    before, fields = session.view, session.page.model_fields
+    session.shared |= {name: value for name, value in changes.items() if name not in fields}
+    session.keep(before.edited(**{k: v for k, v in changes.items() if k in fields}))
+    if session.view != before:
+        session.notes = []
+        _write(session.view)
+
+
+def bound(
+    name: str,
+    default: Any = None,
+    also: Callable[[Any], dict[str, Any]] | None = None,
+) -> dict[str, Any]:
+    """The arguments that make a widget show and edit the field `name`.
+
+    The widget shows `default` while the field is None. `also` gives further changes for a value.
+    """
+    session = _session()
+    value = getattr(session.view, name)
+    value = default if value is None else list(value) if isinstance(value, tuple) else value
+    key = session.widget_key(name, value)
+    st.session_state[key] = value  # each time: a widget in a closed panel has not heard it yet
+
+    def take() -> None:
+        chosen = st.session_state[key]
+        session.widgets[name] = key, chosen
+        chosen = tuple(chosen) if isinstance(chosen, list) else chosen
+        edit(**(also(chosen) if also else {}) | {name: chosen})
+
+    return {"key": key, "on_change": take}
+
+
+def offered(name: str, options: Collection[Any], what: str = "") -> None:
+    """Hold a field to options that are known only now, and say so if it had another value.
+
+    `what` is the kind of thing that the options name, where such things come and go.
+    """
+    session = _session()
+    asked, default = getattr(session.view, name), session.page.model_fields[name].default
+    if isinstance(asked, tuple):
+        missing = tuple(item for item in asked if item not in options)
+        shown: Any = tuple(item for item in asked if item in options)
+    else:
+        missing = () if asked in (None, default) or asked in options else (asked,)
+        shown = default
+    if missing:
+        gone = f" The {what} may have been renamed or deleted." if what else ""
+        substitute(session.page.refusal(name, missing, shown) + gone, **{name: shown})
+
+
+def substitute(note: str, **values: Any) -> None:
+    """Show `values` in place of those asked for. The URL stays, so a reload says the same."""
+    session = _session()
+    session.keep(session.view.model_copy(update=values))
+    session.notes.append(note)
+    context = get_script_run_ctx()
+    if context and context.has_script_started:  # else a callback: `open_view` is yet to come
+        with session.notes_place or st.container():
+            show_note(note)
+
+
+def pin(**values: Any) -> None:
+    """Make a default that may change part of the view. Notes on the link stay."""
+    session = _session()
+    if session.notes:
+        session.keep(session.view.model_copy(update=values))
+    else:
+        edit(**values)
+
+
+def query_of(**fields: Any) -> dict[str, list[str]]:
+    """The query of a link to a page. The link is the whole view: nothing else follows it."""
+    return as_query(fields)
+
+
+def visit_number() -> int:
+    """Grows with each arrival, so that a script can tell one from a rerun."""
+    return _session().visit
+
+
+def _arrive(session: _Session, *, by_menu: bool) -> None:
+    """The menu returns to a page as it was left, with the shared settings as they are now."""
+    if by_menu:
+        fields = session.page.model_fields
+        carried = {name: value for name, value in session.shared.items() if name in fields}
+        view, session.notes = session.views.get(session.page, session.page()).edited(**carried), []
+        if view.to_query():
+            _write(view)
+    else:
+        query = {name: st.query_params.get_all(name) for name in st.query_params}
+        view, session.notes = session.page.from_query(query)
+    session.keep(view)
+
+
+def _write(view: ViewState) -> None:
+    st.query_params.from_dict(view.to_query())
+
+
+def _session() -> _Session:
+    session: _Session = st.session_state.setdefault(_SESSION, _Session())
+    return session
