@@ -100,7 +100,12 @@ def settle(page):
 
 def go_to(page, title):
     """Open a page from the menu."""
-    page.get_by_test_id("stTopNavLink").get_by_text(title, exact=True).click(timeout=90_000)
+    from ui.navigation import MENU
+
+    group = next(name for name, pages in MENU.items() if title in pages.values())
+    if group:
+        page.get_by_test_id("stTopNavSection").get_by_text(group, exact=True).click(timeout=90_000)
+    page.get_by_role("link", name=title, exact=True).click(timeout=90_000)
     page.get_by_role("heading", name=title, exact=True, level=1).wait_for(timeout=90_000)
     settle(page)
 

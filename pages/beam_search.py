@@ -9,6 +9,7 @@ from ui.controls import first_sentence, sentence_bar
 from ui.examples import beam_examples
 from ui.models import get_search
 from ui.navigation import begin_page
+from ui.presenting import controls
 from ui.reading import show_notes, show_reading
 
 settings = begin_page(
@@ -19,12 +20,12 @@ settings = begin_page(
 ).settings
 translator, sentences = sentence_bar(beam_examples)
 # All that comes and goes has one container, so that the player keeps its place.
-controls = st.container(horizontal=True, vertical_alignment="center")
+bar = controls("search", horizontal=True, vertical_alignment="center")
 notes = st.container()
 with notes:
     sentence = first_sentence(sentences)
     translator = show_reading(translator, sentence)
-with controls:
+with bar:
     player.beam_controls()
     expected = why_not.expected_box()
 
@@ -34,7 +35,7 @@ with notes:
     show_notes(translator, trace)
     diagnosed = why_not.show_verdict(translator, trace, settings, expected)
 player.show_player(trace, diagnosed, main=True)
-with controls:
+with bar:
     player.download_player(trace, diagnosed)
 player.show_legend(translator)
 

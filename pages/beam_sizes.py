@@ -9,6 +9,7 @@ from ui.controls import first_sentence, sentence_bar
 from ui.examples import beam_examples, opening_for_beams
 from ui.legends import PIECES
 from ui.navigation import begin_page
+from ui.presenting import controls
 from ui.reading import show_notes, show_reading
 
 settings = begin_page(
@@ -18,7 +19,7 @@ settings = begin_page(
     BeamSizesState,
 ).settings
 translator, sentences = sentence_bar(beam_examples, opening_for_beams)
-with st.container(horizontal=True, vertical_alignment="center"):
+with controls("widths", horizontal=True, vertical_alignment="center"):
     widths = sizes.width_picker()
     player.other_settings()
 # All that comes and goes has one container, so that the columns keep their place.

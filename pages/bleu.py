@@ -6,15 +6,18 @@ from ui.bleu import inputs, translation, views
 from ui.bleu.state import BleuState
 from ui.messages import show_note
 from ui.navigation import begin_page
+from ui.presenting import controls
 
 state = begin_page(
     "BLEU",
     "BLEU scores a translation by the runs of words that it shares with a reference. Edit the "
     "sentences, and walk through stages 1 to 6 to see why each part is there.",
     BleuState,
+    views.step_stage,
 )
-inputs.sentence_boxes(state.texts)
-with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+with controls("texts"):
+    inputs.sentence_boxes(state.texts)
+with controls("cases", horizontal=True, vertical_alignment="center", gap="xsmall"):
     inputs.case_buttons()
     st.space("stretch")
     translation.translation_controls()

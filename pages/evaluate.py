@@ -8,6 +8,7 @@ from ui.evaluation.state import STORED, EvaluateState
 from ui.evaluation.systems import system_controls
 from ui.models import get_translator
 from ui.navigation import begin_page
+from ui.presenting import controls
 
 begin_page(
     "Evaluate",
@@ -15,7 +16,7 @@ begin_page(
     "than chance, where long sentences fail, and how soon a wider beam stops paying.",
     EvaluateState,
 )
-bar, notes = st.container(horizontal=True, vertical_alignment="center"), st.container()
+bar, notes = controls("systems", horizontal=True, vertical_alignment="center"), st.container()
 with bar:
     source = data.source_picker()
     with st.container(width=200):

@@ -4,6 +4,7 @@ import streamlit as st
 
 from seqlens.runs.library import list_runs
 from ui.navigation import begin_page
+from ui.presenting import controls
 from ui.state import bound
 from ui.training import live, watch
 from ui.training.data import choose_corpus
@@ -24,7 +25,7 @@ with st.container():
 left, right = st.columns([3, 7], gap="medium")
 with right, st.container(key="train-tabs"):
     watch_tab, pairs_tab, all_tab = st.tabs(TABS, **bound("tr_tab"))
-with left, st.container(key="train-setup"):
+with left, controls("column"), st.container(key="train-setup"):
     with st.container():  # however many widgets it has, those below keep their place
         corpus = choose_corpus(pairs_tab)
     planner = Planner(corpus)

@@ -6,6 +6,7 @@ from seqlens.analysis.anatomy import dissect
 from seqlens.figures.attention.alignment import attention_grid
 from ui.controls import search_controls, sentence_bar
 from ui.navigation import begin_page
+from ui.presenting import controls
 from ui.reading import show_notes, show_reading
 from ui.translation import views
 from ui.translation.state import TranslateState
@@ -13,9 +14,10 @@ from ui.translation.what_if import WhatIf, prefix_box
 
 state = begin_page(
     "Translate",
-    "A real recurrent network translates your sentence. Each row of the heatmap shows where it "
-    "looked while writing that word: where the languages differ in order, the diagonal breaks.",
+    "A real network translates your sentence. Read the heatmap row by row: the blue cell is the "
+    "word that it looked at while writing that row's word.",
     TranslateState,
+    tour=True,
 )
 translator, sentences = sentence_bar()
 # All that comes and goes has one container, so that the pictures below keep their place.
@@ -27,9 +29,9 @@ with reading:
 what_if = WhatIf(translator, sentence, state.settings)
 
 left, right = views.panes(len(translator.encode_source(sentence).ids))
-with left, st.container(horizontal=True):
+with left, controls("view", horizontal=True):
     views.view_controls()
-with right, st.container(horizontal=True, vertical_alignment="center"):
+with right, controls("what-if", horizontal=True, vertical_alignment="center"):
     prefix_box()
     st.space("stretch")
     with st.popover("Search settings"):
@@ -51,5 +53,7 @@ with left:
         views.show_context(anatomy)
 with right:
     views.show_steps(translator, trace, anatomy, what_if.opening_step(trace))
-    views.show_legend(translator)
-views.show_model(translator)
+    with controls("legend"):
+        views.show_legend(translator)
+with controls("model"):
+    views.show_model(translator)

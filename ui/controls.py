@@ -16,6 +16,7 @@ from seqlens.text.sentences import split_sentences
 from ui.examples import all_examples, examples_for, opening_sentence, source_kind
 from ui.messages import literal, show_note
 from ui.models import get_translator, model_labels
+from ui.presenting import controls, show_while_folded
 from ui.state import bound, current, edit, offered
 from ui.state.common import (
     MAX_PAGE_BEAM,
@@ -37,13 +38,15 @@ def sentence_bar(
     examples: Examples = examples_for, opening: Callable[[TrainingData], str] = opening_sentence
 ) -> tuple[Translator, list[str]]:
     """The text box, the model picker and the examples. Gives the model and the sentences typed."""
-    left, right = st.columns([3, 1], vertical_alignment="bottom")
-    with right:
-        name = model_picker()
-    data = training_data(name)
-    with left:
-        text = sentence_box(opening(data))
-    example_buttons(examples(data), _caveat(data))
+    with controls("sentence", gap="xsmall"):
+        left, right = st.columns([3, 1], vertical_alignment="bottom")
+        with right:
+            name = model_picker()
+        data = training_data(name)
+        with left:
+            text = sentence_box(opening(data))
+        example_buttons(examples(data), _caveat(data))
+    show_while_folded(text[:300])
     return get_translator(name), typed_sentences(text)
 
 

@@ -70,8 +70,8 @@ def test_a_comparison_queues_the_chosen_settings(launched):
     ("key", "value", "reason"),
     [
         ("tr_width", 33, "width must be even"),
-        ("tr_budget", 0.0, "updates cannot be 0"),
-        ("tr_dropout", 1.5, "dropout cannot be 1.5"),
+        ("tr_budget", 0.0, "Updates cannot be 0"),
+        ("tr_dropout", 1.5, "Dropout cannot be 1.5"),
     ],
 )
 def test_bad_settings_are_refused_before_launch(key, value, reason):
@@ -96,7 +96,7 @@ def test_a_shared_server_refuses_even_a_button_that_was_on(
         page.text_input("tr_rename-mine").set_value("other")
     serve_on("0.0.0.0")
     press(page, label)
-    assert "--allow-training" in text_of(page)
+    assert "are off here" in text_of(page)
     assert (list_runs(), launched, finished.stop_requested()) == ([finished], [], False)
 
 
@@ -142,7 +142,7 @@ def test_a_failure_is_shown_with_its_reason(finished):
 
 def upload(*files):
     page = open_page(tr_data="Your own")
-    page.file_uploader("tr_files").set_value([(*file, "text/plain") for file in files])
+    page.file_uploader[0].set_value([(*file, "text/plain") for file in files])
     return checked(page.run())
 
 

@@ -60,9 +60,7 @@ def test_a_probe_with_nothing_to_show_says_why():
 
 
 def test_a_gradient_chart_is_never_empty():
-    assert "at least one model to probe" in text_of(
-        open_page("architectures", probed="", models="")
-    )
+    assert "Choose at least one" in text_of(open_page("architectures", probed="", models=""))
     page = open_page("architectures", probed="plain-rnn-slow", over="bottleneck", models="")
     assert "has been measured on this corpus" in text_of(page)
 

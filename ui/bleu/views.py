@@ -11,6 +11,7 @@ from seqlens.metrics.worksheet_cases import FIRST_CASE
 from ui.bleu.state import STAGE_LABELS, BleuState
 from ui.components import show_view
 from ui.messages import show_note
+from ui.presenting import beside
 from ui.state import bound, current, edit, offered
 
 
@@ -37,6 +38,10 @@ def stage_picker() -> str:
         **bound("stage"),
     )
     return stage or FIRST_CASE.stage
+
+
+def step_stage(move: int) -> None:
+    edit(stage=beside(STAGES, current(BleuState).stage, move))
 
 
 def line_picker(count: int) -> int:

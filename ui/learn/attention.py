@@ -1,138 +1,170 @@
 """The stops about attention."""
 
-from statistics import fmean
+from itertools import permutations
 
-import streamlit as st
-
-from seqlens.analysis.anatomy import dissect
-from seqlens.analysis.what_if import Change
-from seqlens.figures.attention.alignment import attention_grid
-from seqlens.search.settings import SearchSettings, Steering
-from seqlens.search.trace import Trace
-from seqlens.text.words import piece_label
-from ui.examples import EXAMPLES, FIRST_SENTENCE
-from ui.learn.evidence import study_results, trace_of
-from ui.learn.stop import Answer, Stop
-from ui.models import get_trace, get_translator
-from ui.study.architectures import show_heatmaps
+from seqlens.analysis.unrolling import Unrolled
+from seqlens.figures.network.drawing import moment_number
+from seqlens.figures.network.moments import telling_step
+from seqlens.model.recurrent.architecture import ATTENTION_NAMES
+from seqlens.search.settings import Steering
+from seqlens.text.subwords import join_tokens
+from seqlens.text.words import group_words, piece_label
+from ui.learn.evidence import reader, show_moment
+from ui.learn.state import LearnState
+from ui.learn.stop import Answer, Exercise, Stop, arxiv
+from ui.models import get_trace
+from ui.network.switches import choice_switch
+from ui.network.views import GREEDY, drawing_of, get_unrolled
+from ui.state import current
+from ui.study.entries import mean_bleu
 from ui.study.state import BASE
-from ui.translation import views
-from ui.translation.what_if import WhatIf, code_of
 
-_CHASE = "The dog sees the cat."
-_GREEDY = SearchSettings(beam=1)
-_SCORES = ("dot", BASE, "additive")
+_SETTINGS = {"dot": "dot", "general": BASE, "additive": "additive"}
+_CHOICES = 4
+_TRIED_STEPS = 3
 
 
-def _show_attention(answered: bool) -> None:
-    trace = trace_of(FIRST_SENTENCE if answered else EXAMPLES["en", "fr"]["One word, several"])
-    for column, view in zip(st.columns(2, gap="large"), ("heatmap", "lines"), strict=True):
-        with column:
-            views.show_attention(attention_grid(trace), view, steps=False)
+def _peak(net: Unrolled, t: int) -> int:
+    return net.steps[t].weights.index(max(net.steps[t].weights))
 
 
-def _attention_answer() -> Answer:
-    grid = attention_grid(trace_of(FIRST_SENTENCE))
-    written = [word.text for word in grid.target]
-    row = written.index("une") + 1
-    weight, looked_at = max(zip((grid.weights or ())[row], grid.source_labels, strict=True))
-    reason = (
-        f"It puts {weight:.0%} of its attention on “{looked_at}” and writes “{written[row]}”. "
-        "French puts the colour last, and so the lines cross."
+def _written(net: Unrolled, t: int) -> str:
+    return f"“{join_tokens([step.wanted for step in net.steps[:t]])}”" if t else "nothing yet"
+
+
+def _attention(sentence: str) -> Exercise:
+    model = reader()
+    net = get_unrolled(model, sentence)
+    drawing, t, words = drawing_of(model, net), telling_step(net), group_words(net.source)
+    shares = [sum(net.steps[t].weights[word.start : word.stop]) for word in words]
+    best = shares.index(max(shares))
+    first = max(0, min(best - 2, len(words) - _CHOICES))
+    choices = tuple(dict.fromkeys(word.text for word in words[first : first + _CHOICES]))
+
+    def answer() -> Answer:
+        looked_at, written = words[best].text, piece_label(net.steps[t].wanted)
+        reason = (
+            f"It puts {shares[best]:.0%} of its attention on “{looked_at}” and writes “{written}”."
+        )
+        return Answer(looked_at, reason)
+
+    def figure(answered: bool) -> None:
+        moment = ("predict", t) if answered else ("predict", t - 1) if t else ("context", 0)
+        show_moment(drawing, *moment, secret=not answered)
+
+    link = {"text": sentence, "frame": moment_number(drawing, "predict", t) + 1}
+    return Exercise(
+        f"It has written {_written(net, t)}. Where does it look next?",
+        choices,
+        answer,
+        figure,
+        "network",
+        link,
     )
-    return Answer(looked_at, reason)
 
 
-def _moved_attention() -> tuple[Trace, Trace]:
-    """The greedy translation, and the same with its second step made to look at “cat”."""
-    translator = get_translator("en-fr")
-    original = get_trace(translator, _CHASE, _GREEDY)
-    steering = Steering(
-        prefix=original.best.ids[:1], look_at=(original.source_tokens.index("▁cat"),)
+def _moved_attention(sentence: str) -> tuple[int, int, Steering]:
+    """A step, and a source position that makes it write what another step writes, if any does."""
+    model = reader()
+    net, ids = get_unrolled(model, sentence), get_trace(model, sentence, GREEDY).best.ids
+    longest = sorted(
+        range(len(ids)),
+        key=lambda t: (not net.steps[t].wanted[1:].isalpha(), -len(net.steps[t].wanted)),
     )
-    return original, get_trace(translator, _CHASE, _GREEDY, steering)
+    steps = sorted(longest[:_TRIED_STEPS])
+    moves = [
+        (t, u, Steering(prefix=ids[:t], look_at=(_peak(net, u),)))
+        for t, u in permutations(steps, 2)
+    ]
+    for t, u, steering in moves:
+        if get_trace(model, sentence, GREEDY, steering).best.ids[t] == ids[u] != ids[t]:
+            return t, _peak(net, u), steering
+    t, last = steps[0], len(net.source) - 1
+    place = _peak(net, steps[-1]) if len(steps) > 1 else last
+    return t, place, Steering(prefix=ids[:t], look_at=(place,))
 
 
-def _show_steps(answered: bool) -> None:
-    what_if = WhatIf(get_translator("en-fr"), _CHASE, _GREEDY)
-    original, moved = _moved_attention()
-    with st.container():
-        trace = what_if.apply()
-    trace = moved if answered and trace is original else trace
-    left, right = st.columns([5, 7], gap="medium")
-    with left:
-        views.show_attention(attention_grid(trace))
-    with right:
-        anatomy = dissect(what_if.translator.model, trace)
-        views.show_steps(what_if.translator, trace, anatomy, what_if.opening_step(trace))
-        views.show_legend(what_if.translator, shaded=False)
+def _query_key_value(sentence: str) -> Exercise:
+    model = reader()
+    t, place, steering = _moved_attention(sentence)
+    net, moved = get_unrolled(model, sentence), get_unrolled(model, sentence, steering=steering)
+    tokens = [net.steps[t].wanted, moved.steps[t].wanted, *(s.wanted for s in net.steps[t + 1 :])]
+    choices = tuple(sorted([*dict.fromkeys(map(piece_label, tokens))][:3]))
 
+    def answer() -> Answer:
+        written = piece_label(moved.steps[t].wanted)
+        same = moved.steps[t].wanted == net.steps[t].wanted
+        why = "This time its state outweighs the value." if same else "The value decides the word."
+        return Answer(written, f"It writes “{written}”. {why}")
 
-def _steps_answer() -> Answer:
-    moved = _moved_attention()[1]
-    reason = f"It writes “{moved.text}” The value that it reads decides the word."
-    return Answer(piece_label(moved.best.tokens[1]), reason)
+    def figure(answered: bool) -> None:
+        drawing = drawing_of(model, moved if answered else net)
+        if answered:
+            show_moment(drawing, "predict", t)
+        else:
+            show_moment(drawing, "sum", t, selected=f"score:{t}:{_peak(net, t)}")
 
-
-def _steps_state() -> dict[str, str]:
-    look = Change(1, None, _moved_attention()[1].steering.look_at)
-    return {"text": _CHASE, "beam": "1", "whatif": code_of(look)}
-
-
-def _show_scores(answered: bool) -> None:
-    show_heatmaps(FIRST_SENTENCE, _SCORES if answered else ("no-attention", "dot"))
-
-
-def _scores_answer() -> Answer:
-    dot, general, additive = (fmean(r.bleu.value for r in study_results(name)) for name in _SCORES)
-    gain = max(general, additive) - dot
-    reason = (
-        f"Test BLEU is {dot:.1f} for dot, {general:.1f} for general and {additive:.1f} for "
-        "additive. Having attention matters far more than which."
+    old, new = (piece_label(net.source[i]) for i in (_peak(net, t), place))
+    question = (
+        f"After {_written(net, t)}, we move all its weight from “{old}” to “{new}”. What does it "
+        "write?"
     )
-    return Answer("Under 2" if gain < 2 else "2 to 8" if gain <= 8 else "Over 8", reason)
+    link = {"text": sentence, "model": model.name, "beam": 1, "whatif": f"look-{t + 1}-{place}"}
+    return Exercise(question, choices, answer, figure, "translate", link)
+
+
+def _scores(sentence: str) -> Exercise:
+    choices = "Under 2", "2 to 8", "Over 8"
+
+    def answer() -> Answer:
+        dot, general, additive = map(mean_bleu, _SETTINGS.values())
+        gain = max(general, additive) - dot
+        reason = (
+            f"Test BLEU is {dot:.1f} for dot, {general:.1f} for general and {additive:.1f} for "
+            f"Bahdanau's; without attention, {mean_bleu('no-attention'):.1f}."
+        )
+        return Answer(choices[(gain >= 2) + (gain > 8)], reason)
+
+    def figure(answered: bool) -> None:
+        kind = current(LearnState).score
+        model = reader(_SETTINGS.get(kind, "no-attention"))
+        switch = choice_switch("Attention", "score", ATTENTION_NAMES, kind)
+        drawing = drawing_of(model, get_unrolled(model, sentence))
+        phase = "predict" if kind == "none" else "sum"
+        show_moment(
+            drawing, phase, telling_step(get_unrolled(reader(), sentence)), switches=[switch]
+        )
+
+    question = "How many BLEU points does the better learnt score gain over the plain dot product?"
+    link = {"text": sentence, "models": list(_SETTINGS.values())}
+    return Exercise(question, choices, answer, figure, "architectures", link)
 
 
 STOPS = (
     Stop(
         "Attention",
-        "Keep *all* the encoder's states, and let the decoder take a weighted sum of them at every "
-        "step. The weights of a step add up to 1, and form a row of the heatmap. Training never "
-        "says where to look: the alignment comes from learning to translate.",
-        f"For “{FIRST_SENTENCE}” it has written “Elle a acheté une”. Where does it look next?",
-        ("a", "red", "car", "yesterday"),
-        _attention_answer,
-        _show_attention,
-        "translate",
-        lambda: {"text": FIRST_SENTENCE, "model": "en-fr", "step": "5"},
+        "So go around the bottleneck: keep *all* the encoder's states, and let each step take a "
+        "weighted sum of them. Nobody tells it where to look; it learns that by translating.",
+        arxiv("Bahdanau et al. 2015", "1409.0473"),
+        "guess4",
+        _attention,
     ),
     Stop(
         "Query, key, value",
-        "The decoder's state is the *query*. It is scored against a *key* for each source token, "
-        "and a softmax turns the scores into weights. The weights mix the *values*, the encoder's "
-        "states, into one vector for the prediction.",
-        "After “Le”, we force all its attention from “dog” onto “cat”. What does it write?",
-        ("chien", "chat", "voit"),
-        _steps_answer,
-        _show_steps,
-        "translate",
-        _steps_state,
+        "Where do the weights come from? The decoder's state, the *query*, is scored against a "
+        "*key* "
+        "for each source token. A softmax makes weights of the scores, and those mix the *values*.",
+        arxiv("Vaswani et al. 2017", "1706.03762"),
+        "guess5",
+        _query_key_value,
+        "The dog sees the cat.",
     ),
     Stop(
-        "Three scores",
-        "A query $s$ can be scored against a state $h$ by their dot product, $s^\\top h$; through "
-        "a learnt matrix, $s^\\top W h$ (*general*); or by a small network, "
-        "$v^\\top \\tanh(W s + U h)$ (*additive*, which also looks before the cell steps, "
-        "not after). These models were trained alike.",
-        "How many BLEU points does the better of the two learnt scores gain over dot?",
-        ("Under 2", "2 to 8", "Over 8"),
-        _scores_answer,
-        _show_scores,
-        "architectures",
-        lambda: {
-            "text": FIRST_SENTENCE,
-            "model": "en-fr",
-            "models": list(_SCORES),
-        },
+        "Luong and Bahdanau",
+        "And the score? Luong's is a dot product with the *new* state, plain or through a matrix. "
+        "Bahdanau's small network asks with the state *before*, and the result enters the cell.",
+        arxiv("Luong et al. 2015", "1508.04025"),
+        "guess6",
+        _scores,
     ),
 )

@@ -3,95 +3,120 @@
 import math
 
 from seqlens.metrics.worksheet import build_worksheet
-from seqlens.metrics.worksheet_cases import CASES, FIRST_CASE
+from seqlens.metrics.worksheet_cases import CASES
+from seqlens.model.config import DEFAULT_MODEL
 from seqlens.search.settings import SearchSettings
-from ui.beam.player import show_legend, show_player
+from ui.beam.limits import check_drawable
+from ui.beam.player import show_player
 from ui.bleu.views import show_bleu
 from ui.examples import BEAM_EXAMPLES
 from ui.learn.evidence import trace_of
-from ui.learn.stop import Answer, Stop
+from ui.learn.stop import Answer, Exercise, Paper, Stop, arxiv
 from ui.models import get_translator
 
-_MODEL = "fr-en"  # so that an English reader can follow the tree
-_GUESTS = BEAM_EXAMPLES["fr", "en"]["Greedy goes wrong"]
-_SOUP = BEAM_EXAMPLES["fr", "en"]["Normalising decides"]
+_FRENCH = BEAM_EXAMPLES["fr", "en"]  # so that an English reader can follow the tree
 _GREEDY, _BEAM = SearchSettings(beam=1), SearchSettings(beam=3)
-_NORMALISED, _RAW = SearchSettings(), SearchSettings(length_norm="none")
-_DROPPED_NOT = CASES["Dropped “not”"]
+_RAW = _BEAM.replace(length_norm="none")
 
 
-def _show_search(sentence: str, settings: SearchSettings) -> None:
-    show_player(trace_of(sentence, _MODEL, settings))
-    show_legend(get_translator(_MODEL))
+def _model_for(sentence: str) -> str:
+    name = "fr-en" if sentence in _FRENCH.values() else DEFAULT_MODEL
+    check_drawable(get_translator(name), sentence, _BEAM, [_BEAM.beam])
+    return name
 
 
-def _beam_answer() -> Answer:
-    greedy, beam = (trace_of(_GUESTS, _MODEL, settings).best for settings in (_GREEDY, _BEAM))
-    reason = (
-        f"Greedy's “{greedy.text}” has probability {math.exp(greedy.logprob):.3f}; the beam's "
-        f"“{beam.text}” has {math.exp(beam.logprob):.3f}."
+def _beam(sentence: str) -> Exercise:
+    model = _model_for(sentence)
+
+    def answer() -> Answer:
+        greedy, beam = (trace_of(sentence, model, settings).best for settings in (_GREEDY, _RAW))
+        reason = (
+            f"Greedy's has probability {math.exp(greedy.logprob):.2g}; the beam's “{beam.text}” "
+            f"has {math.exp(beam.logprob):.2g}."
+        )
+        return Answer("Yes" if beam.logprob > greedy.logprob + 1e-4 else "No", reason)
+
+    def figure(answered: bool) -> None:
+        show_player(trace_of(sentence, model, _RAW if answered else _GREEDY))
+
+    question = (
+        f"Greedy took the likeliest token each time for “{sentence}” Can k = 3 find a likelier "
+        "sentence?"
     )
-    return Answer("Yes" if beam.logprob > greedy.logprob + 1e-4 else "No", reason)
+    link = {"text": sentence, "model": model, "beam": _BEAM.beam, "norm": "none"}
+    return Exercise(question, ("Yes", "No"), answer, figure, "beam_search", link)
 
 
-def _normalisation_answer() -> Answer:
-    raw, normalised = (trace_of(_SOUP, _MODEL, settings).best for settings in (_RAW, _NORMALISED))
-    reason = (
-        f"By its sum, “{raw.text}” wins ({len(raw.ids)} tokens); by its mean, "
-        f"“{normalised.text}” does ({len(normalised.ids)} tokens)."
+def _normalisation(sentence: str) -> Exercise:
+    model, choices = _model_for(sentence), ("A shorter one", "The same one", "A longer one")
+
+    def answer() -> Answer:
+        raw, mean = (trace_of(sentence, model, settings).best for settings in (_RAW, _BEAM))
+        reason = (
+            f"By the sum, {len(raw.ids)} tokens win; by the mean, “{mean.text}” with "
+            f"{len(mean.ids)}."
+        )
+        change = choices[2] if len(mean.ids) > len(raw.ids) else choices[0]
+        return Answer(choices[1] if raw.ids == mean.ids else change, reason)
+
+    def figure(answered: bool) -> None:
+        show_player(trace_of(sentence, model, _BEAM if answered else _RAW))
+
+    question = (
+        f"These hypotheses for “{sentence}” are ranked by their sums. Which wins by the mean?"
     )
-    change = "A longer one" if len(normalised.ids) > len(raw.ids) else "A shorter one"
-    return Answer("The same one" if raw.ids == normalised.ids else change, reason)
+    link = {"text": sentence, "model": model, "beam": _BEAM.beam}
+    return Exercise(question, choices, answer, figure, "beam_search", link)
 
 
-def _show_bleu(answered: bool) -> None:
-    case = _DROPPED_NOT if answered else FIRST_CASE
-    show_bleu(case.candidates, case.references)
+def _bleu(sentence: str) -> Exercise:
+    words, choices = sentence.split(), ("Under 30", "30 to 60", "Over 60")
+    place = words.index("not") if "not" in words else len(words) // 2
+    candidate = " ".join(words[:place] + words[place + 1 :])
 
+    def answer() -> Answer:
+        score = build_worksheet([candidate], [[sentence]]).sentence(0).score
+        reason = (
+            f"It scores {score:.0f}. To BLEU, “{words[place]}” is a word like any, whatever it "
+            "means."
+        )
+        return Answer(choices[(score >= 30) + (score > 60)], reason)
 
-def _bleu_answer() -> Answer:
-    sheet = build_worksheet([_DROPPED_NOT.candidates], [_DROPPED_NOT.references])
-    score = sheet.sentence(0).score
-    choice = "Under 30" if score < 30 else "30 to 60" if score <= 60 else "Over 60"
-    return Answer(choice, f"It scores {score:.0f}. {_DROPPED_NOT.point}")
+    def figure(answered: bool) -> None:
+        show_bleu(candidate if answered else sentence, [sentence])
+
+    question = (
+        f"A perfect copy of this reference scores 100. What does it score without “{words[place]}”?"
+    )
+    return Exercise(question, choices, answer, figure, "bleu", {"cand": candidate, "ref": sentence})
 
 
 STOPS = (
     Stop(
         "Greedy and beam",
-        "A translation's probability is the product of its tokens'. Greedy search takes the "
-        "likeliest token at every step, and never goes back. Beam search keeps the k best partial "
-        "translations alive instead. Press **Play** to watch either.",
-        f"Greedy took the likeliest token every time for “{_GUESTS}” Can k = 3 find a likelier "
-        "sentence?",
-        ("Yes", "No"),
-        _beam_answer,
-        lambda answered: _show_search(_GUESTS, _BEAM if answered else _GREEDY),
-        "beam_search",
-        lambda: {"text": _GUESTS, "model": _MODEL, "beam": str(_BEAM.beam)},
+        "So far we took the likeliest token at every step, and never went back. But a sentence's "
+        "probability is a product. Beam search keeps the k best beginnings alive.",
+        arxiv("Graves 2012", "1211.3711"),
+        "guess7",
+        _beam,
+        _FRENCH["Greedy goes wrong"],
     ),
     Stop(
         "Length normalisation",
-        "Every token makes the sum of log-probabilities smaller, so short translations have an "
-        "unfair edge. Dividing the sum by the length compares the hypotheses by their mean "
-        "instead. It changes only the final ranking, not the search.",
-        f"These hypotheses for “{_SOUP}” are ranked by their sums. Which wins by the mean?",
-        ("A shorter one", "The same one", "A longer one"),
-        _normalisation_answer,
-        lambda answered: _show_search(_SOUP, _NORMALISED if answered else _RAW),
-        "beam_search",
-        lambda: {"text": _SOUP, "model": _MODEL},
+        "A better search shows a flaw: every token lowers the sum of log-probabilities, so short "
+        "translations win unfairly. Dividing by the length ranks them by their mean instead.",
+        arxiv("Wu et al. 2016", "1609.08144"),
+        "guess8",
+        _normalisation,
+        _FRENCH["Normalising decides"],
     ),
     Stop(
         "BLEU",
-        "BLEU counts the runs of 1 to 4 words that a translation shares with a reference. It is "
-        "the geometric mean of those four precisions, with a penalty for being short. A perfect "
-        "copy scores 100.",
-        f"A translation is “{_DROPPED_NOT.references[0]}”, but without “not”. What does it score?",
-        ("Under 30", "30 to 60", "Over 60"),
-        _bleu_answer,
-        _show_bleu,
-        "bleu",
-        lambda: {"cand": _DROPPED_NOT.candidates, "ref": _DROPPED_NOT.references[0]},
+        "Did any of this help? BLEU counts the runs of 1 to 4 words that a translation shares with "
+        "a reference: the geometric mean of those precisions, with a penalty for being short.",
+        Paper("Papineni et al. 2002", "https://aclanthology.org/P02-1040/"),
+        "guess9",
+        _bleu,
+        CASES["Dropped “not”"].references[0],
     ),
 )

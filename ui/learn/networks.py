@@ -1,121 +1,157 @@
-"""The stops about the network: what it is made of, and how it is trained."""
+"""The stops about the network: what it is made of, how it is trained, and where it fails."""
 
 from statistics import fmean
 
 import streamlit as st
 
-from seqlens.analysis.anatomy import dissect
-from seqlens.analysis.probes import compare_forcing, forcing_steps
-from seqlens.figures.attention.heatmap import vector_data
-from seqlens.figures.study.teacher_forcing import forcing_data
-from ui.components import show_matrix, show_view
-from ui.examples import EXAMPLES, FIRST_SENTENCE
-from ui.learn.evidence import study_results, trace_of
-from ui.learn.stop import Answer, Stop
-from ui.messages import literal
-from ui.models import get_translator
+from seqlens.text.words import piece_label
+from ui.examples import EXAMPLES
+from ui.learn.evidence import reader, show_moment, study_results
+from ui.learn.stop import Answer, Exercise, Paper, Stop, arxiv
+from ui.network.views import drawing_of, get_unrolled
 from ui.study.architectures import show_bottleneck
-from ui.study.sentence import FIRST_REFERENCE
+from ui.study.sentence import suggested_reference
 from ui.study.state import BASE
 
-_BLIND = "study/no-attention"
-_SHORT, _OTHER_SHORT = "My feet are cold.", "The soup is hot."
+_BLIND, _PLAIN = "no-attention", "plain-rnn"
 _LONG = EXAMPLES["en", "fr"]["Long"]
+_SHORT = "My feet are cold."
 
 
-def _context(sentence: str) -> tuple[float, ...]:
-    return dissect(get_translator(_BLIND).model, trace_of(sentence, _BLIND)).initial_state
+def _loop(sentence: str) -> Exercise:
+    model = reader(_BLIND)
+    net = get_unrolled(model, sentence)
+    choices = "The second source word", "Its own first word", "Nothing new"
 
+    def answer() -> Answer:
+        first, fed = net.steps[0].candidates[0].token, net.steps[:2][-1].fed
+        reason = (
+            f"It wrote “{piece_label(first)}”, and that loops back in. It never sees the source."
+        )
+        return Answer(choices[1] if fed == first else choices[2], reason)
 
-def _show_contexts(answered: bool) -> None:
-    sentences = _SHORT, _LONG if answered else _OTHER_SHORT
-    for number, column in enumerate(st.columns(2, gap="large")):
-        sentence = sentences[number]
-        with column, st.container(gap="xxsmall"):
-            st.markdown(f"The encoder reads **{literal(sentence)}**")
-            show_matrix(vector_data(_context(sentence), "A context vector"), f"context-{number}")
-            written = literal(trace_of(sentence, _BLIND).text)
-            st.markdown(f"From these numbers alone, the decoder writes **{written}**")
+    def figure(answered: bool) -> None:
+        show_moment(
+            drawing_of(model, net),
+            *(("cell", 1) if answered else ("predict", 0)),
+            secret=not answered,
+        )
 
-
-def _context_answer() -> Answer:
-    short, long = len(_context(_SHORT)), len(_context(_LONG))
-    reason = f"{short} numbers for the short one, {long} for the long one, and details get lost."
-    return Answer("Just as many" if short == long else "About twice as many", reason)
-
-
-def _show_forcing(answered: bool) -> None:
-    translator, epsilon = get_translator(f"study/{BASE}"), 0 if answered else 1
-    st.caption(
-        f"Source: {literal(FIRST_SENTENCE)} ε = {epsilon}. A dot marks a word's later piece."
+    question = "The decoder has written its first word. What is it fed next?"
+    return Exercise(
+        question, choices, answer, figure, "network", {"text": sentence, "net": model.name}
     )
-    view = forcing_data(compare_forcing(translator, FIRST_SENTENCE, FIRST_REFERENCE, epsilon))
-    show_view("forcing", view, "forcing")
 
 
-def _forcing_answer() -> Answer:
-    translator = get_translator(f"study/{BASE}")
-    forced, free = (
-        fmean(s.loss for s in forcing_steps(translator, FIRST_SENTENCE, FIRST_REFERENCE, epsilon))
-        for epsilon in (1, 0)
+def _context(sentence: str) -> Exercise:
+    model, words = reader(_BLIND), len(sentence.split())
+    other = _LONG if 2 * words <= len(_LONG.split()) else _SHORT
+    choices = "Just as many", "About twice as many", "Five times as many"
+    own, others = (get_unrolled(model, text) for text in (sentence, other))
+
+    def answer() -> Answer:
+        first, second = len(own.contexts[0]), len(others.contexts[0])
+        reason = f"{first} numbers for {words} words, and {second} for {len(other.split())}."
+        return Answer(choices[0] if first == second else choices[1], reason)
+
+    def figure(answered: bool) -> None:
+        show_moment(
+            drawing_of(model, others if answered else own), "context", selected="context:0:0"
+        )
+
+    question = (
+        f"These {words} words got this context vector. How many numbers do {len(other.split())} "
+        "words get?"
     )
-    reason = (
-        f"The mean loss goes from {forced:.2f} to {free:.2f}. Once its own word differs, the model "
-        "is out of step with the reference, however good its French."
+    link = {"text": other, "net": model.name, "node": "context:0:0"}
+    return Exercise(question, choices, answer, figure, "network", link)
+
+
+def _forcing(sentence: str) -> Exercise:
+    model, reference = reader(_BLIND), suggested_reference(sentence)
+    forced, free = (get_unrolled(model, sentence, reference, how) for how in (True, False))
+    choices = "It falls or stays", "It rises a little", "It more than doubles"
+
+    def answer() -> Answer:
+        before, after = (fmean(step.loss for step in net.steps) for net in (forced, free))
+        why = (
+            "One word of its own puts it out of step."
+            if after > before + 0.01
+            else "Its own words served as well."
+        )
+        rise = choices[2] if after > 2 * before else choices[1]
+        reason = f"The mean loss goes from {before:.2f} to {after:.2f}. {why}"
+        return Answer(rise if after > before + 0.01 else choices[0], reason)
+
+    def figure(answered: bool) -> None:
+        drawing = drawing_of(model, free if answered else forced, has_reference=True)
+        show_moment(drawing, "predict", len(forced.steps) - 1)
+
+    question = "Feed it its own predictions instead. What happens to the loss?"
+    return Exercise(
+        question, choices, answer, figure, "teacher_forcing", {"text": sentence, "epsilon": 0.0}
     )
-    rise = "It more than doubles" if free > 2 * forced else "It rises a little"
-    return Answer(rise if free > forced else "It falls", reason)
 
 
-def _show_bottleneck(answered: bool) -> None:
-    show_bottleneck(("no-attention", BASE) if answered else (BASE,))
+def _bottleneck(sentence: str) -> Exercise:
+    model = reader(_PLAIN)
+    choices = "It holds up", "It dips a little", "It loses more than half"
 
+    def answer() -> Answer:
+        seeds = study_results(_BLIND, "bottleneck")
+        first, last = (fmean(seed.by_length[i].bleu for seed in seeds) for i in (0, -1))
+        reason = f"Its BLEU goes from {first:.0f} on the shortest to {last:.0f} on the longest."
+        fall = choices[2] if last < first / 2 else choices[1]
+        return Answer(fall if last < 0.95 * first else choices[0], reason)
 
-def _bottleneck_answer() -> Answer:
-    seeds = study_results("no-attention", "bottleneck")
-    first, last = (fmean(seed.by_length[i].bleu for seed in seeds) for i in (0, -1))
-    reason = (
-        f"Its BLEU goes from {first:.0f} on the shortest sequences to {last:.0f} on the longest."
-    )
-    fall = "It loses more than half" if last < first / 2 else "It dips a little"
-    return Answer(fall if last < 0.95 * first else "It holds up", reason)
+    def figure(answered: bool) -> None:
+        left, right = st.columns([2, 1] if answered else [100, 1])
+        with left:
+            drawing = drawing_of(model, get_unrolled(model, sentence))
+            show_moment(drawing | {"pass": "backward"}, "predict", 1)
+        if answered:
+            with right:
+                show_bottleneck((_BLIND, BASE))
+
+    question = "An LSTM must write up to 50 letters backwards. How does it fare as they grow?"
+    link = {"section": "bottleneck", "models": [_BLIND, BASE]}
+    return Exercise(question, choices, answer, figure, "architectures", link)
 
 
 STOPS = (
     Stop(
         "Encoder and decoder",
-        "One recurrent network reads the source a token at a time, and its last state, the "
-        "*context vector*, is all that it passes on. A second network starts from that state and "
-        "writes a token at a time, until it writes `</s>`.",
-        "A sentence five times as long gets how many numbers in its context vector?",
-        ("Just as many", "About twice as many", "Five times as many"),
-        _context_answer,
-        _show_contexts,
-        "translate",
-        lambda: {"text": _LONG, "model": _BLIND},
+        "A translation has its own length and order, so it cannot be made word by word. One "
+        "recurrent network reads the whole source; a second then writes, a token at a time.",
+        arxiv("Sutskever et al. 2014", "1409.3215"),
+        "guess0",
+        _loop,
+    ),
+    Stop(
+        "Context vector",
+        "If the decoder never sees the source, what does it know? Only the encoder's last state, "
+        "the *context vector*. The whole meaning has to be in these numbers.",
+        arxiv("Cho et al. 2014", "1406.1078"),
+        "guess1",
+        _context,
+        _SHORT,
     ),
     Stop(
         "Teacher forcing",
-        "The decoder learns by predicting each token of a reference translation; its loss is "
-        "−log p of that token. With probability ε it is then fed the reference's token, whatever "
-        "it predicted. At ε = 1, every mistake is corrected at once.",
-        "With ε = 0 it is fed only its own predictions. What happens to the loss?",
-        ("It falls", "It rises a little", "It more than doubles"),
-        _forcing_answer,
-        _show_forcing,
-        "teacher_forcing",
-        lambda: {"text": FIRST_SENTENCE, "model": "en-fr", "epsilon": "0.0"},
+        "How are such numbers learnt? The decoder predicts each token of a reference, at a loss of "
+        "−log p. It is then fed the reference's token, so that one mistake does not spoil the "
+        "rest.",
+        Paper("Williams and Zipser 1989", "https://doi.org/10.1162/neco.1989.1.2.270"),
+        "guess2",
+        _forcing,
     ),
     Stop(
         "The bottleneck",
-        "A context vector of fixed size has to hold a source of any length. To measure what that "
-        "costs, train on a task that needs every token: write up to 50 random letters backwards. "
-        "The blue line is a model with attention, which may look back at the source.",
-        "How does a model with only a context vector fare as the sequences grow?",
-        ("It holds up", "It dips a little", "It loses more than half"),
-        _bottleneck_answer,
-        _show_bottleneck,
-        "architectures",
-        lambda: {"models": ["no-attention", BASE]},
+        "That loss must reach the first word through every cell between. Below, a plain RNN's "
+        "*gradient vanishes* on the way, and it learns next to nothing. Gates help, but all "
+        "still has to pass one vector.",
+        arxiv("Cho et al. 2014", "1409.1259"),
+        "guess3",
+        _bottleneck,
     ),
 )

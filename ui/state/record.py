@@ -1,7 +1,7 @@
 """The base of every page's record, and how a record is written in a URL's query."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self, get_origin
+from typing import Any, Self, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
@@ -27,6 +27,8 @@ class ViewState(BaseModel):
     """All that decides what a page shows. A field's name is its parameter in the URL."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    present: bool = False
 
     @classmethod
     def from_query(cls, query: Query) -> tuple[Self, list[str]]:
@@ -63,7 +65,7 @@ class ViewState(BaseModel):
     def _read(cls, name: str, given: Sequence[str]) -> tuple[Any, tuple[str, ...]]:
         """A field's value, and those of `given` that were refused."""
         field = cls.model_fields[name]
-        if get_origin(field.annotation) is tuple:
+        if tuple in map(get_origin, (field.annotation, *get_args(field.annotation))):
             items = dict.fromkeys(filter(None, given))
             refused = tuple(item for item in items if not cls._nearest(name, (item,))[1])
             taken = tuple(item for item in items if item not in refused)

@@ -18,7 +18,7 @@ from ui.state.record import ViewState, as_query
 V = TypeVar("V", bound=ViewState)
 
 # These follow the user through the menu, to every page whose record has them.
-SHARED = ("text", "model", "as_typed", "beam", "steps", "norm", "alpha")
+SHARED = ("text", "model", "as_typed", "beam", "steps", "norm", "alpha", "present")
 _SESSION = "_views"
 
 
@@ -29,6 +29,7 @@ class _Session:
     shared: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # on what was substituted; an edit ends them
     notes_place: DeltaGenerator | None = None
+    linked: ViewState | None = None
     visit: int = 0
     widgets: dict[str, tuple[str, Any]] = field(default_factory=dict)  # by field: key and value
     renewals: int = 0
@@ -81,7 +82,7 @@ def edit(**changes: Any) -> None:
     """Change the record, and the URL with it. It suits a callback."""
     session = _session()
     before, fields = session.view, session.page.model_fields
-    session.shared |= {name: value for name, value in changes.items() if name not in fields}
+    session.shared |= {name: value for name, value in changes.items() if name in SHARED}
     session.keep(before.edited(**{k: v for k, v in changes.items() if k in fields}))
     if session.view != before:
         session.notes = []
@@ -151,8 +152,13 @@ def pin(**values: Any) -> None:
 
 
 def query_of(**fields: Any) -> dict[str, list[str]]:
-    """The query of a link to a page. The link is the whole view: nothing else follows it."""
-    return as_query(fields)
+    """The query of a link to a page. The link is the whole view: only presenting goes on."""
+    return as_query({**fields, "present": _session().view.present or None})
+
+
+def is_first_view() -> bool:
+    """Whether the record is still as a link gave it."""
+    return _session().view == _session().linked
 
 
 def visit_number() -> int:
@@ -171,6 +177,7 @@ def _arrive(session: _Session, *, by_menu: bool) -> None:
     else:
         query = {name: st.query_params.get_all(name) for name in st.query_params}
         view, session.notes = session.page.from_query(query)
+        session.linked = view
     session.keep(view)
 
 

@@ -23,25 +23,33 @@ from seqlens.search.settings import SearchSettings
 from seqlens.study.measurements import Part, results_of
 from seqlens.study.tables import with_margin
 from ui.components import show_chart, show_matrix
-from ui.examples import FIRST_SENTENCE
 from ui.legends import PIECES
 from ui.messages import literal, show_note
 from ui.models import get_trace
+from ui.presenting import controls
 from ui.state import bound, current
-from ui.study.entries import Entry, pick_settings, series_in, study_entries
+from ui.study.entries import (
+    BARELY_TRAINED,
+    Entry,
+    mean_bleu,
+    pick_entries,
+    series_in,
+    study_entries,
+)
 from ui.study.markup import element, labelled, output, section, show_markup
 from ui.study.sentence import reference_box
 from ui.study.state import BASE, PARTS, ArchitecturesState
 
-_BARELY_TRAINED = 5  # BLEU
 _WIDE = 11  # words beyond which a heatmap needs half the page
 
 
-def show_heatmaps(
-    sentence: str = FIRST_SENTENCE, settings: Sequence[str] = ("dot", BASE, "additive")
-) -> None:
-    """An English sentence through some of the study's settings, side by side."""
-    show_cards(_entries(settings), sentence)
+def show_finding() -> None:
+    none, *kinds = (mean_bleu(name) for name in ("no-attention", "dot", BASE, "additive"))
+    st.markdown(
+        f"**Attention lifts test BLEU from {none:.0f} to {max(kinds):.0f},** and Luong's and "
+        f"Bahdanau's kinds lie within {max(kinds) - min(kinds):.1f} of each other. Try a long "
+        "sentence: without attention, all of it must fit into one vector."
+    )
 
 
 def show_bottleneck(
@@ -70,7 +78,7 @@ def _show_card(entry: Entry, sentence: str, number: int) -> None:
     score = f"BLEU {with_margin([result.bleu for result in results])}" if results else "not tested"
     show_markup(element("div", labelled(entry.series), element("span", score), kind="card"))
     size = f"{literal(entry.model)}, {model.parameter_count / 1e6:.2f} M parameters"
-    if results and results[0].bleu.value < _BARELY_TRAINED:
+    if results and results[0].bleu.value < BARELY_TRAINED:
         size += "; it barely trains with this recipe"
     st.markdown(f"${SCORE_LATEX[model.architecture.attention]}$  \n:small[{size}]")
     show_markup(output(trace))
@@ -121,9 +129,9 @@ def _show_measured(chart: go.Figure, key: str, alt: str) -> None:
 
 
 @section
-def show_gradients(guests: Sequence[Entry], sentence: str) -> None:
-    entries = [*pick_settings("Models to probe", ARCHITECTURE_LABELS, "probed"), *guests]
-    with st.container(horizontal=True, gap="medium"):
+def show_gradients(sentence: str) -> None:
+    entries = pick_entries("Models to probe", ARCHITECTURE_LABELS, "probed")
+    with controls("probe", horizontal=True, gap="medium"):
         with st.container():
             reference = reference_box(sentence)
         st.segmented_control("Loss of the", get_args(Loss), required=True, **bound("loss"))
@@ -131,7 +139,6 @@ def show_gradients(guests: Sequence[Entry], sentence: str) -> None:
             "Mean over", list(PARTS), required=True, format_func=PARTS.__getitem__, **bound("over")
         )
     if not entries:
-        show_note("Choose at least one model to probe.")
         return
     loss, part = current(ArchitecturesState).loss, current(ArchitecturesState).over
     left, right = st.columns(2, gap="large")

@@ -1,8 +1,9 @@
 """What a comparison is made of: the shipped study's settings, and any runs of the user's."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 import streamlit as st
@@ -12,15 +13,18 @@ from seqlens.figures.study.series import Series, own_series, study_series
 from seqlens.model.recurrent.model import as_recurrent
 from seqlens.model.registry import Listing, list_models
 from seqlens.search.translator import Translator
-from seqlens.study.measurements import Part, Run, Study, differences, load_study
+from seqlens.study.measurements import Part, Run, Study, differences, load_study, results_of
 from seqlens.study.user_runs import measure_user_run, user_run
 from seqlens.training import store
 from ui.messages import literal, show_error, show_note
 from ui.models import get_translator
 from ui.permissions import may_change
+from ui.presenting import controls
 from ui.state import bound, offered
 from ui.study.state import BASE
 from ui.wording import setting_label
+
+BARELY_TRAINED = 5  # BLEU
 
 
 class Entry(NamedTuple):
@@ -57,6 +61,25 @@ def study_entries(labels: Mapping[str, str]) -> list[Entry]:
     ]
 
 
+def mean_bleu(setting: str) -> float:
+    """Test BLEU, over the setting's seeds."""
+    return fmean(results.bleu.value for results in results_of(shipped_study().runs()[setting]))
+
+
+def note_weak_model(name: str) -> None:
+    """Its nonsense would otherwise look like a fault of the page."""
+    setting = name.removeprefix("study/")
+    if (
+        name != setting
+        and setting in shipped_study().runs()
+        and mean_bleu(setting) < BARELY_TRAINED
+    ):
+        show_note(
+            f"This model barely trains: its test BLEU is {mean_bleu(setting):.0f}, so expect "
+            "nonsense."
+        )
+
+
 def series_in(part: Part, entries: Iterable[Entry]) -> list[Series]:
     """The entries' runs on one of the study's corpora. A guest on neither joins the main one."""
     runs = shipped_study().runs(part)
@@ -70,7 +93,9 @@ def series_in(part: Part, entries: Iterable[Entry]) -> list[Series]:
     return found
 
 
-def pick_settings(title: str, labels: Mapping[str, str], key: str) -> list[Entry]:
+def pick_settings(
+    title: str, labels: Mapping[str, str], key: str, usual: Sequence[str] = ()
+) -> list[Entry]:
     offered(key, labels)
     chosen = st.pills(
         title,
@@ -79,17 +104,19 @@ def pick_settings(title: str, labels: Mapping[str, str], key: str) -> list[Entry
         format_func=labels.__getitem__,
         label_visibility="collapsed",
         wrap=True,
-        **bound(key),
+        **bound(key, list(usual)),
     )
     return study_entries({name: label for name, label in labels.items() if name in chosen})
 
 
-def pick_entries(title: str, labels: Mapping[str, str], key: str) -> list[Entry]:
+def pick_entries(
+    title: str, labels: Mapping[str, str], key: str, usual: Sequence[str] = ()
+) -> list[Entry]:
     """The chosen settings, then the user's chosen runs, each with a note on how it differs."""
     listings = {listing.name: listing for listing in list_models() if _has_log(listing)}
     offered("guests", listings, "run")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        entries = pick_settings(title, labels, key)
+    with controls(key, horizontal=True, vertical_alignment="center"):
+        entries = pick_settings(title, labels, key, usual)
         names = _pick_guests(list(listings)) if listings else []
     with st.container():
         for number, name in enumerate(names):

@@ -17,7 +17,7 @@ from ui.examples import FIRST_SENTENCE
 from ui.legends import PIECES
 from ui.models import get_trace, get_translator
 from ui.state import bound
-from ui.study.entries import Entry
+from ui.study.entries import Entry, mean_bleu
 from ui.study.markup import Markup, element, labelled, output, section, show_markup, table
 from ui.study.sentence import reference_box
 from ui.study.state import BASE, MAX_WORD
@@ -37,6 +37,16 @@ With $p$ the fraction of training done and $i$ the update:
 
 The coin is flipped for each token. No gradient flows through the choice of an input.
 """
+
+
+def show_finding() -> None:
+    mixed = {name: mean_bleu(name) for name in SCHEDULES if name not in (BASE, "never")}
+    best = max(mixed, key=mixed.__getitem__)
+    st.markdown(
+        f"**Trained always on the reference, this model scores BLEU {mean_bleu(BASE):.0f}; never, "
+        f"{mean_bleu('never'):.0f}.** The best schedule between them, {best}, scores "
+        f"{mixed[best]:.0f}."
+    )
 
 
 @section

@@ -72,7 +72,6 @@ def show_scores(entries: Sequence[Entry], key: str) -> None:
 
 
 def show_verdicts(topic: Topic, labels: Mapping[str, str]) -> None:
-    st.header("The claims", anchor="claims")
     show_markup(*(_finding(finding, labels) for finding in findings(shipped_study(), topic)))
     st.caption(
         f"{RULE} With two or three seeds the margins are wide. Only the study's own runs count: "

@@ -15,6 +15,7 @@ from ui.controls import first_sentence, question_outdated, typed_sentences
 from ui.examples import EXAMPLES, FIRST_SENTENCE
 from ui.messages import show_note
 from ui.models import get_trace, get_translator
+from ui.presenting import controls, show_while_folded
 from ui.reading import show_changes, show_notes, show_reading
 from ui.state import bound, current, edit
 from ui.study.state import BASE, StudyState
@@ -27,7 +28,7 @@ def english_bar() -> str:
     """The sentence box and the examples. Gives the first sentence, as the models read it."""
     # Text that was typed for a model of another language stays as it is, for the other pages.
     key = "text" if _others_read_english() else "english"
-    left, right = st.columns([3, 2], vertical_alignment="center")
+    left, right = controls("sentence").columns([3, 2], vertical_alignment="center")
     with left:
         text = st.text_input(
             "English sentence",
@@ -40,6 +41,7 @@ def english_bar() -> str:
         for label, sentence in EXAMPLES["en", "fr"].items():
             st.button(label, on_click=edit, kwargs={key: sentence}, size="small")
     with st.container():
+        show_while_folded(text[:300])
         if key == "english":
             st.caption("The study's models read English only, whatever model other pages use.")
         typed = first_sentence(typed_sentences(text))
@@ -50,30 +52,28 @@ def english_bar() -> str:
     return trace.source
 
 
-def reference_box(sentence: str) -> str:
-    """The French that the loss is measured against: typed, or else suggested."""
-    suggested = suggested_reference(sentence)
-    typed = st.text_input(
-        "French reference (model-written, until you type one)",
-        placeholder=suggested,
-        **bound("french"),
-    )
+def reference_box(sentence: str, model: str = f"study/{BASE}", field: str = "french") -> str:
+    """The translation that the loss is measured against: typed, or else suggested."""
+    reader = get_translator(model)
+    suggested = suggested_reference(sentence, model)
+    label = f"{reader.model.data.language_names[1]} reference (model-written, until you type one)"
+    typed = st.text_input(label, placeholder=suggested, **bound(field))
     question_outdated("this reference")
-    reader = get_translator(f"study/{BASE}")
     read = reader.read_translation(typed, like=sentence)
     if read != clean(typed):
         show_changes("Read as", typed, read)
     if unknown := reader.unwritable(read or suggested):
-        show_note(
-            f"The models cannot write {' '.join(unknown)}, so its loss is that of an unknown."
-        )
+        show_note(f"The model cannot write {' '.join(unknown)}, so its loss is that of an unknown.")
     return read or suggested
 
 
-def suggested_reference(sentence: str) -> str:
-    if sentence == FIRST_SENTENCE:
-        return FIRST_REFERENCE
-    return get_trace(get_translator(DEFAULT_MODEL), sentence, SearchSettings()).text
+def suggested_reference(sentence: str, model: str = DEFAULT_MODEL) -> str:
+    """The best that a shipped model in the same languages can do."""
+    if get_translator(model).model.data.languages == ("en", "fr"):
+        if sentence == FIRST_SENTENCE:
+            return FIRST_REFERENCE
+        model = DEFAULT_MODEL
+    return get_trace(get_translator(model), sentence, SearchSettings()).text
 
 
 def _others_read_english() -> bool:

@@ -1,11 +1,10 @@
 """The records of the Teacher forcing and Architectures pages."""
 
-from typing import Annotated, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
 from seqlens.analysis.probes import Loss
-from seqlens.figures.study.names import ARCHITECTURE_LABELS
 from seqlens.metrics.statistics import METRIC_NAMES, Metric
 from seqlens.study.measurements import Part
 from seqlens.training.schedules import Schedule
@@ -37,6 +36,7 @@ class StudyState(PairState):
 
 
 class ForcingState(StudyState):
+    section: Literal["mechanism", "schedules", "scores", "exposure", "claims"] | None = None
     epsilon: float = Field(0.5, ge=0, le=1, title="ε")
     trained: Schedule = Field(BASE, title="schedule")
     coins: int = Field(2, ge=0, le=9999, title="coin flips")
@@ -46,7 +46,8 @@ class ForcingState(StudyState):
 
 
 class ArchitecturesState(StudyState):
-    models: tuple[_Setting, ...] = Field(tuple(ARCHITECTURE_LABELS)[:-1], title="model")
+    section: Literal["heatmaps", "bottleneck", "gradients", "scores", "claims"] | None = None
+    models: tuple[_Setting, ...] | None = Field(None, title="model")  # None: the section's usual
     probed: tuple[_Setting, ...] = Field(("plain-rnn", "no-attention", BASE), title="model")
     quality: Annotated[Metric, also_named(METRIC_NAMES)] = Field("bleu", title="score")
     loss: Loss = "sentence"

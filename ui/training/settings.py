@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from seqlens.model.recurrent.architecture import AttentionKind, Cell
+from seqlens.model.recurrent.architecture import ATTENTION_NAMES, AttentionKind, Cell
 from seqlens.runs.presets import Varied
 from seqlens.runs.wording import describe_budget
 from seqlens.training.recipe import Budget, Precision, Recipe
@@ -49,7 +49,11 @@ def comparison_choices() -> tuple[Varied | None, list[str]]:
     if varied is None:
         return None, []
     return varied, st.multiselect(
-        "Compared", _COMPARED[varied], label_visibility="collapsed", **bound(f"tr_{varied}s")
+        "Compared",
+        _COMPARED[varied],
+        format_func=lambda name: ATTENTION_NAMES.get(name, name),
+        label_visibility="collapsed",
+        **bound(f"tr_{varied}s"),
     )
 
 
@@ -84,6 +88,7 @@ def model_choices(preset: Recipe, varied: Varied | None) -> dict[str, Any]:
         attention = st.selectbox(
             "Attention",
             get_args(AttentionKind),
+            format_func=ATTENTION_NAMES.__getitem__,
             disabled=varied == "attention",
             **bound("tr_attention", usual.attention),
         )

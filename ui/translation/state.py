@@ -9,7 +9,7 @@ from ui.state import BelongsTo, ViewState
 from ui.state.common import Position, SearchState, SentenceState
 
 MAX_WHAT_IFS = 24
-_OF_ONE_TRANSLATION = BelongsTo("text", "model", "as_typed", "whole", "sentence", "stop")
+_OF_ONE_TRANSLATION = BelongsTo("text", "model", "as_typed", "whole", "sentence")
 _NUMBERS = r"([0-9]{1,6}(\.[0-9]{1,6})*)"
 _WRITTEN = rf"^(look-[0-9]{{1,4}}-{_NUMBERS}|write-[0-9]{{1,4}}-[0-9]{{1,6}})$"
 _RELEASED = rf"^[0-9a-f]{{1,8}}-{_NUMBERS}?-{_NUMBERS}?$"

@@ -58,11 +58,11 @@ def show_translation(trace: Trace, grid: Grid) -> None:
     show_view("translation", translation_data(trace, grid), "translation")
 
 
-def show_attention(grid: Grid, view: str = "heatmap", *, steps: bool = True) -> None:
+def show_attention(grid: Grid, view: str = "heatmap") -> None:
     if view == "lines":
         show_view("lines", lines_data(grid), "lines")
     else:
-        show_matrix(heatmap_data(grid, steps=steps), "attention")
+        show_matrix(heatmap_data(grid, steps=True), "attention")
 
 
 def show_context(anatomy: Anatomy) -> None:
@@ -81,11 +81,11 @@ def show_steps(translator: Translator, trace: Trace, anatomy: Anatomy, opening: 
     show_view("steps", data, "step-player", choose=steer, look=steer)
 
 
-def show_legend(translator: Translator, *, shaded: bool = True) -> None:
+def show_legend(translator: Translator) -> None:
     width = as_recurrent(translator.model).architecture.width
     shading = "Under each word is its probability: the more orange, the less sure. "
     st.caption(
-        f"{shading * shaded}Strips show the first {min(width, SHOWN_DIMENSIONS)} of a vector's "
+        f"{shading}Strips show the first {min(width, SHOWN_DIMENSIONS)} of a vector's "
         f"{width} numbers, blue above zero and orange below. {token_legend(translator)}"
     )
 

@@ -14,10 +14,9 @@ function shortened(label) {
 }
 
 function layoutOf({ columns, rows, compact, height: wanted, signed }, root) {
-  const zoom = Number(getComputedStyle(root).getPropertyValue("--zoom")) || 1;
-  const room = (root.clientWidth || 520) / zoom;
+  const room = root.clientWidth || 520;
   const crowd = Math.max(columns.length, rows.length);
-  const font = crowd > 32 ? 11 : compact || crowd > 16 ? 12 : 14;
+  const font = compact || crowd > 16 ? 12 : 14;
   const widths = (labels) => labels.map((label) => textWidth(shortened(label), font, root));
   const left = Math.max(...widths(rows)) + 10;
   const across = (right) => Math.min(70, (room - left - right) / columns.length);
@@ -31,7 +30,7 @@ function layoutOf({ columns, rows, compact, height: wanted, signed }, root) {
   const cellHeight = Math.max(signed ? 8 : SMALLEST_CELL, Math.min(compact ? 24 : 44, tall));
   const top = Math.max(...widths(columns)) * sin + font + 4;
   const [width, height] = [left + cellWidth * columns.length + right, top + cellHeight * rows.length + 2];
-  return { zoom, font, angle, left, top, cellWidth, cellHeight, width, height };
+  return { font, angle, left, top, cellWidth, cellHeight, width, height };
 }
 
 function labels({ columns, rows }, { angle, left, top, cellWidth, cellHeight, font }) {
@@ -108,8 +107,9 @@ function explainOnHover(picture, data, frame) {
     const pair = [html("b", {}, data.rows[at.t]), " looks at ", html("b", {}, data.columns[at.i])];
     tip.replaceChildren(...(data.signed ? [value] : [...pair, `: ${value}`]));
     const around = frame.getBoundingClientRect();
-    const x = Math.min(event.clientX - around.left + 12, around.width - tip.offsetWidth);
-    tip.style.translate = `${Math.max(0, x)}px ${event.clientY - around.top + 18}px`;
+    const zoom = around.width / frame.offsetWidth;
+    const x = Math.min((event.clientX - around.left) / zoom + 12, frame.offsetWidth - tip.offsetWidth);
+    tip.style.translate = `${Math.max(0, x)}px ${(event.clientY - around.top) / zoom + 18}px`;
   });
 }
 
@@ -131,8 +131,8 @@ function followSteps(picture, data, { left, top, cellWidth, cellHeight }) {
 
 export function heatmapPicture(data, root) {
   const layout = layoutOf(data, root);
-  const { width, height, zoom } = layout;
-  const size = { width: width * zoom, height: height * zoom, viewBox: `0 0 ${width} ${height}` };
+  const { width, height } = layout;
+  const size = { width, height, viewBox: `0 0 ${width} ${height}` };
   const picture = svg(
     "svg",
     { class: "matrix", ...size, "font-size": layout.font, role: "img", "aria-label": data.alt },

@@ -41,7 +41,8 @@ def matrix_data(
     values: Sequence[Sequence[float]], columns: Sequence[str], rows: Sequence[str]
 ) -> dict[str, Any]:
     numbers = [for_view(row) for row in values]
-    table = [["", *columns], *([label, *row] for label, row in zip(rows, numbers, strict=True))]
+    body = ([label, *row] for label, row in zip(rows, numbers, strict=True))
+    table: list[Sequence[object]] = [["", *columns], *body]
     return {"columns": columns, "rows": rows, "values": numbers, "csv": to_csv(table)}
 
 

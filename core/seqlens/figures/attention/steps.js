@@ -1,5 +1,6 @@
 // Step by step: play, slide or click through a decoding, with no call to the server.
 import { placeInAddress } from "../common/address.js";
+import { onStepOn } from "../common/presenter.js";
 import { html } from "../common/base.js";
 import { announceStep, onStep } from "./current_step.js";
 import { downloadBar, pictureOf } from "../common/downloads.js";
@@ -75,7 +76,9 @@ export function render(root, data, send) {
     if (move && event.target !== player.slider) player.jump(player.step + move);
   });
   const stopListening = onStep((step, origin) => origin === player || player.jump(step));
+  const stopStepping = onStepOn(root, (move) => player.jump(player.step + move));
   return () => {
+    stopStepping();
     player.pause();
     player.address.stop();
     stopListening();

@@ -4,7 +4,7 @@ import { svg, textWidth } from "../common/base.js";
 const HEATMAP_LABEL_LENGTH = 14;
 
 export function smallHeatmap({ source, target, weights }, themed, cell = 20) {
-  const size = Math.min(13, cell - 1);
+  const size = Math.min(13, Math.max(12, cell - 1));
   const short = (label) => (label.length > HEATMAP_LABEL_LENGTH ? `${label.slice(0, HEATMAP_LABEL_LENGTH - 1)}…` : label);
   const longest = (labels) => Math.max(...labels.map((label) => textWidth(short(label), size, themed)));
   const [left, top] = [longest(target) + 8, 0.87 * longest(source) + 12];

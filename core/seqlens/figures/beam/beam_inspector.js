@@ -38,8 +38,9 @@ export function explainOnHover(tree, frame) {
     tip.hidden = false;
     tree.mark("hovered", search.path(at.step, at.rank));
     const [box, around] = [event.target.closest(".node"), frame].map((element) => element.getBoundingClientRect());
-    tip.style.left = `${Math.max(0, Math.min(box.left - around.left, around.width - tip.offsetWidth))}px`;
-    tip.style.top = `${box.bottom - around.top + 6}px`;
+    const zoom = around.width / frame.offsetWidth;
+    tip.style.left = `${Math.max(0, Math.min((box.left - around.left) / zoom, frame.offsetWidth - tip.offsetWidth))}px`;
+    tip.style.top = `${(box.bottom - around.top) / zoom + 6}px`;
   });
   return hide;
 }
@@ -48,7 +49,7 @@ export function inspection(search, path, themed, onClose) {
   const node = path.at(-1);
   const weights = path.map((each) => search.attention(each));
   const target = path.map(({ label, own }) => `${label} ${fixed(own)}`);
-  const cell = Math.max(11, Math.min(19, Math.floor(230 / Math.max(search.source.length, path.length))));
+  const cell = Math.max(13, Math.min(19, Math.floor(230 / Math.max(search.source.length, path.length))));
   const data = { source: search.source, target: path.map(({ label }) => label), weights };
   const heatmap = weights[0] && smallHeatmap(data, themed, cell);
   const numbers = () => JSON.stringify({ ...data, weights: weights.map((row) => row.map((weight) => weight / 1000)) });

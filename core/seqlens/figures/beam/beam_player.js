@@ -75,7 +75,7 @@ class BeamPlayer {
   fit() {
     const [width, height] = [this.size.width + MARGIN.left + MARGIN.right, this.size.height + MARGIN.top];
     const fitting = Math.min(1, (this.stage.clientWidth - 1) / width);
-    this.scale = this.isOver() && fitting >= SMALLEST_SCALE ? fitting : 1;
+    this.scale = this.isOver() && fitting >= (getComputedStyle(this.root).getPropertyValue("--least-scale") || SMALLEST_SCALE) ? fitting : 1;
     // The drawing keeps its width through a step, or the view would jump as the front is ranked.
     const room = this.isOver() ? width : Math.max(width, this.frontEnd());
     this.drawing.setAttribute("viewBox", `0 0 ${room} ${height / this.scale}`);

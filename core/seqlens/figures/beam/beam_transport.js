@@ -1,5 +1,6 @@
 // Play, pause, step, scrub and speed over numbered frames, by mouse or keyboard.
 import { html } from "../common/base.js";
+import { onStepOn } from "../common/presenter.js";
 
 const SPEEDS = [0.5, 1, 2, 4];
 const GLIDE_MILLISECONDS = 700;
@@ -9,7 +10,7 @@ export class Transport {
   constructor(root, count, milliseconds, onFrame) {
     Object.assign(this, { root, last: count - 1, milliseconds, onFrame });
     const button = (label, text, move) =>
-      html("button", { "aria-label": label, title: label, onclick: () => this.jump(this.frame + move) }, text);
+      html("button", { "aria-label": label, title: label, onclick: () => this.jump(this.beside(move)) }, text);
     this.playButton = html("button", { class: "play", onclick: () => this.toggle() }, "Play");
     this.slider = html("input", {
       type: "range", min: 0, max: this.last, "aria-label": "Position in the search",
@@ -24,6 +25,13 @@ export class Transport {
 
   get glide() {
     return GLIDE_MILLISECONDS / Math.max(1, this.speed.value);
+  }
+
+  // The next frame or the one before, among `stops` if those are set.
+  beside(move) {
+    if (!this.stops) return this.frame + move;
+    const place = this.stops.findIndex((stop) => stop >= this.frame);
+    return this.stops[place + move] ?? this.frame;
   }
 
   show(wanted) {
@@ -42,7 +50,7 @@ export class Transport {
   toggle() {
     if (this.timer) return this.pause();
     this.playButton.textContent = "Pause";
-    this.advance(this.frame === this.last ? 0 : this.frame + 1);
+    this.advance(this.frame === this.last ? 0 : this.beside(1));
   }
 
   advance(frame) {
@@ -54,7 +62,7 @@ export class Transport {
 
   schedule() {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.advance(this.frame + 1), this.milliseconds / this.speed.value);
+    this.timer = setTimeout(() => this.advance(this.beside(1)), this.milliseconds / this.speed.value);
   }
 
   retime() {
@@ -71,8 +79,8 @@ export class Transport {
   // Returns the function that stops the transport.
   listen(more = {}, isAlone = false) {
     const keys = {
-      ArrowLeft: () => this.jump(this.frame - 1),
-      ArrowRight: () => this.jump(this.frame + 1),
+      ArrowLeft: () => this.jump(this.beside(-1)),
+      ArrowRight: () => this.jump(this.beside(1)),
       Home: () => this.jump(0),
       End: () => this.jump(this.last),
       " ": () => this.toggle(),
@@ -92,7 +100,9 @@ export class Transport {
     };
     this.root.addEventListener("keydown", press);
     if (isAlone) document.addEventListener("keydown", pressOutside);
+    const stopStepping = onStepOn(this.root, (move) => this.jump(move > 0 && this.frame === this.last ? 0 : this.beside(move)));
     return () => {
+      stopStepping();
       this.pause();
       document.removeEventListener("keydown", pressOutside);
     };

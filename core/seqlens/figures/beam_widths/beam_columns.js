@@ -26,8 +26,8 @@ function factList(facts) {
 function attentionPanel({ heatmap, beam }, root) {
   if (!heatmap) return html("p", { class: "muted" }, "This model has no attention, so there is no heatmap.");
   const crowd = Math.max(heatmap.source.length, heatmap.target.length);
-  const picture = smallHeatmap(heatmap, root, Math.max(11, Math.min(22, Math.floor(190 / crowd))));
-  picture.style.minWidth = `${0.7 * picture.getAttribute("width")}px`; // shrinks this far, then scrolls
+  const picture = smallHeatmap(heatmap, root, Math.max(13, Math.min(22, Math.floor(190 / crowd))));
+  picture.style.minWidth = `calc(var(--least-scale, 0.7) * ${picture.getAttribute("width")}px)`; // shrinks this far, then scrolls
   return html("div", { class: "attention" }, html("div", { tabindex: crowd > 16 && 0 }, picture),
     downloadBar(`attention-k${beam}`, () => pictureOf(picture), { csv: () => heatmap.csv }));
 }

@@ -58,7 +58,7 @@ export function render(root, data) {
   const fit = () => {
     const width = Math.max(right(places.length - 1), ...stacked.map(({ title }) => title.getComputedTextLength() + 16));
     const fitting = Math.min(1, (stage.clientWidth - 1) / width);
-    scale = fitting >= TIMELINE_SMALLEST_SCALE ? fitting : 1;
+    scale = fitting >= (getComputedStyle(root).getPropertyValue("--least-scale") || TIMELINE_SMALLEST_SCALE) ? fitting : 1;
     drawing.setAttribute("viewBox", `0 0 ${width} ${height}`);
     drawing.setAttribute("width", width * scale);
     drawing.setAttribute("height", height * scale);

@@ -1,6 +1,6 @@
 // The part of a view that only the browser knows, such as the step in view, kept in the address.
 
-const BROWSER_FIELDS = ["step", "frame", "node", "unfolded", "snapshot", "sample"];
+const BROWSER_FIELDS = ["step", "frame", "node", "pass", "unfolded", "snapshot", "sample"];
 const USER_EVENTS = ["click", "keydown", "pointerup", "change", "drop"];
 // Safari limits how often the address may change, and a slider would exceed that.
 const WRITE_DELAY_MILLISECONDS = 150;
@@ -62,7 +62,8 @@ export function placeInAddress(view, visit) {
   return { linked: new URLSearchParams(hasArrived ? location.search : ""), keep, stop };
 }
 
-export function render() {
+export function render(_root, _data, send) {
+  if (location.hash) send("anchor", location.hash.slice(1));
   if (history.pushState === History.prototype.pushState) keepHistory();
 }
 

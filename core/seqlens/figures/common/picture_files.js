@@ -53,6 +53,7 @@ function pageColour(themed) {
 }
 
 function drawing({ element, themed }, fontFamily) {
+  for (const animation of element.getAnimations({ subtree: true })) animation.finish();
   return withStyles([[element, { fontFamily }], ...unscrolled(element)], () => {
     const copy = vectorCopy(element);
     const { x, y, width, height } = extent(element, copy, fontFamily);

@@ -1,5 +1,6 @@
 // Sample translations and their attention, replayed through the snapshots of a run.
 import { placeInAddress } from "../common/address.js";
+import { onStepOn } from "../common/presenter.js";
 import { html, svg } from "../common/base.js";
 import { downloadBar, pictureOf } from "../common/downloads.js";
 import { heatmapFrame, heatmapGroup } from "./training_heatmap.js";
@@ -114,7 +115,9 @@ export function render(root, data) {
   focusable[place.focus]?.focus({ preventScroll: true });
   const resizing = new ResizeObserver(() => requestAnimationFrame(draw));
   resizing.observe(controls);
+  const stopStepping = onStepOn(root, (move) => moveTo(move > 0 && current() === last ? 0 : Math.max(0, current() + move)));
   return () => {
+    stopStepping();
     place.focus = focusable.indexOf(root.getRootNode().activeElement);
     clearInterval(timer);
     address.stop();

@@ -10,6 +10,12 @@ from seqlens.settings import Settings
 Cell = Literal["rnn", "gru", "lstm"]
 AttentionKind = Literal["none", "dot", "general", "additive"]
 CELL_NAMES: dict[Cell, str] = {"rnn": "plain RNN", "gru": "GRU", "lstm": "LSTM"}
+ATTENTION_NAMES: dict[AttentionKind, str] = {
+    "none": "none",
+    "dot": "Luong dot",
+    "general": "Luong general",
+    "additive": "Bahdanau",
+}
 
 
 class Architecture(Settings):
@@ -30,7 +36,7 @@ class Architecture(Settings):
         return self
 
     def describe(self) -> str:
-        attention = "no" if self.attention == "none" else self.attention
+        attention = "no" if self.attention == "none" else ATTENTION_NAMES[self.attention]
         layers = f"{self.layers}-layer " if self.layers > 1 else ""
         source = ", source reversed" if self.reverse_source else ""
         return f"{layers}{CELL_NAMES[self.cell]}, {self.width} wide, {attention} attention{source}"

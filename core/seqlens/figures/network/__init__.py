@@ -1,0 +1,1 @@
+"""The recurrent network, unrolled over a sentence."""

@@ -1,0 +1,135 @@
+"""The moments of the network's animation, each with its caption."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from seqlens.analysis.unrolling import DecoderStep, Unrolled
+from seqlens.model.recurrent.architecture import Architecture
+from seqlens.text.subwords import END
+from seqlens.text.words import piece_label
+
+_SCORING = {
+    "dot": "Luong dot: the new state is the query, and its dot product with each key is a score.",
+    "general": (
+        "Luong general: the new state is the query, scored against each key, which is a source "
+        "state times a learnt matrix."
+    ),
+    "additive": (
+        "Bahdanau: the state from the step before is the query, and a small network scores it "
+        "against each key."
+    ),
+}
+
+
+class Moment(NamedTuple):
+    phase: str  # read, context, cell, score, weigh, sum or predict
+    index: int  # the step; in the encoder, the count of cells before it in one direction
+    caption: str
+
+
+def moments(net: Unrolled, shape: Architecture, *, has_reference: bool = False) -> list[Moment]:
+    """Encoding, then decoding, in the order in which the model computes."""
+    count = len(net.source)
+    reading = [
+        Moment("read", layer * count + i, _reading(net, shape, layer, i))
+        for layer in range(shape.layers)
+        for i in range(count)
+    ]
+    steps = (m for t in range(len(net.steps)) for m in _step(net, shape, t, has_reference))
+    return [*reading, Moment("context", 0, _context(shape)), *steps]
+
+
+def telling_step(net: Unrolled) -> int:
+    """The step worth seeing first: where attention most surely jumps over a source token."""
+    if not net.steps[0].weights:
+        return len(net.steps) // 2
+    peaks = [step.weights.index(max(step.weights)) for step in net.steps]
+
+    def interest(t: int) -> tuple[bool, float]:
+        is_word = net.steps[t].wanted[1:].isalpha() and net.source[peaks[t]][1:].isalpha()
+        jumps = t > 0 and abs(peaks[t] - peaks[t - 1]) > 1
+        return is_word, jumps + max(net.steps[t].weights)
+
+    return max(range(len(net.steps)), key=interest)
+
+
+def _reading(net: Unrolled, shape: Architecture, layer: int, i: int) -> str:
+    token, mirrored = (piece_label(net.source[place]) for place in (i, -1 - i))
+    if layer:
+        return f"Layer {layer + 1} reads the states of the layer below, as that read the tokens."
+    if shape.bidirectional:
+        return (
+            f"One row of cells reads “{token}” from the left, while another reads “{mirrored}” "
+            "from the right."
+        )
+    if i == 0:
+        order = ", last word first" * shape.reverse_source
+        return (
+            f"The encoder reads the sentence{order}. “{token}” becomes a vector, its embedding, "
+            "and a cell turns that into a state."
+        )
+    if net.source[i] == END:
+        return "The mark </s> tells the encoder that the sentence is over."
+    return (
+        f"The same cell mixes “{token}” into the state that it had, which so sums up all that it "
+        "has read."
+    )
+
+
+def _context(shape: Architecture) -> str:
+    last = "two last states, joined, are" if shape.bidirectional else "last state is"
+    role = (
+        "all that the decoder will know"
+        if shape.attention == "none"
+        else "where the decoder starts"
+    )
+    return f"The encoder's {last} the context vector. These {shape.width} numbers are {role}."
+
+
+def _step(net: Unrolled, shape: Architecture, t: int, has_reference: bool) -> Iterator[Moment]:
+    step = net.steps[t]
+    cell = Moment("cell", t, _feeding(net, shape, t, has_reference))
+    if shape.attention != "additive":
+        yield cell
+    if step.weights:
+        weight, token = max(zip(step.weights, net.source, strict=True))
+        share = f"“{piece_label(token)}” gets {weight:.0%}"
+        goes = "goes into the cell" if shape.attention == "additive" else "joins the state"
+        yield Moment("score", t, _SCORING[shape.attention])
+        yield Moment(
+            "weigh", t, f"A softmax turns the scores into weights that add up to 1: {share}."
+        )
+        yield Moment(
+            "sum",
+            t,
+            f"The source states, the values, are added up by weight: {share}. The sum {goes}.",
+        )
+    if shape.attention == "additive":
+        yield cell
+    yield Moment("predict", t, _predicting(step, has_reference))
+
+
+def _feeding(net: Unrolled, shape: Architecture, t: int, has_reference: bool) -> str:
+    also = " with the weighted sum" * (shape.attention == "additive")
+    if t == 0:
+        return f"The decoder starts from the context vector, and is fed the start mark <s>{also}."
+    whose = (
+        "the reference's last token" if has_reference and net.is_forced else "its own last token"
+    )
+    return (
+        f"The decoder is fed {whose}, “{piece_label(net.steps[t].fed)}”{also and f',{also}'}, and "
+        "updates its state."
+    )
+
+
+def _predicting(step: DecoderStep, has_reference: bool) -> str:
+    best = step.candidates[0]
+    said = (
+        f"A softmax over the vocabulary gives “{piece_label(best.token)}” {best.probability:.0%}."
+    )
+    if has_reference:
+        return f"{said} The reference has “{piece_label(step.wanted)}”: loss {step.loss:.2f}."
+    return (
+        f"{said} "
+        f"{'The translation ends.' if step.wanted == END else 'It loops back as the next input.'}"
+    )

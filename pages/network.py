@@ -1,0 +1,76 @@
+"""The recurrent network itself, unrolled over the user's sentence."""
+
+from functools import partial
+
+import streamlit as st
+
+from seqlens.figures.network.drawing import network_html
+from ui.controls import (
+    example_buttons,
+    first_sentence,
+    sentence_box,
+    training_data,
+    typed_sentences,
+)
+from ui.examples import examples_for, opening_sentence
+from ui.models import get_trace, get_translator, model_labels
+from ui.navigation import begin_page
+from ui.network.state import FIRST_NETWORK, NetworkState
+from ui.network.switches import choice_switch, wiring_switches
+from ui.network.views import GREEDY, drawing_of, get_unrolled, show_network
+from ui.presenting import controls
+from ui.reading import show_notes, show_reading
+from ui.state import bound, current, offered
+from ui.study.entries import note_weak_model
+from ui.study.sentence import reference_box
+
+begin_page(
+    "Network",
+    "The encoder reads, and the decoder writes. Press **Play** to follow your sentence through, "
+    "flip a switch to rewire it, and click any part to look inside.",
+    NetworkState,
+)
+labels = model_labels()
+offered("net", labels, "model")
+state = current(NetworkState)
+# The switches' models read English. Text for a model of another language opens with that model.
+usual = FIRST_NETWORK if training_data(state.model).languages[0] == "en" else state.model
+data = training_data(state.net or usual)
+with controls("sentence"):
+    left, middle, right = st.columns([4, 4, 3], vertical_alignment="center")
+    with left:
+        text = sentence_box(opening_sentence(data))
+    with middle:
+        example_buttons(examples_for(data))
+    name = right.selectbox(
+        "Model",
+        list(labels),
+        format_func=labels.__getitem__,
+        label_visibility="collapsed",
+        **bound("net", usual if usual in labels else FIRST_NETWORK),
+    )
+with st.container():
+    sentence = first_sentence(typed_sentences(text))
+    translator = show_reading(get_translator(name), sentence)
+    show_notes(translator, get_trace(translator, sentence, GREEDY), can_switch=False)
+    note_weak_model(name)
+    with controls("reference"):
+        reference = (
+            reference_box(translator.read(sentence), name, "reference") if state.forced else ""
+        )
+
+net = get_unrolled(translator, sentence, reference)
+drawing = drawing_of(translator, net, has_reference=state.forced)
+feeding = {False: "running free", True: "teacher forcing"}
+switches = [*wiring_switches(translator), choice_switch("Fed by", "forced", feeding, state.forced)]
+show_network(drawing | {"switches": switches})
+with controls("download"):
+    st.download_button(
+        "Animation as HTML",
+        partial(network_html, drawing, f"{labels[name]}, on “{translator.read(sentence)}”"),
+        "network.html",
+        "text/html",
+        on_click="ignore",
+        icon=":material/download:",
+        help="One file that plays this drawing in any browser, offline.",
+    )

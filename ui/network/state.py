@@ -1,0 +1,17 @@
+"""The record of the Network page."""
+
+from pydantic import Field
+
+from ui.state.common import PairState
+
+FIRST_NETWORK = "study/always"
+
+
+class NetworkState(PairState):
+    translation_field = "reference"
+    subject_fields = ("text",)
+
+    # Not the other pages' model: the switches move among the study's, which differ in one part.
+    net: str | None = Field(None, title="model")
+    forced: bool = False
+    reference: str = ""
