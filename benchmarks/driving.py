@@ -64,6 +64,8 @@ def running_app(home, *flags, command=_STREAMLIT, cwd=ROOT, **env):
     port = free_port()
     environment = {k: v for k, v in os.environ.items() if k != "SEQLENS_DATA"}
     environment |= {"SEQLENS_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true", **env}
+    if other := os.environ.get("SEQLENS_CHECKOUT"):  # another version, for a paired run
+        cwd, environment["PYTHONPATH"] = other, str(Path(other, "core"))
     port_flag = "--server.port" if "streamlit" in command else "--port"
     process = subprocess.Popen(
         [*command, port_flag, str(port), *flags],

@@ -9,18 +9,21 @@ import psutil
 from benchmarks.driving import app_in_browser, running_app, settle
 
 COMMAND = (sys.executable, "-m", "seqlens", "app")
-HEATMAP = ".st-key-chart-attention .columns text"
+LABELS = ":is(.columns text, .xtick)"  # the second is Plotly's, which the first release drew with
+HEATMAP = f".st-key-chart-attention {LABELS}"
 # Each page's text box, and the part of its main picture that changes with the sentence.
 PAGES = {
     "": ("Sentence", HEATMAP),
+    "network": ("Sentence", ".network .token"),
     "beam_search": ("Sentence", ".beam-player .normalised .text"),
     "beam_sizes": ("Sentence", ".widths .width"),
     "teacher_forcing": ("English sentence", ".forcing .step"),
-    "architectures": ("English sentence", ".st-key-chart-attention-additive .columns text"),
+    "architectures": ("English sentence", f".st-key-chart-attention-gru {LABELS}"),
     "bleu": ("Candidate", ".gram-row"),
 }
 THINGS = ("car", "house", "bicycle", "table", "boat", "horse", "book", "hat")
-BUYERS = ("sister", "brother", "mother", "father", "uncle", "friend")
+BUYERS = ("sister", "brother", "mother", "father", "uncle", "friend", "aunt")
+SEVEN = ["no attention", "dot", "general", "additive", "GRU", "reversed source", "plain RNN"]
 
 # From the next key press to the frame after the one in which the picture's text has changed.
 STOPWATCH = """selector => {
@@ -28,8 +31,8 @@ STOPWATCH = """selector => {
     .map(host => host.shadowRoot).filter(Boolean)];
   // A selector may begin with the class of a view's host, which a shadow root cannot see.
   const [, host, inner] = selector.match(/^(\\.st-key-\\S+ )?(.*)$/);
-  const text = () => roots().filter(root => !host || root.host?.closest(host))
-    .flatMap(root => [...root.querySelectorAll(inner)])
+  const text = () => roots().filter(root => !host || !root.host || root.host.closest(host))
+    .flatMap(root => [...root.querySelectorAll(root.host ? inner : selector)])
     .map(element => element.textContent).join();
   const frame = () => new Promise(requestAnimationFrame);
   const before = text();
@@ -89,7 +92,7 @@ def start_to_picture(browser, home):
 def use_pages(browser, app, names):
     for name, buyer in zip(names, BUYERS, strict=False):
         page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.goto(app.link(name))
+        page.goto(app.link(name, models=SEVEN * (name == "architectures")))
         page.wait_for_selector(PAGES[name][1])
         report(f"Enter to picture, /{name}", enter_to_picture(page, *PAGES[name], buyer))
         if not name:

@@ -19,9 +19,11 @@ WORD = "Donaudampfschifffahrtsgesellschaft"
 FIGURES = [
     ("", {"model": "en-ko", "text": "Tom is a doctor."}, ["attention", "step"], "톰"),
     ("", {"view": "lines"}, ["attention-lines"], "voiture"),
+    ("network", {}, ["network"], "weighted sum"),
     ("beam_search", {}, ["beam-search", "three-searches"], "</s>"),
     ("beam_sizes", {}, ["attention-k1", "beam-trees"], "</s>"),
-    ("teacher_forcing", {}, ["teacher-forcing", "recovery"], "e"),
+    ("teacher_forcing", {}, ["teacher-forcing"], "Reference"),
+    ("teacher_forcing", {"section": "exposure"}, ["recovery"], "never"),
     ("bleu", {"stage": "all"}, ["bleu-ngrams", "bleu-brevity", "bleu-score"], "e"),
     ("evaluate", {}, ["evaluation", "by-length"], "BLEU"),
 ]

@@ -6,13 +6,16 @@ from playwright.sync_api import expect
 
 from seqlens.evaluation.testsets import sample_set
 from seqlens.model.registry import find_model
+from tests.browser.acting import view_of
 
 MARKUP = "=1+1 *a* <b>d</b> ![c](c.png)"
 
 
-def upload(page, place, name, text, encoding="utf-8"):
+def upload(page, name, text, encoding="utf-8"):
     file = {"name": name, "mimeType": "text/plain", "buffer": text.encode(encoding)}
-    page.locator(f".st-key-test_{place} input").set_input_files(file)
+    page.locator("input[type=file]").set_input_files(file)
+    page.locator("[class*=st-key-remove]", has_text=name[-2:]).first.wait_for()
+    view_of(page)
 
 
 def test_it_opens_on_stored_numbers_and_a_live_row_opens_on_translate(app, page, en_fr):
@@ -40,10 +43,12 @@ def test_it_opens_on_stored_numbers_and_a_live_row_opens_on_translate(app, page,
 
 def test_an_upload_is_checked_scored_swept_and_exported(app, page):
     page.goto(app.link("evaluate", on="Upload", rival_beam=5, sort="file"))
-    upload(page, "sources", "mine.en", f"{MARKUP}\nThe door is open.\n")
-    upload(page, "targets", "mine.fr", "deux\nLa porte est ouverte.\nDe trop.\n")
+    upload(page, "mine.en", f"{MARKUP}\nThe door is open.\n")
+    upload(page, "mine.fr", "deux\nLa porte est ouverte.\nDe trop.\n")
     expect(page.get_by_role("alert")).to_contain_text(re.compile(r"en has 2 lines.*fr has 3"))
-    upload(page, "targets", "mine.fr", "deux\r\nLa porte était ouverte.\r\n", "utf-16")
+    page.locator("[class*=st-key-remove] button").last.click()
+    view_of(page)
+    upload(page, "mine.fr", "deux\r\nLa porte était ouverte.\r\n", "utf-16")
     expect(page.locator(".sentence .source")).to_have_text([MARKUP, "The door is open."])
     expect(page.locator(".verdict")).to_have_text("No clear difference")
     with page.expect_download() as saved:
@@ -58,7 +63,7 @@ def test_cancel_stops_the_work(app, page):
         f"My brother sold {i} cars today.\tMon frère a vendu {i} autos.\n" for i in range(50_000)
     )
     page.goto(app.link("evaluate", on="Upload", beam=20))
-    upload(page, "sources", "many.tsv", "".join(rows))
+    upload(page, "many.tsv", "".join(rows))
     page.get_by_role("button", name="Evaluate", exact=True).click()
     expect(page.get_by_text(re.compile(r"Translating .* [1-9][\d,]* of 50,000"))).to_be_visible()
     page.get_by_role("button", name="Cancel").click()

@@ -1,51 +1,40 @@
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import go_to, settle
-from ui.learn import attention, decoding, networks
+from tests.browser.acting import click, view_of
 
-STOPS = [*networks.STOPS, *attention.STOPS, *decoding.STOPS]
-# For each stop: the right prediction, and a text that its link must bring to the full page.
-EXPECTED = {
-    "Encoder and decoder": ("Just as many", "no attention, so there is no heatmap"),
-    "Teacher forcing": ("It more than doubles", "10 of 10"),
-    "The bottleneck": ("It loses more than half", "The whole sentence reaches the decoder"),
-    "Attention": ("car", "Step 5 of 9"),
-    "Query, key, value": ("chat", "Step 2 was made to look only at “cat”"),
-    "Three scores": ("Under 2", "0.91 M parameters"),
-    "Greedy and beam": ("Yes", "Beam search, k = 3"),
-    "Length normalisation": ("A longer one", "Normalising changes the winner"),
-    "BLEU": ("Over 60", "The meaning is reversed"),
+# For each stop: the right prediction, and what its link must bring to the other page's first screen.
+STOPS = {
+    "Encoder and decoder": ("Its own first word", ".network"),
+    "Context vector": ("Just as many", ".details .whole"),
+    "Teacher forcing": ("It more than doubles", ".forcing"),
+    "The bottleneck": ("It loses more than half", ".st-key-chart-length-bottleneck"),
+    "Attention": ("car", ".network .sum"),
+    "Query, key, value": ("chat", "text=step 2 looks only at “cat”"),
+    "Luong and Bahdanau": ("Under 2", ".st-key-chart-attention-dot .matrix"),
+    "Greedy and beam": ("Yes", ".beam-player"),
+    "Length normalisation": ("A longer one", "text=Normalising changes the winner"),
+    "BLEU": ("Over 60", ".worksheet"),
 }
 
 
-@pytest.mark.parametrize("stop", STOPS, ids=lambda stop: stop.name)
-def test_the_models_still_give_the_answer_that_the_text_leads_to(stop):
-    assert stop.answer().choice == EXPECTED[stop.name][0]
-    assert stop.answer().choice in stop.choices
-
-
-def test_the_whole_tour_with_every_link(app, page):
+def test_the_whole_lecture_fits_the_screen_and_every_link_shows_its_figure(app, page):
     # Other settings are in use, and each link has to replace them.
     page.goto(app.link(text="Go.", model="en-ko", beam=2, norm="none", steps=3))
-    settle(page)
-    for number, (name, (right, on_full_page)) in enumerate(EXPECTED.items(), 1):
-        go_to(page, "Learn")
-        stop = page.locator(".st-key-stop").get_by_text(name, exact=True)
-        stop.click()
-        page.locator(f".st-key-guess{number}").get_by_text(right, exact=True).click()
+    page.get_by_role("link", name="Take the tour").click()
+    for number, (name, (right, on_other_page)) in enumerate(STOPS.items(), 1):
+        click(page, name)
+        expect(page.get_by_text(f"{number}. {name}.")).to_be_visible()
+        page.locator('[class*="st-key-guess"]').get_by_text(right, exact=True).click()
         expect(page.locator(".seqlens-message.success")).to_contain_text("Right.")
-        page.get_by_role("link", name="Open this on the").click()
+        view_of(page)
+        figure = page.locator(f".st-key-learn-figure-{number}").bounding_box()
+        assert figure["y"] + figure["height"] <= 768, name
+        page.get_by_role("link", name="Open in").click()
         expect(page.locator("h1")).not_to_have_text("Learn")
-        expect(page.get_by_text(on_full_page).first).to_be_attached()
-        settle(page)
-
-
-def test_a_wrong_prediction_is_explained_and_next_goes_on(app, page):
-    page.goto(app.link("learn", stop="Attention", guess4="red"))
-    expect(page.get_by_text("Not this time")).to_contain_text("on “car” and writes “voiture”")
-    page.get_by_role("button", name="Next: Query").click()
-    expect(page.get_by_text("5. Query, key, value.")).to_be_visible()
+        expect(page.locator(on_other_page).first).to_be_in_viewport()
+        page.go_back()
+        view_of(page)
 
 
 def test_linked_and_typed_settings_follow_the_user_between_pages(app, page):

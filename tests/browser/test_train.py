@@ -63,7 +63,7 @@ def test_an_upload_is_corrected_trained_stopped_and_carried_away(app, page, runs
     (tmp_path / "words.csv").write_bytes(rows.encode("cp949"))
     page.goto(app.link("train", tr_data="Your own", tr_width=16, tr_budget=10**7, tr_validations=1))
     settle(page)
-    page.locator(".st-key-tr_files input").set_input_files(tmp_path / "words.csv")
+    page.locator("[class*=st-key-inlet] input").set_input_files(tmp_path / "words.csv")
     first_row = page.locator(".seqlens-table tr:visible").nth(1).locator("td")
     expect(first_row).to_have_text(["*a* <b>x</b>", "물"])
     expect(page.get_by_text("repeated pair: 1, empty side: 1")).to_be_visible()

@@ -68,6 +68,13 @@ EDITS = {
         any_of("button.source"),
         in_panel("Search settings", sliding("Beam width k")),
     ],
+    "network": [
+        typing("Sentence", *SENTENCES[:2]),
+        clicking("Bahdanau", "GRU"),
+        clicking("teacher forcing"),
+        clicking("Back"),
+        clicking("Backward pass"),
+    ],
     "beam_search": [
         typing("Sentence", *SENTENCES),
         typing("Why not my translation?", "Un chat.", "Il pleut."),
@@ -85,13 +92,11 @@ EDITS = {
         typing("English sentence", *SENTENCES[:2]),
         typing("French reference", "Un chat.", "Il pleut."),
         sliding("ε, the chance"),
-        clicking("never", "linear"),
-        typing("With", "chat", "maison"),
+        picking("Model trained with", "never", "linear"),
     ],
     "architectures": [
         typing("English sentence", *SENTENCES[:2]),
         clicking("LSTM + Luong dot", "plain RNN"),
-        clicking("chrF", "first token", "Reversing letters"),
     ],
     "bleu": [
         typing("Candidate", "a cat sat", "the dog\nran home"),
@@ -116,9 +121,11 @@ EDITS = {
     "learn": [
         any_of('[class*="st-key-stop"] button'),
         any_of('[class*="st-key-guess"] button'),
-        any_of('[class*="st-key-stop"] button'),
+        typing("Your own sentence", *SENTENCES[:2]),
     ],
 }
+
+SECTIONS = {"teacher_forcing": ["Exposure bias"], "architectures": ["Vanishing gradients"]}
 
 
 @pytest.mark.parametrize("route", EDITS)
@@ -130,6 +137,9 @@ def test_every_way_back_gives_the_same_view(app, any_page, route):
         edit(page, draw)
         view = view_of(page)
         views[page.evaluate("location.href")] = view
+    if route in SECTIONS:  # last, as a section has controls of its own
+        click(page, draw.choice(SECTIONS[route]))
+        view = view_of(page)
     link = page.evaluate("location.href")
     assert link != app.link(route)
 

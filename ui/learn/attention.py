@@ -135,7 +135,7 @@ def _scores(sentence: str) -> Exercise:
             drawing, phase, telling_step(get_unrolled(reader(), sentence)), switches=[switch]
         )
 
-    question = "How many BLEU points does the better learnt score gain over the plain dot product?"
+    question = "How many BLEU points does a learnt score gain over the dot product?"
     link = {"text": sentence, "models": list(_SETTINGS.values())}
     return Exercise(question, choices, answer, figure, "architectures", link)
 

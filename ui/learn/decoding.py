@@ -3,7 +3,6 @@
 import math
 
 from seqlens.metrics.worksheet import build_worksheet
-from seqlens.metrics.worksheet_cases import CASES
 from seqlens.model.config import DEFAULT_MODEL
 from seqlens.search.settings import SearchSettings
 from ui.beam.limits import check_drawable
@@ -117,6 +116,6 @@ STOPS = (
         Paper("Papineni et al. 2002", "https://aclanthology.org/P02-1040/"),
         "guess9",
         _bleu,
-        CASES["Dropped “not”"].references[0],
+        "She said that we must not go out at night",
     ),
 )

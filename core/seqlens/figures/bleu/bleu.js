@@ -34,6 +34,6 @@ function stageSection(name, data) {
 
 export function render(root, data) {
   const longest = Math.max(...[data.candidate, ...data.references].map((tokens) => tokens.length));
-  root.append(html("div", { class: `worksheet ${longest > LONG_SENTENCE ? "long" : ""}` },
+  root.append(html("div", { class: `worksheet ${longest > Math.min(LONG_SENTENCE, root.clientWidth / 115) ? "long" : ""}` },
     data.stages.map((name) => stageSection(name, data))));
 }

@@ -71,6 +71,10 @@ class NetworkPlayer {
     this.drawing.setAttribute("width", layout.width);
     this.drawing.setAttribute("height", layout.height);
     this.caption.textContent = isBackward ? backwardCaption(data, t) : data.moments[this.transport.frame][2];
+    // A lecture's question would be answered by the caption's second sentence.
+    if (data.secret && this.transport.frame === data.opening) {
+      this.caption.textContent = this.caption.textContent.split(/(?<=%\.) /)[0];
+    }
     this.transport.slider.setAttribute("aria-valuetext", this.caption.textContent);
     this.markTime(isBackward ? at("predict", t) : this.transport.frame);
     this.select(this.selected);

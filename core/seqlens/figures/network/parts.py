@@ -46,7 +46,7 @@ def describe_parts(model: RecurrentModel) -> dict[str, Any]:
         "context": _part(
             "Context vector",
             "s_0 = h_N" if not shape.bidirectional else "s_0 = [h_N rightward; h_1 leftward]",
-            f"{width} numbers, for a sentence of any length",
+            f"{width} numbers",
         ),
         "score": _part(
             *_SCORES[shape.attention], f"query {width} and key {width} → 1", decoder.attention
