@@ -1,4 +1,4 @@
-"""python -m benchmarks.limits [NAME…]: the largest requests, each under a cap on memory and time."""
+"""python -m benchmarks.limits [NAME…]: the largest requests, under a cap on memory and time."""
 
 import subprocess
 import sys

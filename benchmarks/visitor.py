@@ -1,4 +1,4 @@
-"""A visitor without a browser, who speaks Streamlit's protocol, so that only the server is timed."""
+"""A visitor without a browser, on Streamlit's protocol, so that only the server is timed."""
 
 from urllib.parse import urlencode
 

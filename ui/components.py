@@ -10,6 +10,7 @@ import streamlit as st
 from seqlens.figures.assets import stylesheet, view_modules
 from seqlens.figures.tables import figure_csv
 from ui.messages import show_note
+from ui.state import ViewState, current
 
 _COMPONENT = """const [base, view] = await {modules};
 export default (component) => base.mountInStreamlit(component, view.render);
@@ -43,6 +44,12 @@ def show_matrix(data: Mapping[str, Any], key: str) -> None:
 
 def show_chart(figure: go.Figure, key: str, alt: str) -> None:
     """A Plotly chart with its downloads. `key` (letters, digits, "-") also names the files."""
+    if current(ViewState).present:  # Streamlit's theme has smaller labels
+        font = {"size": 12}
+        figure.update_layout(font=font, legend_font=font).update_annotations(font=font)
+        figure.update_xaxes(tickfont=font, title_font=font).update_yaxes(
+            tickfont=font, title_font=font
+        )
     with st.container(key=f"chart-{key}", gap=None):
         height: Any = figure.layout.height or "content"
         st.plotly_chart(figure, key=key, config=_PLOTLY_CONFIG, height=height, alt=alt)

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from benchmarks.driving import go_to, settle
 from tests.browser.acting import click, view_of
 
-# For each stop: the right prediction, and what its link must bring to the other page's first screen.
+# For each stop: the right prediction, and what its link must show on the first screen.
 STOPS = {
     "Encoder and decoder": ("Its own first word", ".network"),
     "Context vector": ("Just as many", ".details .whole"),

@@ -11,7 +11,8 @@ SMALL_TEXT = """() => {
   const small = (node) => {
     if (!(node instanceof Text)) return [...(node.shadowRoot ?? node).childNodes].flatMap(small);
     const around = node.parentElement;
-    const isSeen = /[^\\s\\u200b]/.test(node.data) && around?.checkVisibility({opacityProperty: true})
+    const isSeen = /[^\\s\\u200b]/.test(node.data)
+      && around?.checkVisibility({opacityProperty: true})
       && around.getBoundingClientRect().width > 2 && !around.closest('.katex-mathml');
     if (!isSeen) return [];
     const matrix = around.getScreenCTM?.();

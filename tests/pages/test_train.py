@@ -164,7 +164,7 @@ def test_an_ambiguous_upload_waits_for_its_columns():
     page = upload(("three.tsv", b"en\tfr\tde\nWater\tEau\tWasser\nFire\tFeu\tFeuer\n"))
     assert "Wasser" in text_of(page)
     assert button(page, "Start").disabled
-    correct(correct(page, "Source column", 3), "Target column", 1)
+    correct(correct(page, "Source column", "3"), "Target column", "1")
     assert trained_pairs(page) == "Wasser\tWater\nFeuer\tFire\n"
 
 

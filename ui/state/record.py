@@ -75,7 +75,7 @@ class ViewState(BaseModel):
         return value, () if is_valid or not given[-1] else (given[-1],)
 
     @classmethod
-    def _nearest(cls, name: str, given: object) -> tuple[Any, bool]:
+    def _nearest(cls, name: str, given: Any) -> tuple[Any, bool]:
         """`given` as the field's value; else the bound that it passed, or the default."""
         try:
             return getattr(cls(**{name: given}), name), True

@@ -23,7 +23,7 @@ _SCORING = {
 
 class Moment(NamedTuple):
     phase: str  # read, context, cell, score, weigh, sum or predict
-    index: int  # the step; in the encoder, the count of cells before it in one direction
+    place: int  # the step; in the encoder, the count of cells before it in one direction
     caption: str
 
 

@@ -7,8 +7,8 @@ export const CELL_HEIGHT = 32;
 const ROW = 50;
 const LABELS = 78;
 const CONTEXT = 76;
-const COLUMN = { least: 30, decoder: 62, most: 96 };
-const FEWEST_STEPS = 4;
+const COLUMN = { least: 23, decoder: 62, most: 96 };
+const FEWEST_STEPS = 3;
 
 function columnsOf({ source, steps }, room, root) {
   const widest = (labels) => Math.max(...labels.map((label) => textWidth(label, FONT, root)));

@@ -8,14 +8,14 @@ const CONTEXT_WIDTH = 44;
 const CORNERS = { rnn: 16, gru: 10, lstm: 4 }; // each kind of cell has a shape of its own
 
 export function cellWidth(column) {
-  return Math.max(22, Math.min(48, column - 16));
+  return Math.max(18, Math.min(48, column - 16));
 }
 
 function cell(data, x, y, width, [letter, index], numbers) {
   return [
     box(x, y, width, CELL_HEIGHT, CORNERS[data.cell]),
     width < 30 ? label(x, y - 6, String(index), { class: "index" }) : symbol(x, y - 7, letter, index),
-    strip(x, y + 8, width - 10, 8, numbers),
+    strip(x, y + 8, Math.max(12, width - 10), 8, numbers),
   ];
 }
 
