@@ -107,7 +107,8 @@ def go_to(page, title):
     group = next(name for name, pages in MENU.items() if title in pages.values())
     if group:
         page.get_by_test_id("stTopNavSection").get_by_text(group, exact=True).click(timeout=90_000)
-    page.get_by_role("link", name=title, exact=True).click(timeout=90_000)
+    link = page.get_by_test_id("stTopNavDropdownLink" if group else "stTopNavLink")
+    link.get_by_text(title, exact=True).filter(visible=True).click(timeout=90_000)
     page.get_by_role("heading", name=title, exact=True, level=1).wait_for(timeout=90_000)
     settle(page)
 

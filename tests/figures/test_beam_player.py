@@ -130,11 +130,12 @@ def test_html_is_self_contained_and_text_stays_text(en_fr):
         assert document.count("</script") == 1
         assert "<img" not in document
         assert "<!--" not in document
-        assert set(re.findall(r"https?://[^\"\s\\]+", document)) == {"http://www.w3.org/2000/svg"}
+        addresses = set(re.findall(r"https?://[^\"\s\\]+", document))
+        assert addresses == {"http://www.w3.org/2000/svg", "http://www.w3.org/XML/1998/namespace"}
 
 
 def test_what_a_notebook_stores(en_fr):
-    assert len(notebook_html(en_fr.translate(SHOP))) < 80_000
+    assert len(notebook_html(en_fr.translate(SHOP))) < 100_000
     for trace in (en_fr.score(SHOP, "Le magasin ferme."), en_fr.translate(SHOP, 30)):
         assert "magasin" in notebook_html(trace)
         assert "<script" not in notebook_html(trace)

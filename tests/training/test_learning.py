@@ -15,6 +15,7 @@ from seqlens.text.subwords import BOS, EOS, Vocabulary
 from seqlens.training.batches import EncodedPairs, Sentences
 from seqlens.training.learner import Learner
 from seqlens.training.loss import output_loss
+from seqlens.training.optimizers import Muon, orthogonalise
 from seqlens.training.preparation import prepare
 from seqlens.training.recipe import Recipe
 from seqlens.training.schedules import Position, TeacherForcing, learning_rate_factor
@@ -50,6 +51,34 @@ def test_each_model_learns_a_small_task(cell, attention):
 def test_a_deep_one_way_reversed_model_learns_without_teacher_forcing():
     architecture = {"layers": 2, "bidirectional": False, "reverse_source": True, "width": 32}
     assert exact_matches(architecture=architecture, teacher_forcing={"schedule": "never"}) >= 0.9
+
+
+def test_muon_learns_a_small_task():
+    assert (
+        exact_matches(architecture={"attention": "additive", "width": 32}, optimizer="muon") >= 0.9
+    )
+
+
+@pytest.mark.parametrize("shape", [(6, 20), (20, 6)])
+def test_orthogonalising_keeps_the_directions_and_evens_their_sizes(shape):
+    matrix = torch.randn(shape, generator=torch.Generator().manual_seed(0))
+    left, _, right = torch.linalg.svd(matrix, full_matrices=False)
+    sizes = left.T @ orthogonalise(matrix) @ right.T
+    torch.testing.assert_close(sizes, sizes.diag().diag(), atol=1e-4, rtol=0)
+    assert sizes.diag().tolist() == pytest.approx([1] * 6, abs=0.35)
+
+
+def test_muon_steps_as_torchs_own_does():
+    torch.manual_seed(0)
+    start, gradients = torch.randn(24, 8), torch.randn(5, 24, 8)
+    ours, theirs = (torch.nn.Parameter(start.clone()) for _ in range(2))
+    settings = {"lr": 0.1, "weight_decay": 0.2}
+    reference = torch.optim.Muon([theirs], adjust_lr_fn="match_rms_adamw", **settings)
+    for weight, optimizer in ((ours, Muon([ours], [ours], **settings)), (theirs, reference)):
+        for gradient in gradients:
+            weight.grad = gradient.clone()
+            optimizer.step()
+    torch.testing.assert_close(ours, theirs, atol=0.01, rtol=0)  # theirs rounds to bfloat16
 
 
 @pytest.mark.parametrize("smoothing", [0, 0.1])

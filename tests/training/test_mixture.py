@@ -162,7 +162,7 @@ def test_a_mixed_run_resumes_exactly_from_its_zip_alone(finished, pairs_file, tm
     more = "".join(f"The cat {'a ' * (n % 9)}{n}.\tle chat {'un ' * (n % 9)}\n" for n in range(200))
     (tmp_path / "more.tsv").write_text(more)
     (tmp_path / "recipe.toml").write_text(
-        'init_from = "mine"\naugment = { drop_stop = 0.5, lone_words = 0.1 }\n'
+        'init_from = "mine"\noptimizer = "muon"\naugment = { drop_stop = 0.5, lone_words = 0.1 }\n'
         '[[mix]]\ncorpus = "more.tsv"\nweight = 0.3\n'
     )
     run = (pairs_file, "--recipe", tmp_path / "recipe.toml", *ONE_RUN, "--updates", 24)

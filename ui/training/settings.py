@@ -7,7 +7,7 @@ import streamlit as st
 from seqlens.model.recurrent.architecture import ATTENTION_NAMES, AttentionKind, Cell
 from seqlens.runs.presets import Varied
 from seqlens.runs.wording import describe_budget
-from seqlens.training.recipe import Budget, Precision, Recipe
+from seqlens.training.recipe import Budget, Optimizer, Precision, Recipe
 from seqlens.training.schedules import Schedule, TeacherForcing
 from ui.messages import literal
 from ui.models import model_labels, whole_models
@@ -33,6 +33,7 @@ _COMPARED: dict[Varied, tuple[str, ...]] = {
     "schedule": get_args(Schedule),
     "attention": get_args(AttentionKind),
 }
+_OPTIMIZERS: dict[Optimizer, str] = {"adamw": "AdamW", "muon": "Muon"}
 _PRECISION = (
     "bfloat16 makes the matrix products in 16 bits. That is about twice as fast on a processor "
     "with instructions for it, and much slower on one without."
@@ -122,10 +123,14 @@ def learning_choices(preset: Recipe) -> dict[str, Any]:
     budget = {} if amount is None else {"budget": {unit: amount}}
     names = [name for name in _LEARNING if name != "vocabulary" or not preset.init_from]
     numbers = _numbers(names, dict(preset))
-    precision = st.selectbox(
+    left, right = st.columns(2)
+    optimizer = left.selectbox(
+        "Optimiser", list(_OPTIMIZERS), format_func=_OPTIMIZERS.__getitem__, **bound("tr_optimizer")
+    )
+    precision = right.selectbox(
         "Precision", get_args(Precision), help=_PRECISION, **bound("tr_precision")
     )
-    return budget | numbers | {"precision": precision}
+    return budget | numbers | {"optimizer": optimizer, "precision": precision}
 
 
 def _numbers(names: list[str], usual: dict[str, Any]) -> dict[str, Any]:

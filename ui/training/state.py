@@ -8,7 +8,7 @@ from seqlens.figures.training.curves import AXES, QUANTITIES
 from seqlens.model.recurrent.architecture import AttentionKind, Cell
 from seqlens.runs.library import MAX_NAME
 from seqlens.runs.presets import Preset, Varied
-from seqlens.training.recipe import DeviceName, Precision
+from seqlens.training.recipe import DeviceName, Optimizer, Precision
 from seqlens.training.schedules import Schedule
 from ui.state import also_named
 from ui.uploads import UploadState
@@ -42,6 +42,7 @@ class TrainState(UploadState):
     )
     tr_name: str = Field("", max_length=MAX_NAME)
     tr_device: DeviceName = "cpu"
+    tr_optimizer: Optimizer = "adamw"
     tr_precision: Precision = "float32"
     tr_compare: Varied | None = Field(None, title="comparison")
     tr_schedules: tuple[Schedule, ...] = ("always", "linear", "never")

@@ -33,6 +33,7 @@ from seqlens.settings import Settings
 from seqlens.training.recipe import (
     Budget,
     DeviceName,
+    Optimizer,
     Precision,
     Recipe,
     corpus_tables,
@@ -129,6 +130,9 @@ def train(
     ] = None,
     precision: Annotated[
         Precision | None, _learning("Of matrix products. bfloat16 is faster where it is built in.")
+    ] = None,
+    optimizer: Annotated[
+        Optimizer | None, _learning("Muon orthogonalises the steps of the inner matrices.")
     ] = None,
 ) -> None:
     """Train a model, or resume a run. `-m DIR` then loads the result."""

@@ -73,6 +73,7 @@ def _affordable(recipe: Recipe) -> Recipe:
         dropout=0.1 if recipe.dropout else 0.0,
         subword_dropout=recipe.subword_dropout,
         precision=recipe.precision,
+        optimizer=recipe.optimizer,
     )
 
 

@@ -28,6 +28,7 @@ from seqlens.study.measuring import measure
 from seqlens.study.plan import Trial
 from seqlens.study.speed import processor_name
 from seqlens.training import store
+from seqlens.training.recipe import LATER_SETTINGS
 from seqlens.training.schedules import Position
 from seqlens.training.trainer import Trainer
 
@@ -114,7 +115,7 @@ def read_run(name: str, folder: Path, model: RecurrentModel) -> Run:
     rows = [measurement.model_dump() for measurement in store.load_measurements(folder)]
     recipe = store.load_recipe(folder)
     # Left out while unused, so that a study of version 1 is still recognised as the same one.
-    unused = {"init_from", "mix", "augment"} - set(recipe.model_dump(exclude_defaults=True))
+    unused = LATER_SETTINGS - set(recipe.model_dump(exclude_defaults=True))
     return Run(
         setting=name,
         recipe=recipe.model_dump(mode="json", exclude=unused),

@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
@@ -16,6 +15,7 @@ from seqlens.model.recurrent.teacher_forcing import flip_coins
 from seqlens.text.subwords import PAD
 from seqlens.training.batches import Batch, EncodedPairs, Indices
 from seqlens.training.objective import Objective
+from seqlens.training.optimizers import make_optimizer
 from seqlens.training.recipe import Recipe
 from seqlens.training.schedules import Position, learning_rate_factor
 
@@ -51,7 +51,7 @@ class Learner:
         self.recipe, self.model, self.pairs, self.draw = recipe, model, pairs, draw
         self.counters = Counters()
         self.network = model.network.to(device)
-        self.optimizer = _optimizer(self.network, recipe)
+        self.optimizer = make_optimizer(self.network, recipe)
         self.objective: nn.Module = Objective(
             self.network, recipe.label_smoothing, getattr(torch, recipe.precision)
         )
@@ -163,12 +163,3 @@ class Learner:
 def _nan_unless_finite(loss: Tensor, gradient_norm: Tensor) -> Tensor:
     """The loss, or NaN if the gradient is not finite, so that one check catches both."""
     return torch.where(gradient_norm.isfinite(), loss, torch.nan)
-
-
-def _optimizer(network: nn.Module, recipe: Recipe) -> torch.optim.AdamW:
-    matrices = [p for p in network.parameters() if p.dim() > 1]
-    vectors = [p for p in network.parameters() if p.dim() == 1]
-    groups: list[dict[str, Any]] = [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}]
-    return torch.optim.AdamW(
-        groups, recipe.learning_rate, (0.9, 0.98), weight_decay=recipe.weight_decay, fused=True
-    )

@@ -16,13 +16,15 @@ from seqlens.settings import Settings
 from seqlens.storage import write_json
 from seqlens.training.schedules import TeacherForcing
 
-FORMAT_VERSION = 2  # adds to version 1 only settings that have defaults
+FORMAT_VERSION = 2  # adds to version 1 only these settings, which have defaults
+LATER_SETTINGS = {"init_from", "mix", "augment", "precision", "optimizer"}
 RECIPE = "recipe.json"
 MAX_MIXED = 8
 PARENT = "parent"  # the folder that holds the model that the run went on from
 
 DeviceName = Literal["auto", "cpu", "cuda", "mps"]
 Precision = Literal["float32", "bfloat16"]
+Optimizer = Literal["adamw", "muon"]
 
 _TASK_DEFAULTS: dict[str, dict[str, Any]] = {
     # At the usual rate it is learnt between two snapshots, which leaves nothing to watch.
@@ -85,6 +87,7 @@ class Recipe(Settings):
     mix: tuple[Mixed, ...] = Field(default=(), max_length=MAX_MIXED)
     augment: Augment = Augment()
     precision: Precision = "float32"  # of the matrix products; weights are always float32
+    optimizer: Optimizer = "adamw"
 
 
 def defaults_for(pair_count: int, task: str | None = None) -> dict[str, Any]:

@@ -49,6 +49,7 @@ export function mountInStreamlit({ data, parentElement, setTriggerValue }, rende
     view?.root.remove();
     view = { fingerprint, root: parentElement.appendChild(html("div", { class: "seqlens" })) };
     mounted.set(parentElement, view);
+    view.send = setTriggerValue; // a view may send while it is first drawn
     view.stop = render(view.root, data, (name, value) => view.send(name, value));
     restoreFocus(view.root);
   }
