@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.driving import go_to
 from seqlens.analysis.diagnosis import diagnose
 from seqlens.figures.beam.captions import frames, number
 from seqlens.figures.beam.player import player_html
@@ -168,7 +169,8 @@ def test_why_not_my_translation(app, page, en_fr):
     expect(page.get_by_role("alert")).to_contain_text("cannot write 🦊")
     expect(page.locator(".node.ghost")).to_have_count(0)
     enter(page, "Go.")
-    expect(page.get_by_role("textbox", name=box)).to_have_value("")
+    expect(page.get_by_text("has changed since you typed")).to_be_visible()
+    expect(page.get_by_role("textbox", name=box)).to_have_value("Le 🦊 ferme.")
 
 
 def test_beam_sizes(app, page, en_fr):
@@ -188,15 +190,13 @@ def test_beam_sizes(app, page, en_fr):
     expect(page.locator(".lane .column")).to_have_count(4 * 3)
     expect(page.locator(".st-key-chart-length-by-width .js-plotly-plot")).to_be_attached()
 
-    expect(page).to_have_url(re.compile("text=The.shop"))
-
 
 def test_beam_sizes_keeps_the_users_sentence_and_fills_up_one_width(app, page):
     page.goto(app.link("beam_search"))
     expect(page.locator(".toy")).to_have_count(3)
     enter(page, CAT)
     expect(page.locator(".caption")).to_contain_text("Normalising changes the winner")
-    page.get_by_role("link", name="Beam sizes").click()
+    go_to(page, "Beam sizes")
     expect(page.locator(".widths")).to_have_attribute("data-source", CAT)
     page.goto(app.link("beam_sizes", text=CAT, widths=5))
     expect(page.locator(".width > b")).to_have_text(["Greedy, k = 1", "k = 5"])

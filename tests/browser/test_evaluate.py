@@ -46,7 +46,7 @@ def test_an_upload_is_checked_scored_swept_and_exported(app, page):
     upload(page, "mine.en", f"{MARKUP}\nThe door is open.\n")
     upload(page, "mine.fr", "deux\nLa porte est ouverte.\nDe trop.\n")
     expect(page.get_by_role("alert")).to_contain_text(re.compile(r"en has 2 lines.*fr has 3"))
-    page.locator("[class*=st-key-remove] button").last.click()
+    page.locator("[class*=st-key-remove] button:visible").last.click()
     view_of(page)
     upload(page, "mine.fr", "deux\r\nLa porte était ouverte.\r\n", "utf-16")
     expect(page.locator(".sentence .source")).to_have_text([MARKUP, "The door is open."])

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import settle
+from benchmarks.driving import go_to, settle
 from tests.browser.test_translate import columns, enter, expect_translation
 
 
@@ -18,7 +18,7 @@ def test_changes_are_marked_and_the_switch_follows_to_another_page(app, page, en
     page.get_by_text("Read as typed").click()
     expect(columns(page)).to_have_text(["how", "are", "you", "</s>"])
     expect_translation(page, en_fr.translate("how are you", as_typed=True).text)
-    page.get_by_role("link", name="Beam search").click()
+    go_to(page, "Beam search")
     expect(page.get_by_role("heading", name="Beam search")).to_be_visible()
     settle(page)
     expect(page.locator(".seqlens-reading")).to_contain_text("Tidied, it would be")

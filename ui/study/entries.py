@@ -161,7 +161,7 @@ def _how_it_differs(name: str, run: Run, reads: str) -> str:
     bases = (*study.runs()[BASE], *study.runs("bottleneck").get(BASE, ()))
     base = next((base for base in bases if base.corpus == run.corpus), bases[0])
     changes = [
-        f"{setting_label(setting).lower()} {own} (not {usual})"
+        f"{setting_label(setting).lower()} {own}" + f" (not {usual})" * (usual is not None)
         for setting, (own, usual) in differences(run.recipe, base.recipe).items()
         if setting not in ("seed", "validations")
     ]

@@ -10,6 +10,7 @@ from pydantic import Field
 from seqlens.analysis.probes import Loss
 from seqlens.settings import Settings
 from seqlens.storage import read_stored, shipped_folder, write_json
+from seqlens.training.recipe import Recipe
 
 Part = Literal["main", "bottleneck"]
 
@@ -128,7 +129,8 @@ def mean_estimate(estimates: Sequence[Estimate]) -> Estimate:
 
 def differences(recipe: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str, tuple[Any, Any]]:
     """The settings that differ, each with its value in `recipe` and in `base`."""
-    own, usual = dict(_flattened(recipe)), dict(_flattened(base))
+    unstated = {name: Recipe.model_fields[name].default for name in ("precision", "optimizer")}
+    own, usual = (unstated | dict(_flattened(settings)) for settings in (recipe, base))
     names = [*usual, *(name for name in own if name not in usual and own[name])]
     return {n: (own.get(n), usual.get(n)) for n in names if own.get(n) != usual.get(n)}
 

@@ -7,19 +7,22 @@ export const CELL_HEIGHT = 32;
 const ROW = 50;
 const LABELS = 78;
 const CONTEXT = 76;
-const COLUMN = { least: 23, decoder: 62, most: 96 };
+const COLUMN = { least: 23, encoder: 44, decoder: 62, most: 96 };
 const FEWEST_STEPS = 3;
+
+const clamp = (least, value, most) => Math.max(least, Math.min(most, value));
 
 function columnsOf({ source, steps }, room, root) {
   const widest = (labels) => Math.max(...labels.map((label) => textWidth(label, FONT, root)));
   const labels = steps.flatMap((step) => [step.fed, step.wanted, step.candidates[0][0]]);
-  const even = Math.min(COLUMN.most, room / (source.length + steps.length));
-  const decoder = Math.max(even, Math.min(COLUMN.most, Math.max(COLUMN.decoder, widest(labels) + 16)));
+  // The encoder's columns depend on the source alone, so they stay put when the translation changes.
+  const crowded = clamp(COLUMN.least, (room - FEWEST_STEPS * COLUMN.most) / source.length, COLUMN.encoder);
+  const encoder = clamp(crowded, room / (2 * source.length + 3), COLUMN.most);
   // A long translation is seen through a window, so that every source token stays in sight.
-  const left = (count) => (room - count * decoder) / source.length;
-  let shown = steps.length;
-  while (shown > FEWEST_STEPS && left(shown) < 44) shown -= 1;
-  const encoder = Math.max(COLUMN.least, Math.min(COLUMN.most, left(shown)));
+  const rest = room - encoder * source.length;
+  const needed = clamp(COLUMN.decoder, widest(labels) + 12, COLUMN.most);
+  const shown = Math.min(steps.length, Math.max(FEWEST_STEPS, Math.floor(rest / needed)));
+  const decoder = clamp(COLUMN.decoder, rest / shown, COLUMN.most);
   const neighbours = source.slice(1).map((label, i) => (widest([label]) + widest([source[i]])) / 2);
   return { encoder, decoder, shown, slanted: Math.max(...neighbours) + 6 > encoder, longest: widest(source) };
 }
