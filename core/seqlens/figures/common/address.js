@@ -17,15 +17,26 @@ function withBrowserFields(address) {
 // Streamlit adds an entry to the history whenever the server writes the query, and drops the
 // browser's fields from it. Here they stay, and Back undoes one thing that the user did.
 function keepHistory() {
+  const change = (method, address) => History.prototype[method].call(history, {}, "", address);
   let hasActed = false;
+  let last = null; // the latest write of a query since the user acted
   for (const type of USER_EVENTS) {
-    window.addEventListener(type, () => (hasActed = true), true);
+    window.addEventListener(type, () => ([hasActed, last] = [true, null]), true);
   }
-  history.pushState = (state, title, address) => {
-    const isSamePage = new URL(address, location.href).pathname === location.pathname;
-    const method = hasActed || !isSamePage ? "pushState" : "replaceState";
+  window.addEventListener("popstate", () => (last = null));
+  history.pushState = (_state, _title, address) => {
+    const url = new URL(address, location.href);
+    if (url.pathname === location.pathname) {
+      last = { search: url.search, before: location.href, isNew: hasActed };
+      change(hasActed ? "pushState" : "replaceState", withBrowserFields(url));
+    } else {
+      // The next page's query can arrive before its path. It must not stay on this page's entry.
+      const early = last?.search === url.search ? last : null;
+      if (early && !early.isNew) change("replaceState", early.before);
+      change(early?.isNew ? "replaceState" : "pushState", url);
+      last = null;
+    }
     hasActed = false;
-    History.prototype[method].call(history, state, title, isSamePage ? withBrowserFields(address) : address);
   };
 }
 
