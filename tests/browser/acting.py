@@ -44,7 +44,11 @@ def same_view(page, view):
 def enter(page, text, label="Sentence"):
     name = re.compile(f"^{re.escape(label)}( \\(|$)")
     box = page.get_by_role("textbox", name=name).or_(page.get_by_role("spinbutton", name=name))
-    box.fill(text)
+    if page.context.browser.browser_type.name == "firefox":  # where `fill` goes unseen by React
+        box.press("ControlOrMeta+a")
+        page.keyboard.type(text)
+    else:
+        box.fill(text)
     is_area = box.evaluate("box => box.localName === 'textarea'")
     box.press("Control+Enter" if is_area else "Enter")
 

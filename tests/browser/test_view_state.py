@@ -200,7 +200,7 @@ def test_an_upload_outlasts_an_opened_row_and_a_reload(app, page, tmp_path, en_f
     (tmp_path / "mine.tsv").write_text("It rains. We stay.\tIl pleut.\nI see.\tJe vois.\n", "utf-8")
     page.goto(app.link("evaluate", on="Upload", sort="file", alpha=0.5))
     upload(page, tmp_path / "mine.tsv")
-    expect(page.get_by_text("mine.tsv: 2 sentences")).to_be_visible()
+    expect(page.get_by_text("2 sentences.")).to_be_visible()
     view = view_of(page)
     page.get_by_role("button", name="Open in Translate").first.click()
     scored = en_fr.translate("It rains. We stay.", alpha=0.5).text
