@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import torch
@@ -38,6 +39,12 @@ def main_module(monkeypatch):
 @pytest.fixture(scope="session")
 def en_fr():
     return seqlens.load("en-fr")
+
+
+@pytest.fixture(scope="session")
+def first_en_fr():
+    """The first release's weights, for tests that quote a search and must outlast retraining."""
+    return seqlens.load(Path(__file__).parent / "released" / "en-fr")
 
 
 @pytest.fixture

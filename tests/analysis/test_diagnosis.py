@@ -98,16 +98,18 @@ def test_spellings_are_all_the_outputs_that_read_the_same(text):
     assert {ids: logprob for logprob, ids in found} == pytest.approx(same, abs=1e-4)
 
 
-def test_the_winner(en_fr):
-    diagnosis = diagnose(en_fr, en_fr.translate(SHOP), " Le magasin  ferme a\u0300 midi. ")
+def test_the_winner(first_en_fr):
+    diagnosis = diagnose(
+        first_en_fr, first_en_fr.translate(SHOP), " Le magasin  ferme a\u0300 midi. "
+    )
     assert (diagnosis.verdict, diagnosis.outcome, diagnosis.tried) == ("winner", "won", ())
 
 
-def test_a_search_error_names_the_smallest_width_that_finds_it(en_fr):
+def test_a_search_error_names_the_smallest_width_that_finds_it(first_en_fr):
     wanted = "Le magasin ferme à midi."
-    diagnosis = diagnose(en_fr, en_fr.translate(SHOP, 2), wanted)
+    diagnosis = diagnose(first_en_fr, first_en_fr.translate(SHOP, 2), wanted)
     assert (diagnosis.verdict, diagnosis.outcome, diagnosis.step) == ("search error", "pruned", 2)
-    finds = (k for k in TRIED_WIDTHS if en_fr.translate(SHOP, k).text == wanted)
+    finds = (k for k in TRIED_WIDTHS if first_en_fr.translate(SHOP, k).text == wanted)
     assert diagnosis.found_by.settings.beam == next(finds) == diagnosis.tried[-1]
 
 
@@ -122,16 +124,19 @@ def test_a_narrower_beam_can_be_the_one_that_finds_it():
     pytest.fail("no toy model on which greedy beats a beam of 2")
 
 
-def test_a_loss_in_the_final_ranking(en_fr):
+def test_a_loss_in_the_final_ranking(first_en_fr):
     source, short = "The cat is sleeping under the table.", "Le chat dort sous la table."
-    diagnosis = diagnose(en_fr, en_fr.translate(source), short)
+    diagnosis = diagnose(first_en_fr, first_en_fr.translate(source), short)
     assert (diagnosis.verdict, diagnosis.outcome) == ("model error", "outranked")
-    assert diagnose(en_fr, en_fr.translate(source, length_norm="none"), short).verdict == "winner"
+    assert (
+        diagnose(first_en_fr, first_en_fr.translate(source, length_norm="none"), short).verdict
+        == "winner"
+    )
 
 
-def test_alive_at_the_step_limit(en_fr):
-    trace = en_fr.translate(SHOP, max_steps=7)
-    diagnosis = diagnose(en_fr, trace, "Le magasin ferme à midi.")
+def test_alive_at_the_step_limit(first_en_fr):
+    trace = first_en_fr.translate(SHOP, max_steps=7)
+    diagnosis = diagnose(first_en_fr, trace, "Le magasin ferme à midi.")
     assert (diagnosis.verdict, diagnosis.outcome, diagnosis.tried) == (
         "search error",
         "stopped",
@@ -158,11 +163,13 @@ def test_the_models_own_output_is_recognised_under_another_split():
         ("mot " * 300, "limit is 256"),
     ],
 )
-def test_what_cannot_be_diagnosed(en_fr, translation, message):
+def test_what_cannot_be_diagnosed(first_en_fr, translation, message):
     with pytest.raises(SeqlensError, match=message):
-        diagnose(en_fr, en_fr.translate(SHOP), translation)
+        diagnose(first_en_fr, first_en_fr.translate(SHOP), translation)
 
 
-def test_it_needs_a_recorded_search(en_fr):
+def test_it_needs_a_recorded_search(first_en_fr):
     with pytest.raises(SeqlensError, match="recorded"):
-        diagnose(en_fr, next(en_fr.translate_all([SHOP], SearchSettings())), "Le magasin.")
+        diagnose(
+            first_en_fr, next(first_en_fr.translate_all([SHOP], SearchSettings())), "Le magasin."
+        )

@@ -107,5 +107,6 @@ def test_whose_request_it_is(headers, peer, is_own):
     assert is_own_request(headers, peer) == is_own
 
 
-def test_an_ipv6_address_is_bracketed_for_the_browser():
-    assert "--browser.serverAddress=[::1]" in server_flags("::1", None)
+def test_an_ipv6_address_is_bracketed_for_the_browser_and_bare_for_the_host_check():
+    flags = {"--browser.serverAddress=[::1]", "--server.allowedHosts=::1"}
+    assert flags <= set(server_flags("::1", None))

@@ -63,14 +63,14 @@ def test_the_captions_of_the_toy_search_by_hand():
     assert (1, "shelve") not in told
 
 
-def test_the_last_captions(en_fr):
-    assert frames(en_fr.translate(CAT))[-1].caption.startswith(
+def test_the_last_captions(first_en_fr):
+    assert frames(first_en_fr.translate(CAT))[-1].caption.startswith(
         "Normalising changes the winner. “Le chat dort sous la table.” has the highest sum"
     )
-    *_, stop, final = frames(en_fr.translate(CAT, max_steps=2))
+    *_, stop, final = frames(first_en_fr.translate(CAT, max_steps=2))
     assert "step limit, T = 2" in stop.caption
     assert "“Le chat” (cut off)" in final.caption
-    assert "beginning was given" in frames(en_fr.translate(CAT, prefix="Un"))[0].caption
+    assert "beginning was given" in frames(first_en_fr.translate(CAT, prefix="Un"))[0].caption
 
 
 @pytest.mark.parametrize(
@@ -93,18 +93,18 @@ def test_the_last_captions(en_fr):
         (CAT, {}, "Le chat dort sous la table.", ["only in the final ranking", "Without normal"]),
     ],
 )
-def test_verdicts_in_words(en_fr, source, settings, expected, phrases):
-    trace = en_fr.translate(source, **settings)
-    diagnosis = diagnose(en_fr, trace, expected)
+def test_verdicts_in_words(first_en_fr, source, settings, expected, phrases):
+    trace = first_en_fr.translate(source, **settings)
+    diagnosis = diagnose(first_en_fr, trace, expected)
     assert [phrase for phrase in phrases if phrase not in explain(trace, diagnosis)] == []
     assert "▁" not in str(verdict_data(trace, diagnosis))
 
 
-def test_a_pruned_expected_translation_is_never_folded_away(en_fr):
-    trace = en_fr.translate(SHOP)
+def test_a_pruned_expected_translation_is_never_folded_away(first_en_fr):
+    trace = first_en_fr.translate(SHOP)
     loser = trace.steps[1].candidates[-1]
     typed = (trace.steps[0].candidates[loser.parent].token + loser.token).replace("▁", " ")
-    expected = diagnose(en_fr, trace, f"{typed} ferme à midi.").expected
+    expected = diagnose(first_en_fr, trace, f"{typed} ferme à midi.").expected
     assert expected.path[1] == 24
     assert 24 in player_data(trace, expected)["tree"]["columns"][1]["shown"]
 
@@ -124,8 +124,8 @@ def test_the_toy_tree_is_whole(very):
     assert sum(n["product"] for i, n in enumerate(nodes) if i not in parents) == pytest.approx(1)
 
 
-def test_html_is_self_contained_and_text_stays_text(en_fr):
-    trace = en_fr.translate("</script><img src=x> <!-- {name} $a$")
+def test_html_is_self_contained_and_text_stays_text(first_en_fr):
+    trace = first_en_fr.translate("</script><img src=x> <!-- {name} $a$")
     for document in (player_html(trace), trace._repr_html_()):
         assert document.count("</script") == 1
         assert "<img" not in document
@@ -134,9 +134,9 @@ def test_html_is_self_contained_and_text_stays_text(en_fr):
         assert addresses == {"http://www.w3.org/2000/svg", "http://www.w3.org/XML/1998/namespace"}
 
 
-def test_what_a_notebook_stores(en_fr):
-    assert len(notebook_html(en_fr.translate(SHOP))) < 100_000
-    for trace in (en_fr.score(SHOP, "Le magasin ferme."), en_fr.translate(SHOP, 30)):
+def test_what_a_notebook_stores(first_en_fr):
+    assert len(notebook_html(first_en_fr.translate(SHOP))) < 100_000
+    for trace in (first_en_fr.score(SHOP, "Le magasin ferme."), first_en_fr.translate(SHOP, 30)):
         assert "magasin" in notebook_html(trace)
         assert "<script" not in notebook_html(trace)
         with pytest.raises(SeqlensError, match=r"no recorded steps|too wide"):

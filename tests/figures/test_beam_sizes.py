@@ -37,8 +37,8 @@ def test_each_example_still_shows_what_its_label_says(model, label, sentence):
         assert one.best.score < five.best.score
 
 
-def test_differences_from_greedy(en_fr):
-    greedy, two, five = (en_fr.translate(SHOP, k).best for k in (1, 2, 5))
+def test_differences_from_greedy(first_en_fr):
+    greedy, two, five = (first_en_fr.translate(SHOP, k).best for k in (1, 2, 5))
     assert differences(greedy, greedy) == [("same", " Le magasin se ferme à midi.")]
     assert differences(two, greedy) == [("new", " La boutique"), ("same", " ferme à midi.")]
     assert differences(five, greedy)[1] == ("gone", " se")
@@ -54,8 +54,8 @@ def test_the_spans_spell_the_translation(seed, k):
     assert len(timeline_data([greedy, wider])["lanes"]) == 2
 
 
-def test_where_the_widths_part(en_fr):
-    greedy, five, ten = (en_fr.translate(SHOP, k) for k in (1, 5, 10))
+def test_where_the_widths_part(first_en_fr):
+    greedy, five, ten = (first_en_fr.translate(SHOP, k) for k in (1, 5, 10))
     assert parting_step([five, ten]) is None
     data = timeline_data([greedy, five, ten])
     assert data["caption"] == (
@@ -65,10 +65,10 @@ def test_where_the_widths_part(en_fr):
     assert data["lanes"][0]["tree"]["places"] == data["lanes"][2]["tree"]["places"]
 
 
-def test_the_curves_equal_separate_searches_with_and_without_normalisation(en_fr):
+def test_the_curves_equal_separate_searches_with_and_without_normalisation(first_en_fr):
     source, widths = "The cat is sleeping under the table.", (1, 5, 20)
-    traces = [en_fr.translate(source, k) for k in widths]
-    raw = [en_fr.translate(source, k, length_norm="none").best for k in widths]
+    traces = [first_en_fr.translate(source, k) for k in widths]
+    raw = [first_en_fr.translate(source, k, length_norm="none").best for k in widths]
     normalised, without = sweep_figure(traces, "length").data
     assert normalised.y == tuple(len(trace.best.ids) for trace in traces)
     assert without.y == tuple(len(best.ids) for best in raw) != normalised.y

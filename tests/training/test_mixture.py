@@ -106,6 +106,12 @@ def test_noise_touches_the_source_alone_at_its_rate():
     assert drawn == {(s, "Va !"): pytest.approx(n, rel=0.2) for s, n in expected.items()}
 
 
+def test_a_lone_word_is_translated_as_the_corpus_has_it_alone():
+    pairs = [("Goodbye!", "Au revoir !"), *((f"Goodbye, {n}.", f"Au revoir, {n}.") for n in PEOPLE)]
+    drawn = mixture(Part("", Splits(pairs, [], [])), lone_words=1).pairs(0)
+    assert {target for source, target in drawn if source == "Goodbye."} == {"Au revoir."}
+
+
 def test_augmentation_never_makes_a_held_out_sentence():
     held_out = [(f"Take {n}.", f"Prends {n}.") for n in range(2, 10)]
     pairs = Splits(500 * [("Take 12.", "Prends 12.")], [], held_out)

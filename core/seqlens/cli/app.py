@@ -62,7 +62,8 @@ def server_flags(host: str, port: int | None, allowed_hosts: Sequence[str] = ())
     own = "localhost" if host in _EVERYWHERE else _bracketed(host)
     # On a shared address, students reach it by any name unless some are given.
     is_limited = public or is_loopback(host)
-    known = [own, "127.0.0.1", "localhost", *map(_bracketed, _class_addresses(host)), *public]
+    known = [own, "127.0.0.1", "localhost", *_class_addresses(host), *public]
+    known = [name.strip("[]") for name in known]  # Streamlit compares bare IPv6 addresses
     return [
         f"--server.address={host}",
         *([f"--server.port={port}"] if port else []),

@@ -126,9 +126,15 @@ class Augmenter:
     @cached_property
     def _glossary(self) -> list[Pair]:
         """A word that the corpus has as a sentence is better translated there: "Au revoir"."""
-        alone = {key(source) for source, _ in self.pairs if len(source) < _LONG_WORD}
-        mined = (words for words in mine_glossary(self.pairs) if key(words[0]) not in alone)
-        return list(filter(self.can_spell, mined))
+        short = (_without_stops(pair) for pair in self.pairs if len(pair[0]) < _LONG_WORD)
+        alone = [pair for pair in dict.fromkeys(short) if pair[0].isalpha() and pair[1]]
+        known = {key(source) for source, _ in alone}
+        mined = (words for words in mine_glossary(self.pairs) if key(words[0]) not in known)
+        return list(filter(self.can_spell, [*alone, *mined]))
+
+
+def _without_stops(pair: Pair) -> Pair:
+    return _FINAL_STOP.sub("", pair[0]), _FINAL_STOP.sub("", pair[1])
 
 
 def _new_number(rng: Random) -> Pair:
