@@ -8,7 +8,7 @@ EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
     ("en", "fr"): {
         "Adjective swap": FIRST_SENTENCE,
         "One word, several": "My uncle grows potatoes.",
-        "Negation": "We will never forget that winter.",
+        "Negation": "I will never forget that winter.",
         "Long": "If you don't finish your homework before dinner, you won't be able to watch the "
         "movie with us tonight.",
         "A failure": "The old man the boats.",
@@ -30,10 +30,10 @@ EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
 # Widths 1, 2, 5 and 10 do not all agree on these, except where the label is about normalisation.
 BEAM_EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
     ("en", "fr"): {
-        "Three widths, three answers": "The shop closes at noon.",
-        "Greedy goes wrong": "He was given a watch.",
-        "Two is not enough": "They walked home in the rain.",
-        "Normalising decides": "The cat is sleeping under the table.",
+        "Greedy goes wrong": "The lesson starts in ten minutes.",
+        "Three widths, three answers": "She misses her old friends.",
+        "Width sets the tense": "The shop closes at noon.",
+        "Normalising decides": "They walked home in the rain.",
     },
     ("fr", "en"): {
         "Greedy goes wrong": "Les invités viennent de partir.",

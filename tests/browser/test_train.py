@@ -59,7 +59,7 @@ def test_one_click_brings_attention_into_focus(app, page, runs):
 
 
 def test_an_upload_is_corrected_trained_stopped_and_carried_away(app, page, runs, tmp_path):
-    rows = "English,Korean\n*a* <b>x</b>,물\nFire,불\nFire,불\nIt is my house.,우리 집이에요.\nAlone,\n"
+    rows = "English,Korean\n*a* <b>x</b>,물\nFire,불\nFire,불\nMy house.,우리 집이에요.\nAlone,\n"
     (tmp_path / "words.csv").write_bytes(rows.encode("cp949"))
     page.goto(app.link("train", tr_data="Your own", tr_width=16, tr_budget=10**7, tr_validations=1))
     settle(page)
