@@ -9,6 +9,7 @@ EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
         "Adjective swap": FIRST_SENTENCE,
         "One word, several": "My uncle grows potatoes.",
         "Negation": "I will never forget that winter.",
+        "Copying": "Please give Okonkwo 4312 tickets.",
         "Long": "If you don't finish your homework before dinner, you won't be able to watch the "
         "movie with us tonight.",
         "A failure": "The old man the boats.",
@@ -36,10 +37,9 @@ BEAM_EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
         "Normalising decides": "They walked home in the rain.",
     },
     ("fr", "en"): {
-        "Greedy goes wrong": "Les invités viennent de partir.",
-        "Three widths, three answers": "Il fait un temps magnifique.",
-        "Two is not enough": "Ce film ne vaut pas la peine.",
-        "Normalising decides": "Il ne reste plus de soupe.",
+        "Greedy goes wrong": "Il vaut mieux attendre demain.",
+        "Three widths, three answers": "Les invités viennent de partir.",
+        "Normalising decides": "Ils se sont perdus en forêt.",
     },
     ("en", "ko"): {
         "Greedy goes wrong": "My brother drinks milk.",

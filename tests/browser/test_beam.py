@@ -11,9 +11,11 @@ from seqlens.figures.beam.captions import frames, number
 from seqlens.figures.beam.player import player_html
 from seqlens.text.words import piece_label
 from tests.toys import toy_translator
+from ui.examples import BEAM_EXAMPLES
 
 SHOP = "The shop closes at noon."
-CAT = "The cat is sleeping under the table."
+RAIN = BEAM_EXAMPLES["en", "fr"]["Normalising decides"]
+LESSON = BEAM_EXAMPLES["en", "fr"]["Greedy goes wrong"]
 LONG = (
     "When the rain finally stopped, my brother and I walked to the old station and waited for "
     "the last train to Paris."
@@ -43,7 +45,7 @@ def enter(page, text, label="Sentence"):
 
 
 def test_every_frame_shows_the_numbers_of_the_trace(page, tmp_path, en_fr):
-    trace = en_fr.translate(CAT, 3)
+    trace = en_fr.translate(RAIN, 3)
     page.emulate_media(reduced_motion="reduce")
     open_file(page, tmp_path, player_html(trace))
     page.get_by_role("button", name="Forward").press("Home")
@@ -103,8 +105,8 @@ def test_hover_and_select_show_that_hypothesis(page, tmp_path, en_fr):
     expect(page.locator(".counter")).to_contain_text("Step 3 of")
 
 
-def test_a_wide_long_search_follows_its_front_and_unfolds(page, tmp_path, en_fr):
-    trace = en_fr.translate(LONG, 10)
+def test_a_wide_long_search_follows_its_front_and_unfolds(page, tmp_path, first_en_fr):
+    trace = first_en_fr.translate(LONG, 10)
     page.emulate_media(reduced_motion="reduce")
     open_file(page, tmp_path, player_html(trace))
     scrub(page, trace, 29, "cut")
@@ -154,9 +156,9 @@ def test_the_page_plays_and_a_new_sentence_leaves_no_old_frame(app, page, en_fr)
 
 
 def test_why_not_my_translation(app, page, en_fr):
-    mine, box = "Le magasin ferme à midi.", "Why not my translation?"
-    diagnosis = diagnose(en_fr, en_fr.translate(SHOP, 2), mine)
-    page.goto(app.link("beam_search", text=SHOP, beam=2, mine=mine))
+    mine, box = "La leçon commence dans dix minutes.", "Why not my translation?"
+    diagnosis = diagnose(en_fr, en_fr.translate(LESSON, 1), mine)
+    page.goto(app.link("beam_search", text=LESSON, beam=1, mine=mine))
     expect(page.locator(".verdict")).to_contain_text("A search error.")
     expect(page.locator(".verdict")).to_contain_text(f"{diagnosis.margin:.2f} below the cut-off")
     labels = [piece_label(token) for token in diagnosis.expected.tokens]
@@ -174,7 +176,7 @@ def test_why_not_my_translation(app, page, en_fr):
 
 
 def test_beam_sizes(app, page, en_fr):
-    traces = [en_fr.translate(SHOP, k) for k in (1, 2, 5, 10)]
+    traces = [en_fr.translate(LESSON, k) for k in (1, 2, 5, 10)]
     page.goto(app.link("beam_sizes"))
     expect(page.locator(".width")).to_have_count(4)
     for column, trace in zip(page.locator(".width").all(), traces, strict=True):
@@ -183,7 +185,7 @@ def test_beam_sizes(app, page, en_fr):
         assert column.locator("dd").all_inner_texts()[:4] == list(map(str, facts))
         expect(column.locator("td:first-child")).to_contain_text([h.text for h in trace.hypotheses])
         expect(column.locator(".heatmap")).to_be_in_viewport(ratio=0.99)
-    expect(page.locator(".written mark")).to_have_text(["La boutique"])
+    expect(page.locator(".written mark")).to_have_text(3 * ["La"])
 
     expect(page.locator(".timeline .caption")).to_contain_text("The winners part at step 1")
     page.get_by_role("slider", name="Position in the search").fill("2")
@@ -194,9 +196,9 @@ def test_beam_sizes(app, page, en_fr):
 def test_beam_sizes_keeps_the_users_sentence_and_fills_up_one_width(app, page):
     page.goto(app.link("beam_search"))
     expect(page.locator(".toy")).to_have_count(3)
-    enter(page, CAT)
+    enter(page, RAIN)
     expect(page.locator(".caption")).to_contain_text("Normalising changes the winner")
     go_to(page, "Beam sizes")
-    expect(page.locator(".widths")).to_have_attribute("data-source", CAT)
-    page.goto(app.link("beam_sizes", text=CAT, widths=5))
+    expect(page.locator(".widths")).to_have_attribute("data-source", RAIN)
+    page.goto(app.link("beam_sizes", text=RAIN, widths=5))
     expect(page.locator(".width > b")).to_have_text(["Greedy, k = 1", "k = 5"])

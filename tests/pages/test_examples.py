@@ -4,7 +4,7 @@ import pytest
 
 import seqlens
 from seqlens.figures.attention.alignment import attention_grid
-from ui.examples import EXAMPLES
+from ui.examples import BEAM_EXAMPLES, EXAMPLES
 
 
 @pytest.mark.parametrize(
@@ -12,6 +12,7 @@ from ui.examples import EXAMPLES
     [
         ("en-fr", "Adjective swap", "voiture rouge", "car red"),
         ("en-fr", "One word, several", "pommes de terre", "potatoes potatoes potatoes"),
+        ("en-fr", "Copying", "Okonkwo 4312", "Okonkwo 4312"),
         ("en-fr", "Negation", "jamais", "never"),
         ("fr-en", "Adjective swap", "red car", "rouge voiture"),
         ("fr-en", "Several words, one", "potatoes", "pommes"),
@@ -27,3 +28,26 @@ def test_an_example_attends_as_its_label_says(model, label, written, looked_at):
         for word, row in zip(grid.target, grid.weights, strict=True)
     }
     assert [strongest.get(word) for word in written.split()] == looked_at.split()
+
+
+@pytest.mark.parametrize("languages", BEAM_EXAMPLES)
+def test_the_search_matters_for_each_beam_example(languages):
+    model = seqlens.load("-".join(languages))
+    for label, sentence in BEAM_EXAMPLES[languages].items():
+        if label == "Normalising decides":
+            texts = {model.translate(sentence, length_norm=n).text for n in ("none", "length")}
+        else:
+            texts = {model.translate(sentence, k).text for k in (1, 2, 5, 10)}
+        assert len(texts) >= 2 + label.startswith("Three"), label
+
+
+@pytest.mark.parametrize(
+    ("typed", "wanted"),
+    [
+        ("hello", "Bonjour."),
+        ("WHERE IS THE STATION", "Où est la gare ?"),
+        ("Please give Okonkwo 4312 tickets", "Veuillez donner à Okonkwo 4312 billets."),
+    ],
+)
+def test_what_a_newcomer_types_first(en_fr, typed, wanted):
+    assert en_fr.translate(typed).text == wanted
