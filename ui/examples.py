@@ -9,7 +9,6 @@ EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
         "Adjective swap": FIRST_SENTENCE,
         "One word, several": "My uncle grows potatoes.",
         "Negation": "I will never forget that winter.",
-        "Copying": "Please give Okonkwo 4312 tickets.",
         "Long": "If you don't finish your homework before dinner, you won't be able to watch the "
         "movie with us tonight.",
         "A failure": "The old man the boats.",

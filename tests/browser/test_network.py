@@ -78,6 +78,13 @@ def test_a_long_sentence_keeps_every_source_token_in_sight(app, page):
     assert not page.locator(".network").evaluate("n => n.getAnimations({subtree: true}).length")
 
 
+def test_on_a_phone_the_drawing_scrolls_and_the_page_does_not(app, page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(app.link("network"))
+    view_of(page)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
 def test_the_animation_plays_offline(app, page, tmp_path):
     page.goto(app.link("network", forced="true"))
     view_of(page)

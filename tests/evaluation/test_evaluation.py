@@ -122,17 +122,19 @@ def test_progress_rises_to_one(en_fr):
     assert (shares[0], shares[-1]) == (0, 1)
 
 
-def test_each_point_of_the_sweep_equals_a_search_with_its_own_settings(en_fr):
+def test_each_point_of_the_sweep_equals_a_search_with_its_own_settings(first_en_fr):
     data = SAMPLES.thinned(4)
     references = [[example.references[0] for example in data.examples]]
-    curves = sweep.sweep([system(en_fr), system(en_fr, 1)], data)
+    curves = sweep.sweep([system(first_en_fr), system(first_en_fr, 1)], data)
     assert [curve.length_norm for curve in curves] == ["length", "none"]
     for curve, line in zip(curves, sweep_chart(curves).data, strict=True):
         assert line.x == sweep.WIDTHS
         for i in (0, 3, -1):
             point = curve.points[i]
             search = {"beam": point.beam, "length_norm": curve.length_norm}
-            best = [en_fr.translate(example.source, **search).best for example in data.examples]
+            best = [
+                first_en_fr.translate(example.source, **search).best for example in data.examples
+            ]
             expected = sacrebleu.corpus_bleu([found.text for found in best], references)
             assert (line.y[i], point.length_ratio) == pytest.approx(
                 (expected.score, expected.ratio)

@@ -12,7 +12,6 @@ from ui.examples import BEAM_EXAMPLES, EXAMPLES
     [
         ("en-fr", "Adjective swap", "voiture rouge", "car red"),
         ("en-fr", "One word, several", "pommes de terre", "potatoes potatoes potatoes"),
-        ("en-fr", "Copying", "Okonkwo 4312", "Okonkwo 4312"),
         ("en-fr", "Negation", "jamais", "never"),
         ("fr-en", "Adjective swap", "red car", "rouge voiture"),
         ("fr-en", "Several words, one", "potatoes", "pommes"),

@@ -88,7 +88,9 @@ def sweep_chart(curves: Sequence[Curve], quantity: Quantity = "bleu") -> go.Figu
     if quantity == "length_ratio":
         figure.add_hline(1, line={"color": GREY, "dash": "dot", "width": 1})
     if quantity == "seconds":  # against a log axis, a steady cost would look explosive
-        figure.update_yaxes(_LOG_AXIS, title="Seconds, log scale", dtick="D2")
+        ticks = [digit * 10.0**power for power in range(-3, 5) for digit in (1, 2, 5)]
+        labels = [f"{tick:g}" for tick in ticks]  # Plotly's own are smaller at 2 and 5
+        figure.update_yaxes(_LOG_AXIS, title="Seconds, log scale", tickvals=ticks, ticktext=labels)
     return figure
 
 

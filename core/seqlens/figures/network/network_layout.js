@@ -28,7 +28,7 @@ function columnsOf({ source, steps }, room, root) {
 }
 
 export function layoutOf(data, root) {
-  const room = (root.clientWidth || 1280) - LABELS - CONTEXT - 26;
+  const room = (root.clientWidth || 1280) - LABELS - CONTEXT - 34;
   const columns = columnsOf(data, room, root);
   const directions = data.encoder[0].length;
   const top = 212; // the middle of the highest row of cells
