@@ -46,4 +46,5 @@ def test_every_page_opens(installed, page, home, tmp_path):
         for title in reversed(PAGES.values()):
             go_to(page, title)
             assert not page.locator('[data-testid="stException"], .seqlens-message.error').count()
+        go_to(page, "Translate")
         expect(page.locator(".st-key-chart-attention .matrix")).to_be_visible()

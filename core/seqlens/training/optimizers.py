@@ -44,7 +44,7 @@ class Muon(torch.optim.AdamW):
                 size = _ADAM_SIZE * max(weight.shape) ** 0.5
                 weight.mul_(1 - rate * decay).sub_(direction, alpha=rate * size)
                 weight.grad = None  # AdamW passes over it
-        super().step(closure)  # type: ignore[no-untyped-call]
+        super().step(closure)
 
     def _nesterov_momentum(self, weight: Tensor, gradient: Tensor) -> Tensor:
         state = self.state[weight]

@@ -4,9 +4,9 @@ from statistics import fmean
 from typing import Any
 
 from seqlens.analysis.anatomy import Vector
+from seqlens.analysis.network_parts import describe_parts
 from seqlens.analysis.unrolling import CellStep, DecoderStep, Unrolled
 from seqlens.figures.network.moments import moments, telling_step
-from seqlens.figures.network.parts import describe_parts
 from seqlens.figures.standalone import standalone_html
 from seqlens.figures.tables import for_view
 from seqlens.model.recurrent.architecture import CELL_NAMES
