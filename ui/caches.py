@@ -28,6 +28,8 @@ def size_of(value: object) -> int:
             return _RECORD * len(value.candidates) + _NUMBER * sum(map(len, rows))
         case dict():
             return size_of(list(value.values()))
+        case [float() | int(), *_, float() | int()]:  # a vector
+            return _RECORD + _NUMBER * len(value)
         case tuple() | list():
             return _RECORD + sum(map(size_of, value))
         case _ if is_dataclass(value):
