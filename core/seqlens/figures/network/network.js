@@ -93,6 +93,7 @@ class NetworkPlayer {
     const [active, view] = [this.drawing.querySelector(".now[data-id]"), this.stage];
     if (!active || view.scrollWidth <= view.clientWidth) return;
     const { x, width } = active.querySelector(".box").getBBox();
+    if (x >= view.scrollLeft && x + width <= view.scrollLeft + view.clientWidth) return;
     view.scrollTo({
       left: x + width / 2 - view.clientWidth / 2,
       behavior: prefersReducedMotion() ? "instant" : "smooth",
