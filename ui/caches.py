@@ -1,9 +1,9 @@
 """One cache for the results of all sessions, bounded by the memory that they take."""
 
+import inspect
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import is_dataclass
-from functools import partial
 from typing import Any, TypeVar, cast
 
 from cachetools import LRUCache, cached
@@ -43,4 +43,12 @@ _lock = threading.Lock()
 
 def shared_cache(function: F) -> F:
     """Like `functools.cache`, within `MAX_BYTES` for all such functions together."""
-    return cast(F, cached(_results, partial(hashkey, function), _lock)(function))
+    signature = inspect.signature(function)
+
+    def key(*args: Any, **kwargs: Any) -> Hashable:
+        """The same whether a default is left out or spelt out."""
+        call = signature.bind(*args, **kwargs)
+        call.apply_defaults()
+        return hashkey(function, *call.args, **call.kwargs)
+
+    return cast(F, cached(_results, key, _lock)(function))

@@ -24,17 +24,11 @@ def get_translator(name: str) -> Translator:
     raise SeqlensError(f"No model is named {name}.")
 
 
+@shared_cache
 def get_trace(
     translator: Translator, text: str, settings: SearchSettings, steering: Steering | None = None
 ) -> Trace:
     """The hypotheses with their attention, but not the search's steps."""
-    return _trace(translator, text, settings, steering)  # one key, with or without `steering`
-
-
-@shared_cache
-def _trace(
-    translator: Translator, text: str, settings: SearchSettings, steering: Steering | None
-) -> Trace:
     return translator.search(text, settings, steering, steps=False)
 
 

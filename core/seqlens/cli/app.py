@@ -59,17 +59,16 @@ def app(
 def server_flags(host: str, port: int | None, allowed_hosts: Sequence[str] = ()) -> list[str]:
     """What differs from .streamlit/config.toml beside app.py."""
     public = [_host_name(name) for name in allowed_hosts]
-    own = "localhost" if host in _EVERYWHERE else _bracketed(host)
+    own = "localhost" if host in _EVERYWHERE else host
     # On a shared address, students reach it by any name unless some are given.
     is_limited = public or is_loopback(host)
     known = [own, "127.0.0.1", "localhost", *_class_addresses(host), *public]
-    known = [name.strip("[]") for name in known]  # Streamlit compares bare IPv6 addresses
     return [
         f"--server.address={host}",
         *([f"--server.port={port}"] if port else []),
-        f"--browser.serverAddress={own}",
+        f"--browser.serverAddress={_bracketed(own)}",
         *(f"--server.allowedHosts={name}" for name in dict.fromkeys(known if is_limited else "*")),
-        *(f"--server.corsAllowedOrigins=https://{name}" for name in public),
+        *(f"--server.corsAllowedOrigins=https://{_bracketed(name)}" for name in public),
     ]
 
 
@@ -78,7 +77,7 @@ def _host_name(given: str) -> str:
     with suppress(ValueError):
         name = urlsplit(given if "//" in given else f"//{given}").hostname
         if name and re.fullmatch(r"(\*\.)?[\w.:-]+", name):
-            return _bracketed(name)
+            return name
     raise SeqlensError(f"{given!r} is no host name. Give one such as nlp.example.edu.")
 
 

@@ -17,10 +17,14 @@ def make_optimizer(network: nn.Module, recipe: Recipe) -> torch.optim.AdamW:
     matrices = [p for p in network.parameters() if p.dim() > 1]
     vectors = [p for p in network.parameters() if p.dim() == 1]
     groups: list[dict[str, Any]] = [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}]
-    settings = {"lr": recipe.learning_rate, "betas": (0.9, 0.98), "fused": True}
-    settings["weight_decay"] = recipe.weight_decay
+    settings: dict[str, Any] = {
+        "lr": recipe.learning_rate,
+        "betas": (0.9, 0.98),
+        "weight_decay": recipe.weight_decay,
+        "fused": True,
+    }
     if recipe.optimizer == "adamw":
-        return torch.optim.AdamW(groups, **settings)  # type: ignore[arg-type]
+        return torch.optim.AdamW(groups, **settings)
     tables = {m.weight for m in network.modules() if isinstance(m, nn.Embedding)}
     return Muon([p for p in matrices if p not in tables and min(p.shape) > 1], groups, **settings)
 
