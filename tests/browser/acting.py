@@ -6,6 +6,8 @@ import re
 import time
 from difflib import ndiff
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
+
 from benchmarks.driving import settle
 
 # All text and every control's value, also inside views, less what depends on the clock.
@@ -64,8 +66,18 @@ def choose(page, name):
 
 
 def pick(page, label, option):
-    page.get_by_role("combobox", name=re.compile(f"{label}$")).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    """A list closes when the page scrolls or redraws under it, so it may need opening again."""
+    box = page.get_by_role("combobox", name=re.compile(f"{label}$"))
+    for patience in (3_000, 10_000, None):
+        if not page.get_by_role("option").count():
+            box.click()
+        try:
+            page.get_by_role("option", name=option, exact=True).click(timeout=patience)
+            break
+        except PlaywrightTimeout:
+            if patience is None:
+                raise
+            page.keyboard.press("Escape")
     if page.get_by_role("option").count():
         page.keyboard.press("Escape")
 
@@ -79,6 +91,7 @@ def within(page, name, act):
     """Open a popover or an expander, act, and close it."""
     opener = page.get_by_role("button", name=name).or_(page.locator("summary", has_text=name)).first
     opener.click()
+    view_of(page)  # it slides open
     act()
     view_of(page)
     if opener.get_attribute("aria-expanded") != "false":

@@ -32,6 +32,7 @@ class Augment(Settings):
     lower_case: float = Field(default=0.0, ge=0, le=1)  # the source
     lone_words: float = Field(default=0.0, ge=0, le=1)  # one-word pairs added, for each pair
     lone_names: float = Field(default=0.0, ge=0, le=1)
+    lone_numbers: float = Field(default=0.0, ge=0, le=1)
 
     @property
     def needs_names(self) -> bool:
@@ -66,7 +67,7 @@ class Augmenter:
         return source.lower() if rng.random() < self.rates.lower_case else source, target
 
     def lone_pairs(self, count: int, rng: Random) -> list[Pair]:
-        """Words and names as whole sentences, for an epoch of `count` pairs.
+        """Words, names and numbers as whole sentences, for an epoch of `count` pairs.
 
         A model that has only seen sentences pads a single word out to one.
         """
@@ -74,6 +75,7 @@ class Augmenter:
         drawn = rng.choices(self._glossary, k=words) if words and self._glossary else []
         if names and self._names:
             drawn += [self._new_name(self._names, rng) for _ in range(names)]
+        drawn += [_new_number(rng) for _ in range(round(count * self.rates.lone_numbers))]
         return [(_as_sentence(source), _as_sentence(target)) for source, target in drawn]
 
     def _name_slots(self, pair: Pair) -> list[Slot]:
