@@ -9,6 +9,7 @@ from ui.controls import first_sentence, sentence_bar
 from ui.examples import beam_examples
 from ui.models import get_search
 from ui.navigation import begin_page
+from ui.paper import offer_trace_figure
 from ui.presenting import controls
 from ui.reading import show_notes, show_reading
 
@@ -37,6 +38,7 @@ with notes:
 player.show_player(trace, diagnosed, main=True)
 with bar:
     player.download_player(trace, diagnosed)
+    offer_trace_figure("tree", translator, trace, settings)
 player.show_legend(translator)
 
 st.header("Why not try every translation?", anchor=False)

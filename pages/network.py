@@ -1,10 +1,12 @@
-"""The recurrent network itself, unrolled over the user's sentence."""
+"""The network itself, unrolled over the user's sentence."""
 
 from functools import partial
 
 import streamlit as st
 
+from seqlens.analysis.heads import has_heads
 from seqlens.figures.network.drawing import network_html
+from seqlens.model.config import is_outside
 from ui.controls import (
     example_buttons,
     first_sentence,
@@ -15,6 +17,7 @@ from ui.controls import (
 from ui.examples import examples_for, opening_sentence
 from ui.models import get_trace, get_translator, model_labels
 from ui.navigation import begin_page
+from ui.network.families import family_switch, show_families
 from ui.network.state import FIRST_NETWORK, NetworkState
 from ui.network.switches import choice_switch, wiring_switches
 from ui.network.views import GREEDY, drawing_of, get_unrolled, show_network
@@ -30,11 +33,12 @@ begin_page(
     "flip a switch to rewire it, and click any part to look inside.",
     NetworkState,
 )
-labels = model_labels()
+labels = model_labels(current(NetworkState).net, current(NetworkState).model)
 offered("net", labels, "model")
 state = current(NetworkState)
 # The switches' models read English. Text for a model of another language opens with that model.
-usual = FIRST_NETWORK if training_data(state.model).languages[0] == "en" else state.model
+reads_english = training_data(state.model).languages[0] == "en"
+usual = FIRST_NETWORK if reads_english and not is_outside(state.model) else state.model
 data = training_data(state.net or usual)
 with controls("sentence"):
     left, middle, right = st.columns([4, 4, 3], vertical_alignment="center")
@@ -59,10 +63,19 @@ with st.container():
             reference_box(translator.read(sentence), name, "reference") if state.forced else ""
         )
 
+feeding = {False: "running free", True: "teacher forcing"}
+is_transformer = has_heads(translator.model)
+switches = [
+    family_switch(translator, is_transformer=is_transformer),
+    *([] if is_transformer else wiring_switches(translator)),
+    choice_switch("Fed by", "forced", feeding, state.forced),
+]
+if is_transformer:
+    show_families(translator, sentence, reference, switches)
+    st.stop()
+
 net = get_unrolled(translator, sentence, reference)
 drawing = drawing_of(translator, net, has_reference=state.forced)
-feeding = {False: "running free", True: "teacher forcing"}
-switches = [*wiring_switches(translator), choice_switch("Fed by", "forced", feeding, state.forced)]
 show_network(drawing | {"switches": switches})
 with controls("download"):
     st.download_button(

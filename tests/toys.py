@@ -3,9 +3,8 @@
 import torch
 
 from seqlens.model.config import TrainingData
-from seqlens.model.recurrent.architecture import Architecture
-from seqlens.model.recurrent.model import RecurrentModel
-from seqlens.model.recurrent.network import Seq2Seq
+from seqlens.model.shapes import read_shape
+from seqlens.model.trained import assemble, new_network
 from seqlens.search.translator import Translator
 from seqlens.text.subwords import Vocabulary
 
@@ -15,7 +14,7 @@ ATTENTIONS = ("none", "dot", "general", "additive")
 
 def toy_network(seed=0, source_size=9, target_size=7, **architecture):
     torch.manual_seed(seed)
-    network = Seq2Seq(Architecture(**{"width": 8, **architecture}), source_size, target_size)
+    network = new_network(read_shape({"width": 8, **architecture}), source_size, target_size)
     for parameter in network.parameters():  # so that no bias or gain is an invisible 0 or 1
         parameter.data += 0.3 * torch.randn_like(parameter)
     return network.eval().requires_grad_(False)
@@ -25,4 +24,4 @@ def toy_translator(seed=0, **architecture):
     """It reads a to d, and can write ▁, x, y and </s>."""
     source, target = Vocabulary.learn(["a b c d"], 1), Vocabulary.learn(["x y"], 1)
     network = toy_network(seed, len(source), len(target), **architecture)
-    return Translator(RecurrentModel(network, source, target, TrainingData()), "toy")
+    return Translator(assemble(network, source, target, TrainingData()), "toy")

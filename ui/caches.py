@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 from cachetools import LRUCache, cached
 from cachetools.keys import hashkey
+from numpy import ndarray
 
 from seqlens.search.trace import Hypothesis, Step
 
@@ -26,6 +27,8 @@ def size_of(value: object) -> int:
         case Step():
             rows = (value.attention or {}).values()
             return _RECORD * len(value.candidates) + _NUMBER * sum(map(len, rows))
+        case ndarray():
+            return _RECORD + value.nbytes
         case dict():
             return size_of(list(value.values()))
         case [float() | int(), *_, float() | int()]:  # a vector

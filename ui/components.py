@@ -37,9 +37,9 @@ def show_view(
     view(data=data, key=key, **callbacks)
 
 
-def show_matrix(data: Mapping[str, Any], key: str) -> None:
+def show_matrix(data: Mapping[str, Any], key: str, **handlers: Callable[[Any], None]) -> None:
     """A heatmap with its downloads. `key` also names the files."""
-    show_view("heatmap", {**data, "name": key}, f"chart-{key}")
+    show_view("heatmap", {**data, "name": key}, f"chart-{key}", **handlers)
 
 
 def show_chart(figure: go.Figure, key: str, alt: str) -> None:

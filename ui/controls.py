@@ -16,6 +16,7 @@ from seqlens.text.sentences import split_sentences
 from ui.examples import all_examples, examples_for, opening_sentence, source_kind
 from ui.messages import literal, show_note
 from ui.models import get_translator, model_labels
+from ui.outside_models import add_model_button
 from ui.presenting import controls, show_while_folded
 from ui.state import bound, current, edit, offered
 from ui.state.common import (
@@ -40,8 +41,9 @@ def sentence_bar(
     """The text box, the model picker and the examples. Gives the model and the sentences typed."""
     with controls("sentence", gap="xsmall"):
         left, right = st.columns([3, 1], vertical_alignment="bottom")
-        with right:
+        with right, st.container(horizontal=True, wrap=False, gap="xsmall"):
             name = model_picker()
+            add_model_button()
         data = training_data(name)
         with left:
             text = sentence_box(opening(data))
@@ -58,7 +60,7 @@ def training_data(name: str) -> TrainingData:
 
 
 def model_picker() -> str:
-    labels = model_labels()
+    labels = model_labels(current(ModelState).model)
     offered("model", labels, "model")
     name: str = st.selectbox(
         "Model",
@@ -168,6 +170,6 @@ def _caveat(data: TrainingData) -> str:
     if not all(data.languages):
         return ""
     direction = " to ".join(data.language_names)
-    if data.corpus in TASKS or data.pairs >= _FEW_PAIRS:
+    if data.corpus in TASKS or not 0 < data.pairs < _FEW_PAIRS:
         return direction
     return f"{direction}, from just {data.pairs:,} pairs: only short everyday sentences work"

@@ -1,12 +1,18 @@
 """Loaded models and their traces, shared between all sessions."""
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from seqlens.analysis.anatomy import Anatomy, dissect
+from seqlens.analysis.heads import Replay, replay
 from seqlens.errors import DamagedError, SeqlensError
 from seqlens.figures.study.names import ARCHITECTURE_LABELS
 from seqlens.model.checkpoint import CONFIG, VOCABULARIES, WEIGHTS, read_training_data
-from seqlens.model.loaders import load_model
+from seqlens.model.config import is_outside
+from seqlens.model.loaders import load_model, open_pretrained
+from seqlens.model.pretrained import shelf
 from seqlens.model.registry import Listing, list_models
 from seqlens.runs.core_sharing import leave_cores_to_runs
 from seqlens.search.settings import SearchSettings, Steering
@@ -21,6 +27,8 @@ def get_translator(name: str) -> Translator:
     for listing in list_models():
         if listing.name == name:
             return _load(name, listing.folder, _version(listing.folder))
+    if _is_reprefixed(name):
+        return _load_reprefixed(name)
     raise SeqlensError(f"No model is named {name}.")
 
 
@@ -38,13 +46,53 @@ def get_search(translator: Translator, text: str, settings: SearchSettings) -> T
     return translator.search(text, settings)
 
 
-def model_labels() -> dict[str, str]:
-    """What a picker shows for each model."""
-    return {listing.name: _label(listing) for listing in list_models()}
+def get_replay(translator: Translator, trace: Trace) -> Replay:
+    """Every head of a Transformer on the trace's best hypothesis."""
+    return _replay(translator, best_alone(trace))
+
+
+def get_anatomy(translator: Translator, trace: Trace) -> Anatomy:
+    """Every step of a recurrent model on it."""
+    return _anatomy(translator, best_alone(trace))
+
+
+def best_alone(trace: Trace) -> Trace:
+    """A trace as a cache's key, which the rest of the search would only weigh down."""
+    return replace(trace, hypotheses=(trace.best,), outranked=(), steps=())
+
+
+def model_labels(*wanted: str | None) -> dict[str, str]:
+    """What a picker shows for each model. A `wanted` one may be listed with another prefix."""
+    labels = {listing.name: _label(listing) for listing in list_models()}
+    return labels | {n: n for n in wanted if n and n not in labels and _is_reprefixed(n)}
 
 
 def whole_models() -> list[str]:
-    return [listing.name for listing in list_models() if _is_whole(listing)]
+    """Those that a run can go on from."""
+    return [m.name for m in list_models() if m.kind != "outside" and _is_whole(m)]
+
+
+@shared_cache
+def _replay(translator: Translator, trace: Trace) -> Replay:
+    return replay(translator.model, trace)
+
+
+@shared_cache
+def _anatomy(translator: Translator, trace: Trace) -> Anatomy:
+    return dissect(translator.model, trace)
+
+
+def _is_reprefixed(name: str) -> bool:
+    """Whether it is an added model in all but its task prefix, which anyone may change."""
+    with suppress(SeqlensError):
+        plain = (shelf.with_prefix(added, None) for added in shelf.added())
+        return is_outside(name) and shelf.with_prefix(name, None) in plain
+    return False
+
+
+@lru_cache(maxsize=8)
+def _load_reprefixed(name: str) -> Translator:
+    return Translator(open_pretrained(name), name)
 
 
 @lru_cache(maxsize=24)
@@ -72,4 +120,4 @@ def _is_whole(listing: Listing) -> bool:
         read_training_data(listing.folder)
     except DamagedError:
         return False
-    return len(sizes) == 4 and all(sizes)
+    return listing.kind == "outside" or (len(sizes) == 4 and all(sizes))

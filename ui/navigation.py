@@ -26,6 +26,7 @@ MENU = {
     "": {"learn": "Learn"},
     "Look inside": {
         "translate": "Translate",
+        "compare": "Compare",
         "network": "Network",
         "architectures": "Architectures",
     },

@@ -48,21 +48,30 @@ _lock = threading.Lock()
 
 def upload_box(label: str, also: Callable[[], dict[str, Any]] = dict) -> list[Upload]:
     """One file of pairs, or a source file and a target file. `also` changes with an upload."""
-    key = f"inlet-{st.session_state.setdefault(_INLETS, 0)}"
-    uploads = _find(current(UploadState).files)
-    if len(uploads) < 2:
+    is_second = bool(current(UploadState).files)
+    label = "The translations, if they are in a file of their own" if is_second else label
+    return files_box(label, "files", 2, also)
+
+
+def files_box(
+    label: str, field: str, most: int, also: Callable[[], dict[str, Any]] = dict
+) -> list[Upload]:
+    """Up to `most` files, whose ids are a `field` of the page's record."""
+    key = f"inlet-{field}-{st.session_state.setdefault(_INLETS, 0)}"
+    uploads = held_files(field)
+    if len(uploads) < most:
         st.file_uploader(
-            "The translations, if they are in a file of their own" if uploads else label,
+            label,
             accept_multiple_files=True,
             key=key,
-            on_change=lambda: _take(key, also()),
+            on_change=lambda: _take(key, field, most, also()),
         )
     for upload in uploads:
         st.button(
             literal(upload.name),
             key=f"remove-{upload.id}",
             on_click=edit,
-            kwargs={"files": tuple(other.id for other in uploads if other is not upload)},
+            kwargs={field: tuple(other.id for other in uploads if other is not upload)},
             icon=":material/close:",
             icon_position="right",
             help="Remove this file",
@@ -71,25 +80,27 @@ def upload_box(label: str, also: Callable[[], dict[str, Any]] = dict) -> list[Up
     return uploads
 
 
-def _take(key: str, changes: dict[str, Any]) -> None:
+def _take(key: str, field: str, most: int, changes: dict[str, Any]) -> None:
     st.session_state[_INLETS] += 1  # a new key empties the box
     files = [Upload(f.file_id, f.name, f.getvalue()) for f in st.session_state.get(key) or ()]
     st.session_state.setdefault(_HELD, {}).update((upload.id, upload) for upload in files)
-    ids = (*current(UploadState).files, *(upload.id for upload in files))
-    edit(files=ids[:2], **changes)
-    if len(ids) > 2:
-        substitute("Two files at most are read, a source and a target. The others were left out.")
+    ids = (*getattr(current(ViewState), field), *(upload.id for upload in files))
+    edit(**{field: ids[:most]}, **changes)
+    if len(ids) > most:
+        limit = "Two files at most are read, a source and a target"
+        limit = limit if field == "files" else f"The limit is {most} file{'s' * (most > 1)}"
+        substitute(f"{limit}. The others were left out.")
 
 
-def _find(ids: Sequence[str]) -> list[Upload]:
+def held_files(field: str) -> list[Upload]:
     """A session holds its own files. The shared cache carries them over a reload."""
+    ids: Sequence[str] = getattr(current(ViewState), field)
     held: dict[str, Upload] = st.session_state.setdefault(_HELD, {})
     with _lock:
         held |= {i: _recent[i] for i in ids if i in _recent}
         _recent.update((i, held[i]) for i in ids if i in held)
     if not held.keys() >= set(ids):
-        substitute(
-            "The files of this link are no longer on the server. Upload them again.", files=()
-        )
+        note = "The files of this link are no longer on the server. Upload them again."
+        substitute(note, **{field: ()})
         return []
     return [held[i] for i in ids]

@@ -31,6 +31,7 @@ SETTING_LABELS = {
     "slope": "Slope c",
     "floor": "Floor",
     "base": "Base k",
+    "feed_forward": "Feed-forward width",
     "init_from": "Start from",
     "bidirectional": "Both directions",
     "reverse_source": "Reversed source",

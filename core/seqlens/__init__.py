@@ -10,11 +10,23 @@ from seqlens.compat import finder
 from seqlens.errors import SeqlensError
 
 if TYPE_CHECKING:
+    from seqlens.analysis.explanation import explain
+    from seqlens.figures.matrices import heatmap
     from seqlens.search.settings import SearchSettings
     from seqlens.search.trace import Hypothesis, Trace
     from seqlens.search.translator import Translator, load
 
-__all__ = ["Hypothesis", "SearchSettings", "SeqlensError", "Trace", "Translator", "load"]
+__all__ = [
+    "Hypothesis",
+    "SearchSettings",
+    "SeqlensError",
+    "Trace",
+    "Translator",
+    "explain",
+    "heatmap",
+    "load",
+]
+_HOMES = {"explain": "seqlens.analysis.explanation", "heatmap": "seqlens.figures.matrices"}
 
 finder.install()
 
@@ -22,5 +34,5 @@ finder.install()
 def __getattr__(name: str) -> Any:
     # Torch takes a second to import, and `seqlens --help` or `seqlens bleu` do not need it.
     if name in __all__:
-        return getattr(import_module("seqlens.search.translator"), name)
+        return getattr(import_module(_HOMES.get(name, "seqlens.search.translator")), name)
     raise AttributeError(f"module 'seqlens' has no attribute {name!r}")

@@ -62,6 +62,15 @@ def write_json(path: Path, value: Any, *, indent: int | None = 1) -> None:
     write_bytes(path, (json.dumps(value, ensure_ascii=False, indent=indent) + "\n").encode())
 
 
+def trim_cache(folder: Path, most_bytes: int) -> None:
+    """Delete the oldest files until the rest fit."""
+    kept = 0
+    for file in sorted(folder.glob("[!.]*"), key=lambda file: -file.stat().st_mtime):
+        kept += file.stat().st_size
+        if kept > most_bytes:
+            file.unlink()
+
+
 def read_json(path: Path) -> dict[str, Any]:
     """The JSON object that seqlens stored at `path`."""
     try:

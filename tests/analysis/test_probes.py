@@ -15,7 +15,7 @@ from seqlens.analysis.probes import (
     surviving,
 )
 from seqlens.errors import SeqlensError
-from seqlens.model.recurrent.stepping import pad
+from seqlens.model.tokens import pad
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.text.subwords import BOS, EOS
 from seqlens.text.words import group_words

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from seqlens.analysis.anatomy import dissect
 from seqlens.figures.attention.alignment import attention_grid
-from seqlens.model.recurrent.model import save_model
+from seqlens.model.folders import save_model
 from tests.browser.acting import enter
 from tests.toys import toy_translator
 

@@ -4,7 +4,7 @@ import socket
 import pytest
 
 from seqlens.cli.app import server_flags
-from seqlens.model.recurrent.model import save_model
+from seqlens.model.folders import save_model
 from tests.toys import toy_translator
 
 

@@ -4,7 +4,7 @@ import pytest
 import sacrebleu
 
 from seqlens.evaluation.report import stored_report
-from seqlens.model.recurrent.model import save_model
+from seqlens.model.folders import save_model
 
 
 def write(path, text, encoding="utf-8"):

@@ -6,9 +6,9 @@ import torch
 
 import seqlens
 from seqlens.errors import DamagedError, SeqlensError
+from seqlens.model.folders import save_model
 from seqlens.model.loaders import load_model
 from seqlens.model.recurrent.architecture import Architecture
-from seqlens.model.recurrent.model import save_model
 from seqlens.model.registry import list_models
 from seqlens.storage import write_bytes
 from tests.toys import toy_translator

@@ -17,10 +17,10 @@ from seqlens.figures.attention.alignment import attention_grid
 from seqlens.figures.attention.heatmap import attention_heatmap
 from seqlens.figures.beam.player import player_data
 from seqlens.model.checkpoint import read_training_data
+from seqlens.model.folders import save_model
 from seqlens.model.loaders import LOADERS
 from seqlens.model.protocols import Prediction, step_through
 from seqlens.model.recurrent.architecture import Architecture
-from seqlens.model.recurrent.model import save_model
 from seqlens.search.exhaustive_search import exhaustive_search
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.text.subwords import Encoding
@@ -84,6 +84,7 @@ class Reverser:
 
 def load_reverser(folder, weights):
     parts = {"network": Reverser(), "source": Words(), "target": Words(), "tidying": None}
+    parts["parameter_count"] = 0
     return SimpleNamespace(**parts, data=read_training_data(folder), describe=lambda: "a reverser")
 
 

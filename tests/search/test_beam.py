@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqlens import SearchSettings, SeqlensError
-from seqlens.model.recurrent.stepping import pad
+from seqlens.model.tokens import pad
 from seqlens.search.exhaustive_search import exhaustive_search
 from seqlens.text.subwords import EOS, Encoding
 from tests.toys import ATTENTIONS, CELLS, toy_translator

@@ -10,7 +10,7 @@ from seqlens.corpora.splits import Example
 from seqlens.errors import DamagedError
 from seqlens.evaluation.systems import System, decode
 from seqlens.evaluation.testsets import EvaluationSet
-from seqlens.model.recurrent.model import save_model
+from seqlens.model.folders import save_model
 from seqlens.model.registry import list_models
 from seqlens.search.languages import better_reader
 

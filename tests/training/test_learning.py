@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from seqlens import SearchSettings, Translator
 from seqlens.corpora.splits import Splits
-from seqlens.model.recurrent.stepping import pad
-from seqlens.model.recurrent.teacher_forcing import choose_inputs, flip_coins
+from seqlens.model.recurrent.teacher_forcing import choose_inputs
+from seqlens.model.tokens import flip_coins, pad
 from seqlens.text.subwords import BOS, EOS, Vocabulary
 from seqlens.training.batches import EncodedPairs, Sentences
 from seqlens.training.learner import Learner
@@ -74,7 +74,10 @@ def test_muon_steps_as_torchs_own_does():
     ours, theirs = (torch.nn.Parameter(start.clone()) for _ in range(2))
     settings = {"lr": 0.1, "weight_decay": 0.2}
     reference = torch.optim.Muon([theirs], adjust_lr_fn="match_rms_adamw", **settings)
-    for weight, optimizer in ((ours, Muon([ours], [ours], **settings)), (theirs, reference)):
+    for weight, optimizer in (
+        (ours, Muon([ours], torch.float32, [ours], **settings)),
+        (theirs, reference),
+    ):
         for gradient in gradients:
             weight.grad = gradient.clone()
             optimizer.step()

@@ -9,8 +9,8 @@ import torch
 
 import seqlens
 from seqlens.errors import SeqlensError
+from seqlens.model.fast_linear import product
 from seqlens.model.protocols import proposals
-from seqlens.model.recurrent.fast_linear import product
 from seqlens.runs.room import check_memory
 from seqlens.runs.training_corpus import read_training_corpus
 from seqlens.training.batches import Batch

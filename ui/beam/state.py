@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from seqlens.analysis.toy_model import FIRST_VERY
+from ui.paper import PaperState
 from ui.state import BelongsTo
 from ui.state.common import PairState, RankingState, SearchState, SentenceState, Width
 
@@ -13,7 +14,7 @@ MOST_WIDTHS = 5
 MOST_EFFORT = 3  # times that the diagnosis can be given more time
 
 
-class BeamSearchState(PairState, SearchState):
+class BeamSearchState(PairState, SearchState, PaperState):
     translation_field = "mine"
     subject_fields = ("text", "model")
 

@@ -49,7 +49,7 @@ def system_controls(translator: Translator) -> list[System]:
     return [first, System(other, settings.replace(beam=beam or usual))]
 
 
-def translate_link(system: System, source: str) -> str:
+def translate_link(system: System, source: str, **view: object) -> str:
     """The address of a source on the Translate page, with the very settings that scored it."""
     query = query_of(
         text=source,
@@ -59,5 +59,7 @@ def translate_link(system: System, source: str) -> str:
         steps=system.settings.max_steps,
         norm=system.settings.length_norm,
         alpha=system.settings.alpha,
+        as_typed=system.translator.as_typed or None,
+        **view,
     )
     return f"./?{urlencode(query, doseq=True)}"

@@ -6,9 +6,10 @@ from typing import Any
 from urllib.parse import urlencode
 
 from seqlens.errors import SeqlensError
+from seqlens.model.folders import read_config
 from seqlens.model.recurrent.architecture import ATTENTION_NAMES, CELL_NAMES, Architecture
-from seqlens.model.recurrent.model import as_recurrent, read_config
 from seqlens.model.registry import list_models
+from seqlens.model.trained import as_recurrent
 from seqlens.search.translator import Translator
 from ui.network.state import FIRST_NETWORK
 from ui.state import query_of
@@ -59,7 +60,7 @@ def _models(languages: tuple[str, str]) -> dict[tuple[Any, ...], str]:
     ):
         with suppress(SeqlensError):
             shape, data = read_config(listing.folder)
-            if data.languages == languages:
+            if isinstance(shape, Architecture) and data.languages == languages:
                 models.setdefault(_wiring(shape), listing.name)
     return models
 

@@ -6,7 +6,7 @@ from typing import Any
 from seqlens.analysis.unrolling import Unrolled, unroll
 from seqlens.errors import SeqlensError
 from seqlens.figures.network.drawing import network_data
-from seqlens.model.recurrent.model import as_recurrent
+from seqlens.model.trained import as_recurrent
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.translator import Translator
 from ui.caches import shared_cache
@@ -28,6 +28,13 @@ def get_unrolled(
     steering: Steering | None = None,
 ) -> Unrolled:
     """The network on its own greedy translation, or against a reference."""
+    check_room(translator, sentence, reference)
+    wanted = translator.encode_target(reference) if reference else None
+    trace = get_trace(translator, sentence, GREEDY, steering)
+    return unroll(translator.model, trace, wanted, forced=forced)
+
+
+def check_room(translator: Translator, sentence: str, reference: str) -> None:
     wanted = translator.encode_target(reference) if reference else None
     for what, tokens in (("sentence", translator.encode_source(sentence)), ("reference", wanted)):
         if tokens and len(tokens.ids) > MAX_TOKENS + 1:
@@ -35,8 +42,6 @@ def get_unrolled(
                 f"The {what} has {len(tokens.ids) - 1} tokens, and the drawing has room for "
                 f"{MAX_TOKENS}."
             )
-    trace = get_trace(translator, sentence, GREEDY, steering)
-    return unroll(translator.model, trace, wanted, forced=forced)
 
 
 def drawing_of(

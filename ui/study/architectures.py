@@ -7,9 +7,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from seqlens.analysis.anatomy import dissect
+from seqlens.analysis.heads import has_heads
 from seqlens.analysis.probes import Loss, source_gradients
 from seqlens.figures.attention.alignment import attention_grid
-from seqlens.figures.attention.formulas import SCORE_LATEX
+from seqlens.figures.attention.formulas import score_latex
 from seqlens.figures.attention.heatmap import heatmap_data, vector_data
 from seqlens.figures.study.architectures import (
     length_chart,
@@ -18,7 +19,7 @@ from seqlens.figures.study.architectures import (
 )
 from seqlens.figures.study.names import ARCHITECTURE_LABELS
 from seqlens.metrics.statistics import METRIC_NAMES, Metric
-from seqlens.model.recurrent.model import as_recurrent
+from seqlens.model.trained import as_trained
 from seqlens.search.settings import SearchSettings
 from seqlens.study.measurements import Part, results_of
 from seqlens.study.tables import with_margin
@@ -74,14 +75,16 @@ def show_cards(entries: Sequence[Entry], sentence: str) -> None:
 
 def _show_card(entry: Entry, sentence: str, number: int) -> None:
     trace = get_trace(entry.translator, sentence, SearchSettings())
-    model, results = as_recurrent(entry.translator.model), results_of(entry.series.runs)
+    model, results = as_trained(entry.translator.model), results_of(entry.series.runs)
     score = f"BLEU {with_margin([result.bleu for result in results])}" if results else "not tested"
     show_markup(element("div", labelled(entry.series), element("span", score), kind="card"))
     size = f"{literal(entry.model)}, {model.parameter_count / 1e6:.2f} M parameters"
     if results and results[0].bleu.value < BARELY_TRAINED:
         size += "; it barely trains with this recipe"
-    st.markdown(f"${SCORE_LATEX[model.architecture.attention]}$  \n:small[{size}]")
+    st.markdown(f"${score_latex(model.architecture)}$  \n:small[{size}]")
     show_markup(output(trace))
+    if has_heads(model):
+        st.caption("The mean of all layers and heads.")
     key = f"yours-{number}" if entry.own else entry.run.setting
     if trace.best.attention:
         show_matrix(heatmap_data(attention_grid(trace), compact=True), f"attention-{key}")

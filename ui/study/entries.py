@@ -10,8 +10,8 @@ import streamlit as st
 
 from seqlens.errors import SeqlensError
 from seqlens.figures.study.series import Series, own_series, study_series
-from seqlens.model.recurrent.model import as_recurrent
 from seqlens.model.registry import Listing, list_models
+from seqlens.model.trained import as_trained
 from seqlens.search.translator import Translator
 from seqlens.study.measurements import Part, Run, Study, differences, load_study, results_of
 from seqlens.study.user_runs import measure_user_run, user_run
@@ -145,7 +145,7 @@ def _has_log(listing: Listing) -> bool:
 
 
 def _user_entry(listing: Listing, number: int) -> Entry:
-    model = as_recurrent(get_translator(listing.name).model)
+    model = as_trained(get_translator(listing.name).model)
     run = user_run(listing.folder, model)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         show_note(_how_it_differs(listing.name, run, model.data.languages[0]))

@@ -24,10 +24,10 @@ from seqlens.training.recipe import DeviceName, Recipe, merged
 from ui.components import show_chart
 from ui.messages import literal, show_error, show_note
 from ui.permissions import LOCKED, may_change
-from ui.state import bound, edit, offered
+from ui.state import bound, current, edit, offered
 from ui.training import settings
 from ui.training.parts import change
-from ui.training.state import ALL_TAB, RUN_TAB
+from ui.training.state import ALL_TAB, RUN_TAB, TrainState
 
 _START, _TIMES = "_train_start", "_train_times"
 _PRESETS: tuple[Preset, ...] = get_args(Preset)
@@ -74,7 +74,7 @@ class Planner:
         self.preset_times.html(_times_row(st.session_state.get(_TIMES, ())))
         start, self.summary = st.container(), st.empty()
         try:
-            self.plan = self._settings(corpus, preset_choices(preset, corpus, self.parent))
+            self.plan = self._settings(corpus, self._preset(preset, corpus))
             self.summary.caption(_summary(self.plan))
             largest = max(self.plan.recipes.values(), key=lambda r: memory_needed(r, corpus))
             self.memory = gigabytes(memory_needed(largest, corpus))
@@ -87,6 +87,9 @@ class Planner:
                 show_error(str(error))
         with start:
             _start_button(self.plan)
+
+    def _preset(self, preset: Preset, corpus: TrainingCorpus) -> dict[str, Any]:
+        return preset_choices(preset, corpus, self.parent, current(TrainState).tr_family)
 
     def _settings(self, corpus: TrainingCorpus, preset: dict[str, Any]) -> Plan:
         usual = Recipe(**preset)
@@ -110,6 +113,10 @@ class Planner:
             if varied == "attention":
                 raise SeqlensError("A run that starts from a trained model keeps its attention.")
             check_parent(recipe, corpus.splits)
+        if varied == "attention" and recipe.architecture.family == "transformer":
+            raise SeqlensError(
+                "A Transformer has one kind of attention. Compare schedules instead."
+            )
         stem = checked_name(name) if name.strip() else _stem(corpus)
         if varied is None:
             return Plan(corpus, {stem: recipe}, device)
@@ -131,7 +138,7 @@ class Planner:
                 show_chart(chart, "schedule", "The teacher-forcing probability over the run")
 
     def _show_presets(self, corpus: TrainingCorpus) -> None:
-        recipes = (Recipe(**preset_choices(preset, corpus, self.parent)) for preset in _PRESETS)
+        recipes = (Recipe(**self._preset(preset, corpus)) for preset in _PRESETS)
         times = [rough_duration(_estimate(recipe, corpus).seconds) for recipe in recipes]
         st.session_state[_TIMES] = times  # so that they do not flicker at the next rerun
         self.preset_times.html(_times_row(times))

@@ -4,7 +4,8 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from seqlens.model.recurrent.architecture import ATTENTION_NAMES, AttentionKind, Cell
+from seqlens.model.recurrent.architecture import ATTENTION_NAMES, Architecture, AttentionKind, Cell
+from seqlens.model.shapes import Family
 from seqlens.runs.presets import Varied
 from seqlens.runs.wording import describe_budget
 from seqlens.training.recipe import Budget, Optimizer, Precision, Recipe
@@ -33,6 +34,7 @@ _COMPARED: dict[Varied, tuple[str, ...]] = {
     "schedule": get_args(Schedule),
     "attention": get_args(AttentionKind),
 }
+_FAMILIES: dict[Family, str] = {"recurrent": "Recurrent", "transformer": "Transformer"}
 _OPTIMIZERS: dict[Optimizer, str] = {"adamw": "AdamW", "muon": "Muon"}
 _PRECISION = (
     "bfloat16 makes the matrix products in 16 bits. That is about twice as fast on a processor "
@@ -80,6 +82,19 @@ def model_choices(preset: Recipe, varied: Varied | None) -> dict[str, Any]:
         kept = f"The run keeps the network and vocabularies of {preset.init_from}"
         st.caption(literal(f"{kept}: {usual.describe()}."))
         return {}
+    st.segmented_control(
+        "Family",
+        list(_FAMILIES),
+        format_func=_FAMILIES.__getitem__,
+        required=True,
+        **bound("tr_family"),
+    )
+    if isinstance(usual, Architecture):
+        return _recurrent_choices(usual, varied)
+    return _numbers(["layers", "width", "heads", "feed_forward"], dict(usual))
+
+
+def _recurrent_choices(usual: Architecture, varied: Varied | None) -> dict[str, Any]:
     left, right = st.columns(2)
     with left:
         cell = st.selectbox("Cell", get_args(Cell), **bound("tr_cell", usual.cell))

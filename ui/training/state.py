@@ -6,6 +6,7 @@ from pydantic import Field
 
 from seqlens.figures.training.curves import AXES, QUANTITIES
 from seqlens.model.recurrent.architecture import AttentionKind, Cell
+from seqlens.model.shapes import Family
 from seqlens.runs.library import MAX_NAME
 from seqlens.runs.presets import Preset, Varied
 from seqlens.training.recipe import DeviceName, Optimizer, Precision
@@ -48,6 +49,9 @@ class TrainState(UploadState):
     tr_schedules: tuple[Schedule, ...] = ("always", "linear", "never")
     tr_attentions: tuple[AttentionKind, ...] = get_args(AttentionKind)
 
+    tr_family: Family = "recurrent"
+    tr_heads: _Whole = None
+    tr_feed_forward: _Whole = None
     tr_cell: Cell | None = None
     tr_attention: AttentionKind | None = None
     tr_layers: _Whole = None

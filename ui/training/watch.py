@@ -6,7 +6,7 @@ import streamlit as st
 
 from seqlens.errors import SeqlensError
 from seqlens.figures.training.curves import loss_chart, score_chart
-from seqlens.model.recurrent.model import read_config
+from seqlens.model.folders import read_config
 from seqlens.runs.run import Run, Status
 from seqlens.runs.wording import describe_budget, describe_sizes
 from seqlens.training.store import Measurement, load_measurements, load_recipe
@@ -87,7 +87,7 @@ def _show_learning(run: Run, measurements: list[Measurement]) -> None:
             show_replay(run, measurements, typed)
         except SeqlensError as error:
             show_error(str(error))
-    if read_config(run.folder)[0].attention != "none":
+    if getattr(read_config(run.folder)[0], "attention", "") != "none":
         st.caption(_HOW_TO_READ)
     left, right = st.columns(2)
     with left:

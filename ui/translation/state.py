@@ -4,7 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from seqlens.analysis.attribution import Method
 from seqlens.figures.attention.alignment import Unit
+from seqlens.model.heads import Kind
+from ui.paper import PaperState
 from ui.state import BelongsTo, ViewState
 from ui.state.common import Position, SearchState, SentenceState
 
@@ -25,7 +28,23 @@ class WhatIfState(ViewState):
     )
 
 
-class TranslateState(SentenceState, SearchState, WhatIfState):
+View = Literal["heatmap", "lines", "heads", "explain"]
+
+_OF_ONE_OUTPUT = BelongsTo(*_OF_ONE_TRANSLATION.owners, "prefix", "exact", "whatif", "beam")
+
+
+class TranslateState(SentenceState, SearchState, WhatIfState, PaperState):
     sentence: Annotated[Position, BelongsTo("text")] = 1
-    view: Literal["heatmap", "lines"] = "heatmap"
+    view: View = "heatmap"
     unit: Unit = "word"
+
+    attention: Kind = "cross"
+    layer: Annotated[Position | None, BelongsTo("model")] = None
+    head: Annotated[Position, BelongsTo("model")] = 1
+    query: Annotated[Position | None, _OF_ONE_OUTPUT, BelongsTo("attention")] = None
+
+    method: Method = "occlusion"
+    why: Annotated[Position | None, _OF_ONE_OUTPUT] = Field(None, title="step")
+    rival: Annotated[Annotated[int, Field(ge=0)] | None, _OF_ONE_OUTPUT, BelongsTo("why")] = Field(
+        None, title="other token"
+    )

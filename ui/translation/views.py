@@ -7,8 +7,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from seqlens.analysis.anatomy import Anatomy
+from seqlens.analysis.heads import has_heads
 from seqlens.figures.attention.alignment import Grid, Unit
-from seqlens.figures.attention.formulas import step_latex
+from seqlens.figures.attention.formulas import TRANSFORMER_LATEX, step_latex
 from seqlens.figures.attention.heatmap import heatmap_data, vector_data
 from seqlens.figures.attention.steps import (
     SHOWN_DIMENSIONS,
@@ -16,14 +17,21 @@ from seqlens.figures.attention.steps import (
     steps_data,
     translation_data,
 )
-from seqlens.model.recurrent.model import as_recurrent
+from seqlens.figures.heads.views import transformer_steps_data
+from seqlens.model.config import is_outside
+from seqlens.model.protocols import TranslationModel
+from seqlens.model.trained import as_recurrent
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from ui.components import show_matrix, show_view
 from ui.legends import token_legend
 from ui.messages import literal
-from ui.state import bound, offered
+from ui.models import get_anatomy, get_replay
+from ui.presenting import controls
+from ui.state import bound, current, offered
 from ui.state.session import visit_number
+from ui.translation.heads import summary_caption
+from ui.translation.state import TranslateState, View
 from ui.translation.what_if import steer
 
 _MOST_BESIDE_STEPS = 28  # source tokens; more columns than this need the page's whole width
@@ -48,64 +56,91 @@ def sentence_picker(sentences: list[str]) -> str:
     return sentence
 
 
-def view_controls() -> None:
+def view_controls(translator: Translator) -> None:
     common: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
-    st.segmented_control("View", ["heatmap", "lines"], **common, **bound("view"))
-    st.segmented_control("Unit", get_args(Unit), **common, **bound("unit"))
+    views = [view for view in get_args(View) if view != "heads" or has_heads(translator.model)]
+    offered("view", views)
+    st.segmented_control("View", views, **common, **bound("view"))
+    if current(TranslateState).view != "heads":
+        st.segmented_control("Unit", get_args(Unit), **common, **bound("unit"))
 
 
 def show_translation(trace: Trace, grid: Grid) -> None:
     show_view("translation", translation_data(trace, grid), "translation")
 
 
-def show_attention(grid: Grid, view: str = "heatmap") -> None:
-    if view == "lines":
+def show_attention(translator: Translator, trace: Trace, grid: Grid, view: str) -> None:
+    if not grid.weights:
+        show_context(get_anatomy(translator, trace))
+    elif view == "lines":
         show_view("lines", lines_data(grid), "lines")
     else:
         show_matrix(heatmap_data(grid, steps=True), "attention")
+    if has_heads(translator.model):
+        st.caption(summary_caption(get_replay(translator, trace)))
 
 
 def show_context(anatomy: Anatomy) -> None:
     st.markdown(
         "**This model has no attention, so there is no heatmap.** The whole sentence, however "
         f"long, reaches the decoder as these {len(anatomy.initial_state)} numbers: "
-        "the context vector."
+        "the context vector. **explain** shows which words mattered all the same."
     )
     show_matrix(vector_data(anatomy.initial_state, "The context vector"), "context")
 
 
-def show_steps(translator: Translator, trace: Trace, anatomy: Anatomy, opening: int = 0) -> None:
+def show_steps(translator: Translator, trace: Trace, opening: int = 0) -> None:
     """`opening` is the step in view until the user moves on."""
-    data = steps_data(trace, anatomy, as_recurrent(translator.model).architecture.attention)
+    model, legend = (
+        translator.model,
+        "Under each word is its probability: the more orange, the less sure.",
+    )
+    if has_heads(model):
+        data = transformer_steps_data(trace, get_replay(translator, trace))
+    else:
+        shape = as_recurrent(model).architecture
+        data = steps_data(trace, get_anatomy(translator, trace), shape.attention)
+        legend += (
+            f" Strips show the first {min(shape.width, SHOWN_DIMENSIONS)} of a vector's "
+            f"{shape.width} numbers, blue above zero and orange below."
+        )
     data |= {"visit": visit_number(), "opening": opening}
     show_view("steps", data, "step-player", choose=steer, look=steer)
-
-
-def show_legend(translator: Translator) -> None:
-    width = as_recurrent(translator.model).architecture.width
-    shading = "Under each word is its probability: the more orange, the less sure. "
-    st.caption(
-        f"{shading}Strips show the first {min(width, SHOWN_DIMENSIONS)} of a vector's "
-        f"{width} numbers, blue above zero and orange below. {token_legend(translator)}"
-    )
+    with controls("legend"):
+        st.caption(f"{legend} {token_legend(translator)}")
 
 
 def show_model(translator: Translator) -> None:
-    model = as_recurrent(translator.model)
+    model = translator.model
+    trained = f" Trained on {model.data.pairs:,} pairs of {model.data.corpus}."
+    encoder, latex = _how_it_works(model)
     with st.expander("This model, and the equations of one step"):
         facts, equations = st.columns(2)
         facts.text(
-            f"{translator.name}: {model.architecture.describe()}. "
-            f"{model.parameter_count:,} parameters; {len(model.source):,} source and "
-            f"{len(model.target):,} target pieces. "
-            f"Trained on {model.data.pairs:,} pairs of {model.data.corpus}."
+            f"{translator.name}: {model.describe()}. {model.parameter_count:,} parameters; "
+            f"{len(model.source.pieces):,} source and {len(model.target.pieces):,} target pieces."
+            + trained
+            * bool(model.data.pairs)
         )
         facts.markdown(
-            "The encoder reads the source into states $h_1 … h_N$, and its final state becomes "
-            "the decoder's $s_0$. $E$ holds the target embeddings.\n\n"
+            f"{encoder} $E$ holds the target embeddings.\n\n"
             "In the view by word, a source word gets the sum of its pieces' weights, a target "
             "word the mean of its pieces' rows and the product of their probabilities.\n\n"
             "Attention shows what the model read, which is not always what the word translates: "
             "each $h_i$ also carries its neighbours."
         )
-        equations.latex(step_latex(model.architecture.attention))
+        equations.latex(latex)
+        if is_outside(translator.name):
+            equations.caption(
+                "These are seqlens's own Transformer's. Others differ in details: where they "
+                "normalise, the activation, and how they mark position."
+            )
+
+
+def _how_it_works(model: TranslationModel) -> tuple[str, str]:
+    """A sentence on the encoder, and a step's equations."""
+    reads = "The encoder reads the source into states $h_1 … h_N$"
+    if has_heads(model):
+        return f"{reads}. Each decoder layer adds to $x$ three times.", TRANSFORMER_LATEX
+    latex = step_latex(as_recurrent(model).architecture.attention)
+    return f"{reads}, and its final state becomes the decoder's $s_0$.", latex

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import torch
 
-from seqlens.model.protocols import TranslationModel, proposals
-from seqlens.model.recurrent.model import as_recurrent
-from seqlens.model.recurrent.stepping import even_attention, pad
+from seqlens.model.protocols import Tokenizer, TranslationModel, proposals
+from seqlens.model.recurrent.stepping import even_attention
+from seqlens.model.tokens import pad
+from seqlens.model.trained import as_recurrent
 from seqlens.search.trace import Matrix, Trace
 
 Vector = tuple[float, ...]
@@ -45,6 +46,15 @@ class Anatomy:
     steps: tuple[StepAnatomy, ...]
 
 
+def next_tokens(
+    logprobs: torch.Tensor, taken: int, target: Tokenizer, count: int
+) -> tuple[NextToken, ...]:
+    """The likeliest tokens of one step, and the one taken if it is not among them."""
+    ids = list(dict.fromkeys([*proposals(logprobs, count, target.banned_ids)[1].tolist(), taken]))
+    found = zip(ids, logprobs[ids].exp().tolist(), strict=True)
+    return tuple(NextToken(i, target.pieces[i], probability) for i, probability in found)
+
+
 @torch.inference_mode()
 def dissect(model: TranslationModel, trace: Trace, candidates: int = 6) -> Anatomy:
     """Replay the best hypothesis of `trace`, steering included, keeping what each step computed."""
@@ -59,12 +69,9 @@ def dissect(model: TranslationModel, trace: Trace, candidates: int = 6) -> Anato
         imposed = even_attention(trace.steering.positions_at(t), memory)
         (features, reading), state = decoder.step(pad([[previous]]), state, memory, imposed)
         logprobs = decoder.logits(features)[0, 0].log_softmax(-1)
-        ids = dict.fromkeys(
-            [*proposals(logprobs, candidates, target.banned_ids)[1].tolist(), taken]
-        )
-        likeliest = [NextToken(i, target.pieces[i], logprobs[i].exp().item()) for i in ids]
+        likeliest = next_tokens(logprobs, taken, target, candidates)
         parts = reading or (features, *[torch.empty(0)] * 3)
         query, scores, weights, context = (tuple(part.flatten().tolist()) for part in parts)
-        steps.append(StepAnatomy(query, scores, weights, context, tuple(likeliest)))
+        steps.append(StepAnatomy(query, scores, weights, context, likeliest))
     values, keys = (tuple(map(tuple, part[0].tolist())) for part in (memory.values, memory.keys))
     return Anatomy(values, keys, initial_state, tuple(steps))

@@ -8,7 +8,7 @@ from typing import Any
 from torch import nn
 
 from seqlens.model.recurrent.architecture import CELL_NAMES, AttentionKind, Cell
-from seqlens.model.recurrent.model import RecurrentModel
+from seqlens.model.trained import RecurrentModel
 
 _GATES: dict[Cell, dict[str, str]] = {
     "rnn": {"state": "{s}_t = tanh(W x + U {s}_{t−1} + b)"},

@@ -1,7 +1,7 @@
 """Experiments on a trained model: mixed decoder inputs, one wrong token, and gradients."""
 
 from collections.abc import Hashable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import torch
@@ -9,10 +9,8 @@ from numpy.typing import NDArray
 
 from seqlens.errors import SeqlensError
 from seqlens.model.protocols import Ids, proposals
-from seqlens.model.recurrent.model import as_recurrent
-from seqlens.model.recurrent.network import Seq2Seq, shift_right
-from seqlens.model.recurrent.stepping import pad
-from seqlens.model.recurrent.teacher_forcing import choose_inputs, flip_coins
+from seqlens.model.tokens import flip_coins, pad, shift_right
+from seqlens.model.trained import Network, as_trained
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.translator import Translator
 from seqlens.text.subwords import BOS, END, EOS, PAD, START, Pieces
@@ -68,14 +66,12 @@ def forcing_steps(
     translator: Translator, source: str, reference: str, epsilon: float, seed: int = 0
 ) -> list[ForcedStep]:
     """A pair as training feeds it. A seed fixes the coins: raising ε only adds forced steps."""
-    network, pieces = as_recurrent(translator.model).network, translator.model.target.pieces
+    network, pieces = as_trained(translator.model).network, translator.model.target.pieces
     wanted = translator.encode_target(reference)
     target = pad([wanted.ids])
     forced = flip_coins(target, epsilon, torch.Generator().manual_seed(seed))
-    memory, state = network.encode(pad([translator.encode_source(source).ids]))
-    inputs = choose_inputs(network.decoder, state, memory, target, forced)
-    features = network.decoder(inputs, state, memory).features
-    logprobs = network.decoder.logits(features)[0].log_softmax(-1)
+    inputs, features = network.feed(pad([translator.encode_source(source).ids]), target, forced)
+    logprobs = network.logits(features)[0].log_softmax(-1)
     predicted, given = _likeliest(logprobs.clone()).tolist(), (START, *wanted.tokens)
     return [
         ForcedStep(
@@ -128,18 +124,18 @@ def _words(tokens: Sequence[str]) -> list[Word]:
 
 @torch.inference_mode()
 def greedy_outputs(
-    network: Seq2Seq, sources: Sequence[Ids], limit: int, position: int = 0, wrong: Ids = ()
+    network: Network, sources: Sequence[Ids], limit: int, position: int = 0, wrong: Ids = ()
 ) -> list[list[int]]:
     """Greedy outputs without `</s>`. Each takes its token of `wrong`, if given, at `position`.
 
     The beam search steers a whole batch one way; here each sentence has a token of its own.
     """
-    memory, state = network.encode(pad(sources))
+    state: Any = network.begin(sources)
     tokens = torch.full((len(sources), 1), BOS)
     steps: list[torch.Tensor] = []
     ended = torch.zeros_like(tokens, dtype=torch.bool)
     while len(steps) < limit and not ended.all():
-        logprobs, state, _ = network.predict(tokens, state, memory)
+        logprobs, state, _ = network.step(tokens, state)
         is_disturbed = wrong and len(steps) == position
         tokens = torch.tensor(wrong)[:, None] if is_disturbed else _likeliest(logprobs)
         ended |= tokens == EOS
@@ -182,12 +178,12 @@ def source_gradients(
 ) -> SourceGradients:
     """`gradient_norms` for one pair of sentences."""
     (ids, tokens), wanted = translator.encode_source(source), translator.encode_target(target).ids
-    (norms,) = gradient_norms(as_recurrent(translator.model).network, [ids], [wanted], loss)
+    (norms,) = gradient_norms(as_trained(translator.model).network, [ids], [wanted], loss)
     return SourceGradients(tokens, norms.tolist())
 
 
 def gradient_norms(
-    network: Seq2Seq, sources: Sequence[Ids], targets: Sequence[Ids], loss: Loss = "sentence"
+    network: Network, sources: Sequence[Ids], targets: Sequence[Ids], loss: Loss = "sentence"
 ) -> list[NDArray[np.float64]]:
     """‖∂L/∂xᵢ‖ for each source embedding xᵢ, in reading order.
 
@@ -195,11 +191,8 @@ def gradient_norms(
     """
     source, target = pad(sources), pad(targets)[:, : 1 if loss == "first token" else None]
     with torch.enable_grad():
-        embedded = network.encoder.embedding(source).detach().requires_grad_()
-        memory, state = network.encode(source, embedded)
-        logits = network.decoder.logits(
-            network.decoder(shift_right(target), state, memory).features
-        )
+        embedded = network.embed(source).detach().requires_grad_()
+        logits = network.logits(network.features(source, shift_right(target), embedded))
         total = torch.nn.functional.cross_entropy(
             logits.flatten(0, 1), target.flatten(), ignore_index=PAD, reduction="sum"
         )

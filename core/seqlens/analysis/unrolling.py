@@ -13,8 +13,8 @@ from seqlens.model.protocols import TranslationModel, proposals
 from seqlens.model.recurrent.attention import AttentionOutput, Memory
 from seqlens.model.recurrent.cells import LayerState, Recurrent
 from seqlens.model.recurrent.encoder import EncoderLayer
-from seqlens.model.recurrent.model import as_recurrent
 from seqlens.model.recurrent.stepping import even_attention
+from seqlens.model.trained import as_recurrent
 from seqlens.search.trace import Trace
 from seqlens.text.subwords import Encoding
 

@@ -11,8 +11,8 @@ from seqlens.errors import SeqlensError
 from seqlens.serving import collect_garbage_less_often
 
 COMMANDS = (
-    *("app", "models", "translate", "score", "corpus", "train"),
-    *("evaluate", "robustness", "bleu", "study"),
+    *("app", "models", "translate", "score", "explain", "figure"),
+    *("corpus", "train", "evaluate", "robustness", "bleu", "study"),
 )
 
 

@@ -1,13 +1,16 @@
 """The options that several commands share."""
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from seqlens.errors import SeqlensError
 from seqlens.search.settings import LengthNorm
 
 ModelName = Annotated[
-    str, typer.Option("--model", "-m", help="A shipped name, a run's name or a folder.")
+    str, typer.Option("--model", "-m", help="A shipped name, a run's name, a folder or hf:NAME.")
 ]
 Beam = Annotated[int, typer.Option("--beam", "-k", help="The beam width; 1 is greedy.")]
 MaxSteps = Annotated[
@@ -23,3 +26,11 @@ AsTyped = Annotated[
     bool, typer.Option("--as-typed", help="Do not tidy a source's case and punctuation.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def check_destination(out: Path, inputs: Iterable[str | Path]) -> None:
+    """Before the work: a file can be written there, and is none of those that are read."""
+    if out.is_dir() or not out.parent.is_dir():
+        raise SeqlensError(f"{out} cannot be written: name a file in a folder that exists.")
+    if out.exists() and any(Path(part).exists() and out.samefile(part) for part in inputs):
+        raise SeqlensError(f"{out} is itself being read. Give the output another name.")

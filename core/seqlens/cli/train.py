@@ -18,6 +18,8 @@ from seqlens.corpora.sources import known_name
 from seqlens.corpora.splits import Splits
 from seqlens.errors import SeqlensError
 from seqlens.model.recurrent.architecture import Architecture, AttentionKind, Cell
+from seqlens.model.shapes import Family
+from seqlens.model.transformer.architecture import TransformerArchitecture
 from seqlens.runs.creation import check_free, complete_recipe, created
 from seqlens.runs.failures import outcome_recorded
 from seqlens.runs.locks import occupied
@@ -29,7 +31,6 @@ from seqlens.runs.training_corpus import (
     read_training_corpus,
     with_recipe,
 )
-from seqlens.settings import Settings
 from seqlens.training.recipe import (
     Budget,
     DeviceName,
@@ -42,10 +43,10 @@ from seqlens.training.recipe import (
 )
 from seqlens.training.schedules import Schedule, TeacherForcing
 
-_NESTED: dict[str, type[Settings]] = {
-    "architecture": Architecture,
-    "teacher_forcing": TeacherForcing,
-    "budget": Budget,
+_NESTED = {
+    "architecture": Architecture.model_fields | TransformerArchitecture.model_fields,
+    "teacher_forcing": TeacherForcing.model_fields,
+    "budget": Budget.model_fields,
 }
 _MAX_THREADS = 1024
 
@@ -85,7 +86,7 @@ def train(
     epochs: Annotated[float | None, _option("Budget", "Or passes over the pairs.")] = None,
     minutes: Annotated[float | None, _option("Budget", "Or minutes spent on updates.")] = None,
     cell: Annotated[Cell | None, _model("The recurrent cell; lstm by default.")] = None,
-    layers: Annotated[int | None, _model("1 to 4.")] = None,
+    layers: Annotated[int | None, _model("1 to 4; a Transformer's, up to 6 a side.")] = None,
     width: Annotated[int | None, _model("Of embeddings and states, up to 1024.")] = None,
     bidirectional: Annotated[
         bool | None, _model("The encoder's directions.", "--bidirectional/--unidirectional")
@@ -134,6 +135,9 @@ def train(
     optimizer: Annotated[
         Optimizer | None, _learning("Muon orthogonalises the steps of the inner matrices.")
     ] = None,
+    family: Annotated[Family | None, _model("recurrent by default.")] = None,
+    heads: Annotated[int | None, _model("A Transformer's, in each layer; 4 by default.")] = None,
+    feed_forward: Annotated[int | None, _model("A Transformer's inner width.")] = None,
 ) -> None:
     """Train a model, or resume a run. `-m DIR` then loads the result."""
     choices, options = _choices(context.params), reading.read_options(context)
@@ -165,7 +169,7 @@ def _choices(flags: Mapping[str, Any]) -> dict[str, Any]:
     def given(names: Mapping[str, Any]) -> dict[str, Any]:
         return {name: flags[name] for name in names if flags.get(name) is not None}
 
-    tables = {name: given(kind.model_fields) for name, kind in _NESTED.items()}
+    tables = {name: given(fields) for name, fields in _NESTED.items()}
     tables_given = {name: table for name, table in tables.items() if table}
     corpus = {"corpus": list(flags["spec"])} if flags["spec"] else {}
     return given(Recipe.model_fields) | tables_given | corpus
@@ -199,7 +203,9 @@ def _prepare(
     """Refuse what can be refused, the quickest checks first, while nothing is written."""
     if not choices.get("corpus"):
         raise SeqlensError("Name a corpus, as in `seqlens train grammar --out DIR`.")
-    draft = Recipe(**merged({"budget": {"updates": 1}}, choices))
+    # A parent's family is not known yet, so the shape cannot be checked against it.
+    unshaped = {"architecture": {}} if choices.get("init_from") else {}
+    draft = Recipe(**merged({"budget": {"updates": 1}}, choices) | unshaped)
     check_free(run.folder)
     if device in ("cuda", "mps"):
         from seqlens.training.devices import choose_device

@@ -124,6 +124,7 @@ class Report(Settings):
 
 
 def save_report(report: Report, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)  # an outside model may have none yet
     write_json(folder / MEASUREMENTS, report.to_dict())
 
 

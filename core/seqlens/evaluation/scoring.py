@@ -28,7 +28,7 @@ from seqlens.metrics.statistics import (
     confidence_interval,
     paired_bootstrap,
 )
-from seqlens.model.config import MAX_TOKENS
+from seqlens.model.config import MAX_TOKENS, is_outside
 from seqlens.search.translator import Translator, script_of
 
 _FEW_SENTENCES = 30
@@ -127,7 +127,8 @@ def _mismatch(translator: Translator, data: EvaluationSet) -> str:
         )
     sides = ("reads", model.source, "sources"), ("writes", model.target, "references")
     for (verb, tokenizer, side), script in zip(sides, data.scripts, strict=True):
-        known = script_of(tokenizer)
+        # An outside model has one vocabulary for all its languages.
+        known = None if is_outside(name) else script_of(tokenizer)
         if known and script and known != script:
             return f"{name} {verb} {known} script, but the {side} are in {script} script."
     if data.split == "all" and data.name == model.data.corpus:

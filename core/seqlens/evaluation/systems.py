@@ -14,13 +14,12 @@ from seqlens.evaluation.testsets import EvaluationSet
 from seqlens.model.protocols import TranslationModel
 from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Hypothesis
-from seqlens.search.translator import Translator
-from seqlens.storage import home, read_json, write_json
+from seqlens.search.translator import Translator, batch_rows
+from seqlens.storage import home, read_json, trim_cache, write_json
 
 # Told what is being done and the share of it that is done. It cancels the work by raising.
 Progress = Callable[[str, float], None]
 
-_CHUNK_ROWS = 800  # hypotheses between two reports of progress
 _CACHE_BYTES = 200_000_000
 
 
@@ -85,7 +84,8 @@ def decode(
 def _translate(system: System, sources: Sequence[str], progress: Progress) -> Decoding:
     lengths = _token_counts(system.translator, sources)
     order = sorted(lengths, key=lengths.__getitem__)  # batches of like length waste least
-    size, total = max(1, _CHUNK_ROWS // system.settings.beam), sum(lengths.values())
+    size = max(1, batch_rows(system.translator.model) // system.settings.beam)
+    total = sum(lengths.values())
     best, likeliest, seconds, done = {}, {}, 0.0, 0
     for start in range(0, len(order), size):
         progress(f"Translating with {system.label}: {start:,} of {len(order):,}", done / total)
@@ -132,8 +132,4 @@ def _write(path: Path, decoding: Decoding) -> None:
     others = {row: output for row, output in likeliest.items() if output is not best[row]}
     path.parent.mkdir(parents=True, exist_ok=True)
     write_json(path, {"best": best, "likeliest": others, "seconds": seconds}, indent=None)
-    kept = 0
-    for file in sorted(path.parent.glob("*.json"), key=lambda file: -file.stat().st_mtime):
-        kept += file.stat().st_size
-        if kept > _CACHE_BYTES:
-            file.unlink()
+    trim_cache(path.parent, _CACHE_BYTES)

@@ -1,12 +1,21 @@
-"""How a trace shows itself in a notebook."""
+"""How a trace, an explanation or a matrix shows itself in a notebook."""
 
 import html
+from collections.abc import Sequence
 
+from seqlens.analysis.explanation import Explanation
 from seqlens.figures.attention.alignment import Grid, attention_grid
+from seqlens.figures.attention.explanation import (
+    METHOD_NAMES,
+    agreement_sentence,
+    explained_grid,
+    scale_limit,
+)
 from seqlens.figures.beam.captions import number
 from seqlens.figures.beam.layout import MAX_DRAWN_BEAM
 from seqlens.figures.beam.player import embedded_player, player_data
-from seqlens.figures.palette import BLUE
+from seqlens.figures.palette import BLUE, ORANGE
+from seqlens.metrics.attention import Rows
 from seqlens.search.trace import Trace
 
 _MAX_CANDIDATES = 15_000  # about half a megabyte in the notebook's file
@@ -28,9 +37,7 @@ _HEATMAP_STYLE = """<style>
 
 def notebook_html(trace: Trace) -> str:
     """The translation and heatmap, which show even where scripts are off, and the beam player."""
-    parts = _translation(trace), _heatmap(attention_grid(trace)), _player(trace)
-    # MathJax would typeset a sentence with two dollar signs.
-    return f'<div class="tex2jax_ignore mathjax_ignore" style="{_THEME}">{"".join(parts)}</div>'
+    return _framed(_translation(trace), _heatmap(attention_grid(trace)), _player(trace))
 
 
 def _translation(trace: Trace) -> str:
@@ -43,24 +50,49 @@ def _translation(trace: Trace) -> str:
     )
 
 
+def explanation_html(explanation: Explanation) -> str:
+    grid = explained_grid(explanation)
+    limit, agreed = scale_limit(grid.attribution), grid.agreement
+    scale = f"{METHOD_NAMES[explanation.method]}: blue up to {limit:g} nats, orange below zero"
+    return _framed(
+        _table(grid.attribution, grid.columns, grid.labels, limit),
+        _remark(f"{scale}. {agreement_sentence(agreed, 'word') if agreed else ''}"),
+    )
+
+
+def matrix_html(weights: Rows, source: Sequence[str], target: Sequence[str]) -> str:
+    return _framed(_table(weights, source, target))
+
+
+def _framed(*parts: str) -> str:
+    # MathJax would typeset a sentence with two dollar signs.
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{_THEME}">{"".join(parts)}</div>'
+
+
 def _heatmap(grid: Grid) -> str:
     if not grid.weights:
         return ""
     if len(grid.source) * len(grid.target) > _MAX_CELLS:
         return _remark("The heatmap is too large to store here; attention_heatmap draws it.")
-    cells = ["<span></span>", *(f"<b>{html.escape(label)}</b>" for label in grid.source_labels)]
-    for word, weights in zip(grid.target, grid.weights, strict=True):
-        cells += [f"<span>{html.escape(word.text)}</span>", *map(_cell, weights)]
-    columns = f"grid-template-columns:max-content repeat({len(grid.source)},22px)"
+    return _table(grid.weights, grid.source_labels, [word.text for word in grid.target])
+
+
+def _table(values: Rows, columns: Sequence[str], rows: Sequence[str], limit: float = 1) -> str:
+    cells = ["<span></span>", *(f"<b>{html.escape(label)}</b>" for label in columns)]
+    for label, row in zip(rows, values, strict=True):
+        cells += [f"<span>{html.escape(label)}</span>", *(_cell(value, limit) for value in row)]
+    layout = f"grid-template-columns:max-content repeat({len(columns)},22px)"
     return (
-        f'{_HEATMAP_STYLE}<div class="seqlens-heatmap" role="img" style="{columns}" '
-        f'aria-label="Attention of each word written">{"".join(cells)}</div>'
+        f'{_HEATMAP_STYLE}<div class="seqlens-heatmap" role="img" style="{layout}" '
+        f'aria-label="The source along the top, each word written down the side">'
+        f"{''.join(cells)}</div>"
     )
 
 
-def _cell(weight: float) -> str:
-    opacity = round(255 * (0.05 + 0.95 * min(1.0, weight)))
-    return f'<i title="{weight:.3f}" style="background:{BLUE}{opacity:02x}"></i>'
+def _cell(value: float, limit: float) -> str:
+    opacity = round(255 * (0.05 + 0.95 * min(1.0, abs(value) / limit)))
+    colour = ORANGE if value < 0 else BLUE
+    return f'<i title="{value:.3f}" style="background:{colour}{opacity:02x}"></i>'
 
 
 def _player(trace: Trace) -> str:

@@ -1,33 +1,36 @@
 """The files that a model of any family has in its folder."""
 
 from pathlib import Path
+from typing import TypeVar
 
 import safetensors.torch
 import torch
 
 from seqlens.errors import DamagedError
 from seqlens.model.config import TrainingData
+from seqlens.settings import Settings
 from seqlens.storage import read_stored, write_json
-from seqlens.text.tidying import Tidying
+
+Record = TypeVar("Record", bound=Settings)
 
 FORMAT_VERSION = 1
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 VOCABULARIES = ("source.model", "target.model")
 TIDYING = "tidying.json"
+COUNTS = "counts.json"
 
 
-def save_tidying(tidying: Tidying | None, folder: Path) -> None:
-    if tidying:
-        write_json(folder / TIDYING, {"format_version": FORMAT_VERSION, **tidying.model_dump()})
+def save_optional(record: Settings | None, path: Path) -> None:
+    """A file that a model may lack."""
+    if record:
+        write_json(path, {"format_version": FORMAT_VERSION, **record.model_dump()})
     else:
-        (folder / TIDYING).unlink(missing_ok=True)  # another model's
+        path.unlink(missing_ok=True)  # another model's
 
 
-def load_tidying(folder: Path) -> Tidying | None:
-    if not (folder / TIDYING).exists():
-        return None
-    return read_stored(folder / TIDYING, FORMAT_VERSION, lambda stored: Tidying(**stored))
+def load_optional(kind: type[Record], path: Path) -> Record | None:
+    return read_stored(path, FORMAT_VERSION, lambda s: kind(**s)) if path.exists() else None
 
 
 def read_training_data(folder: Path) -> TrainingData:

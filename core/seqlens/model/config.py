@@ -5,8 +5,14 @@ from pydantic import Field
 from seqlens.settings import Settings
 
 DEFAULT_MODEL = "en-fr"
+PRETRAINED = "hf:"  # begins the name of a model of the transformers library
 MAX_TOKENS = 256  # of one sentence, not counting </s>
 _LANGUAGE_NAMES = {"en": "English", "fr": "French", "ko": "Korean", "de": "German"}
+
+
+def is_outside(name: object) -> bool:
+    """Whether a name is that of a model of the transformers library."""
+    return str(name).startswith(PRETRAINED)
 
 
 class TrainingData(Settings):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
 
 import torch
 from torch import Tensor
@@ -75,10 +75,21 @@ class StepModel(Protocol):
         """Encode the sources. The state has one row for each."""
 
     def step(self, tokens: Tensor, state: Any, look_at: Ids = ()) -> Prediction:
-        """Feed `tokens` (batch, hypotheses). Attention goes evenly to `look_at`, if given."""
+        """Feed `tokens` (batch, hypotheses). Attention goes only to `look_at`, if given."""
 
     def teacher_force(self, source: Ids, inputs: Ids) -> tuple[Tensor, Tensor | None]:
         """Log-probabilities (target, vocabulary) and attention (target, source) for one pair."""
+
+
+@runtime_checkable
+class Differentiable(Protocol):
+    """A network whose output can be differentiated by its source's embeddings."""
+
+    def source_embeddings(self, source: Ids) -> tuple[Tensor, Tensor]:
+        """The embeddings (source, width), and as many that stand for no token."""
+
+    def next_logprobs(self, embedded: Tensor, inputs: Ids) -> Tensor:
+        """(batch, vocabulary) after `inputs`, for each source of `embedded`."""
 
 
 class TranslationModel(Protocol):

@@ -1,11 +1,13 @@
-"""Finding models: the shipped ones, the user's runs, and any folder."""
+"""Finding models: the shipped ones, the user's runs, outside models and any folder."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from seqlens.errors import SeqlensError
 from seqlens.model.checkpoint import CONFIG, WEIGHTS
-from seqlens.model.config import DEFAULT_MODEL
+from seqlens.model.config import DEFAULT_MODEL, is_outside
+from seqlens.model.pretrained import shelf
+from seqlens.model.pretrained.names import PretrainedName
 from seqlens.storage import runs_folder, shipped_folder
 
 
@@ -14,7 +16,7 @@ class Listing(NamedTuple):
 
     name: str
     folder: Path
-    kind: str  # "shipped", "study" or "trained"
+    kind: str  # "shipped", "study", "trained" or "outside"
 
 
 def list_models() -> list[Listing]:
@@ -30,7 +32,9 @@ def list_models() -> list[Listing]:
             name = prefix + folder.name
             name = f"runs/{name}" if name in listings else name  # a run named like a shipped model
             listings[name] = Listing(name, folder, kind)
-    return sorted(listings.values(), key=lambda listing: listing.name != DEFAULT_MODEL)
+    outside = (Listing(name, folder, "outside") for name, folder in shelf.added().items())
+    every = [*listings.values(), *outside]
+    return sorted(every, key=lambda m: (m.name != DEFAULT_MODEL, m.kind == "study"))
 
 
 def find_model(name: str | Path) -> Path:
@@ -38,6 +42,8 @@ def find_model(name: str | Path) -> Path:
     folders = {listing.name: listing.folder for listing in list_models()}
     if isinstance(name, str) and name in folders:
         return folders[name]
+    if is_outside(name):
+        return shelf.folder_of(PretrainedName.parse(str(name)))
     path = Path(name).expanduser()
     if _holds_model(path):
         return path

@@ -12,7 +12,7 @@ from typing import IO
 
 from seqlens.corpora.readers.archives import ARCHIVE_FAULTS
 from seqlens.errors import DamagedError, SeqlensError
-from seqlens.model.checkpoint import CONFIG, TIDYING, VOCABULARIES, WEIGHTS
+from seqlens.model.checkpoint import CONFIG, COUNTS, TIDYING, VOCABULARIES, WEIGHTS
 from seqlens.model.loaders import load_model
 from seqlens.runs.library import free_name, library_lock
 from seqlens.runs.run import MIXED_PAIRS, PAIRS, RUN, STATUS, Run
@@ -25,7 +25,7 @@ from seqlens.training.recipe import PARENT
 MAX_BYTES = 1_000_000_000  # unpacked
 _MAX_MEMBERS = 2_000
 # In the opposite order to a checkpoint's writes, so that the zip of a run at work is whole.
-_MODEL_FILES = (CONFIG, TIDYING, WEIGHTS, *VOCABULARIES)
+_MODEL_FILES = (CONFIG, COUNTS, TIDYING, WEIGHTS, *VOCABULARIES)
 _FILES = (
     *(STATUS, store.RESUME, store.METRICS, RUN, store.RECIPE, PAIRS, *MIXED_PAIRS),
     *_MODEL_FILES,

@@ -9,6 +9,7 @@ from typing import Any
 from seqlens.corpora.catalogue import CHATBOT
 from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
+from seqlens.model.shapes import family_of
 from seqlens.runs.locks import GATE, LOCK, occupied
 from seqlens.runs.run import MIXED_PAIRS, PAIRS, Run, Setup
 from seqlens.runs.training_corpus import TrainingCorpus, with_recipe
@@ -20,6 +21,7 @@ from seqlens.training.recipe import (
     DeviceName,
     Recipe,
     defaults_for,
+    for_transformer,
     merged,
     save_recipe,
 )
@@ -28,11 +30,15 @@ from seqlens.training.recipe import (
 _BEGUN = ".seqlens.begun"
 
 
-def corpus_defaults(corpus: TrainingCorpus, parent: str | None = None) -> dict[str, Any]:
-    """The settings that suit this corpus, and a parent if there is one."""
+def corpus_defaults(
+    corpus: TrainingCorpus, parent: str | None = None, family: str = "recurrent"
+) -> dict[str, Any]:
+    """The settings that suit this corpus and family, and a parent if there is one."""
     defaults = defaults_for(len(corpus.splits.train), _task(corpus))
     if corpus.origin.name == CHATBOT and not corpus.origin.sha256:
         defaults |= CHATBOT_DEFAULTS
+    if family == "transformer":
+        defaults = for_transformer(defaults)
     if parent:
         from seqlens.training.fine_tuning import parent_defaults  # needs torch
 
@@ -48,7 +54,8 @@ def _task(corpus: TrainingCorpus) -> str | None:
 def complete_recipe(choices: Mapping[str, Any], corpus: TrainingCorpus) -> Recipe:
     """The user's choices, with the corpus's defaults for the rest."""
     parent = choices.get("init_from")
-    defaults = corpus_defaults(corpus, parent if isinstance(parent, str) else None)
+    family = family_of(choices.get("architecture"))
+    defaults = corpus_defaults(corpus, parent if isinstance(parent, str) else None, family)
     recipe = Recipe(**merged(defaults, choices))
     if recipe.init_from:
         from seqlens.training.fine_tuning import check_parent

@@ -13,7 +13,8 @@ import torch
 from seqlens.corpora.corpus import Pair
 from seqlens.corpora.splits import Splits
 from seqlens.model.recurrent.architecture import Architecture
-from seqlens.model.recurrent.network import Seq2Seq
+from seqlens.model.shapes import Shape
+from seqlens.model.trained import new_network
 from seqlens.training.learner import Counters, Learner
 from seqlens.training.preparation import prepare
 from seqlens.training.recipe import Budget, Recipe
@@ -60,11 +61,10 @@ def estimate(recipe: Recipe, splits: Splits, threads: int) -> Estimate:
 
 def _affordable(recipe: Recipe) -> Recipe:
     """What decides the speed, cut down to what can be timed in a second or two."""
-    whole = recipe.architecture
     mixed = recipe.teacher_forcing.schedule != "always"
     return Recipe(
         corpus=recipe.corpus,
-        architecture=whole.replace(width=min(whole.width, 256), layers=min(whole.layers, 2)),
+        architecture=_cut_down(recipe.architecture),
         teacher_forcing=TeacherForcing(schedule="constant" if mixed else "always"),
         budget=Budget(updates=1000),
         vocabulary=min(recipe.vocabulary, 4000),
@@ -74,6 +74,16 @@ def _affordable(recipe: Recipe) -> Recipe:
         subword_dropout=recipe.subword_dropout,
         precision=recipe.precision,
         optimizer=recipe.optimizer,
+    )
+
+
+def _cut_down(whole: Shape) -> Shape:
+    width, layers = min(whole.width, 256), min(whole.layers, 2)
+    if isinstance(whole, Architecture):
+        return whole.replace(width=width, layers=layers)
+    feed_forward = min(whole.feed_forward, 512)
+    return whole.replace(
+        width=width - width % whole.heads, layers=layers, feed_forward=feed_forward
     )
 
 
@@ -94,10 +104,10 @@ def _measure(recipe: Recipe, sample: tuple[Pair, ...], threads: int) -> _Speed:
 
 
 @lru_cache(maxsize=64)
-def _size(architecture: Architecture, vocabulary: int) -> int:
+def _size(architecture: Shape, vocabulary: int) -> int:
     """The parameters that each token is multiplied by. The source's are only looked up."""
     with torch.device("meta"):
-        network = Seq2Seq(architecture, 4, vocabulary)
+        network = new_network(architecture, 4, vocabulary)
     return sum(parameter.numel() for parameter in network.parameters())
 
 

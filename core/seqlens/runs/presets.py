@@ -15,20 +15,20 @@ _NARROW = 128
 
 
 def preset_choices(
-    preset: Preset, corpus: TrainingCorpus, parent: str | None = None
+    preset: Preset, corpus: TrainingCorpus, parent: str | None = None, family: str = "recurrent"
 ) -> dict[str, Any]:
     """A preset's settings. `standard` is what `seqlens train` does by default."""
-    defaults = corpus_defaults(corpus, parent)
+    defaults = corpus_defaults(corpus, parent, family)
     if preset == "standard":
         return defaults
     if preset == "thorough":
         return defaults | {"budget": {unit: 3 * n for unit, n in defaults["budget"].items()}}
     if parent:  # its size is given, so only the budget can shrink
         return defaults | {"budget": {"updates": 50}, "validations": 4}
-    standard = Recipe(**defaults)
-    if standard.architecture.width <= _NARROW:
+    if Recipe(**corpus_defaults(corpus)).architecture.width <= _NARROW:  # a small corpus
         return defaults | {"budget": {"updates": 150}, "validations": 6}
-    small = {"architecture": {"width": _NARROW}, "vocabulary": 2000, "learning_rate": 6e-3}
+    small: dict[str, Any] = {"architecture": {"width": _NARROW}, "vocabulary": 2000}
+    small |= {"learning_rate": 6e-3} if family == "recurrent" else {}
     brief = {"budget": {"updates": 800}, "batch_tokens": 1000, "validations": 6}
     return merged(defaults, small | brief | {"dropout": 0.0, "subword_dropout": 0.0})
 

@@ -13,7 +13,7 @@ from seqlens.corpora.mixtures import Part
 from seqlens.corpora.splits import Splits
 from seqlens.errors import DamagedError
 from seqlens.model.checkpoint import VOCABULARIES
-from seqlens.model.recurrent.model import load_vocabularies
+from seqlens.model.folders import load_vocabularies
 from seqlens.runs.run import Run, Sizes, Status
 from seqlens.runs.training_corpus import sample_sources, stored_mixed, stored_splits
 from seqlens.training.devices import choose_device

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from seqlens.corpora.tasks import TASKS
 from seqlens.errors import DamagedError
-from seqlens.model.checkpoint import CONFIG, load_tidying, read_training_data
+from seqlens.model.checkpoint import CONFIG, TIDYING, load_optional, read_training_data
 from seqlens.model.config import TrainingData
 from seqlens.storage import shipped_folder
+from seqlens.text.tidying import Tidying
 from seqlens.text.truecasing import WORD, CaseTable
 
 
@@ -56,7 +57,7 @@ def _readers(folder: Path) -> list[Reader]:
     readers = []
     for config in sorted(folder.glob(f"*/{CONFIG}")):
         with suppress(DamagedError):  # reported when that model is opened
-            if tidying := load_tidying(config.parent):
+            if tidying := load_optional(Tidying, config.parent / TIDYING):
                 data = read_training_data(config.parent)
                 readers.append(Reader(config.parent.name, data, tidying.source.cases))
     return readers

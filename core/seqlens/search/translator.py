@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from seqlens.errors import SeqlensError
 from seqlens.model.config import DEFAULT_MODEL, MAX_TOKENS
-from seqlens.model.loaders import load_model
+from seqlens.model.loaders import open_model
 from seqlens.model.protocols import Ids, Tokenizer, TranslationModel
-from seqlens.model.registry import find_model
 from seqlens.search.backtracking import build_trace
 from seqlens.search.beam_search import beam_search
 from seqlens.search.forced_decoding import force
@@ -27,6 +26,7 @@ from seqlens.text.tidying import final_stop
 _MAX_CHARACTERS = 16 * MAX_TOKENS  # no piece is longer than 16
 _WINDOW = 1024  # sentences sorted by length together; bounds the memory of a long stream
 _BATCH_ROWS = 800  # hypotheses decoded together
+_SMALL = 8_000_000  # parameters; a larger model gets fewer rows, as each takes more memory
 
 
 class _Source(NamedTuple):
@@ -100,7 +100,7 @@ class Translator:
     ) -> Iterator[Trace]:
         """Translate a stream in batches, in order. `record` keeps attention, and also `steps`."""
         settings = settings or SearchSettings()
-        size = max(1, _BATCH_ROWS // settings.beam)
+        size = max(1, batch_rows(self.model) // settings.beam)
         stream = (self._source(text, as_typed) for text in texts)
         while window := list(islice(stream, size if record else _WINDOW)):
             order = sorted(range(len(window)), key=lambda i: len(window[i].encoding.ids))
@@ -158,7 +158,8 @@ class Translator:
 
     def unwritable(self, text: str) -> list[str]:
         """The characters of a translation that the model never saw, and so cannot write."""
-        encoding, banned = self.model.target.encode(clean(text)), self.model.target.banned_ids
+        target = self.model.target
+        encoding, banned = target.encode(clean(text)), (*target.banned_ids, target.unknown_id)
         return list(dict.fromkeys(token for i, token in zip(*encoding, strict=True) if i in banned))
 
     def prefix_ids(self, text: str) -> tuple[int, ...]:
@@ -166,7 +167,7 @@ class Translator:
             return ()
         ids, tokens = self.encode_target(text)
         for i, token in zip(ids, tokens, strict=True):
-            if i in self.model.target.banned_ids:
+            if i in (*self.model.target.banned_ids, self.model.target.unknown_id):
                 raise SeqlensError(f"This model cannot write {token}: it never saw it.")
         return ids[:-1]
 
@@ -255,8 +256,12 @@ class Translator:
 
 
 def load(model: str | Path = DEFAULT_MODEL, *, as_typed: bool = False) -> Translator:
-    """A shipped model or a run by name, or any model by its folder."""
-    return Translator(load_model(find_model(model)), str(model), as_typed)
+    """A shipped model or a run by name, any model by its folder, or "hf:NAME"."""
+    return Translator(open_model(model), str(model), as_typed)
+
+
+def batch_rows(model: TranslationModel) -> int:
+    return max(32, _BATCH_ROWS * _SMALL // max(_SMALL, model.parameter_count))
 
 
 def script_of(tokenizer: Tokenizer) -> str | None:

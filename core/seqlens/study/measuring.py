@@ -21,7 +21,7 @@ from seqlens.metrics.statistics import (
 )
 from seqlens.model.config import MAX_TOKENS
 from seqlens.model.protocols import Ids
-from seqlens.model.recurrent.model import RecurrentModel, as_recurrent
+from seqlens.model.trained import TrainedModel, as_trained
 from seqlens.search.settings import SearchSettings
 from seqlens.search.translator import Translator
 from seqlens.study.measurements import Estimate, Gradients, LengthScore, Recovery, Results
@@ -38,7 +38,7 @@ _BATCH = 50
 
 def measure(translator: Translator, examples: Sequence[Example]) -> Results:
     """All the study's measurements of one model on its test split."""
-    model = as_recurrent(translator.model)
+    model = as_trained(translator.model)
     examples = _usable(model, examples)
     sources = (example.source for example in examples)
     traces = translator.translate_all(sources, SearchSettings(beam=BEAM), as_typed=True)
@@ -62,7 +62,7 @@ def repeats_a_word(text: str) -> bool:
     return any(first and first == second for first, second in pairwise(words))
 
 
-def recovery(model: RecurrentModel, examples: Sequence[Example]) -> Recovery:
+def recovery(model: TrainedModel, examples: Sequence[Example]) -> Recovery:
     """What one wrong token does to the output.
 
     Each model is compared with its own undisturbed output, on the same longer sentences.
@@ -89,7 +89,7 @@ def recovery(model: RecurrentModel, examples: Sequence[Example]) -> Recovery:
     )
 
 
-def gradients(model: RecurrentModel, examples: Sequence[Example]) -> Gradients:
+def gradients(model: TrainedModel, examples: Sequence[Example]) -> Gradients:
     """The mean gradient along the source.
 
     Only as far back as all the sentences reach, so that every point averages the same ones.
@@ -116,7 +116,7 @@ def gradients(model: RecurrentModel, examples: Sequence[Example]) -> Gradients:
     )
 
 
-def _usable(model: RecurrentModel, examples: Sequence[Example]) -> list[Example]:
+def _usable(model: TrainedModel, examples: Sequence[Example]) -> list[Example]:
     def fits(example: Example) -> bool:
         source = model.source.encode(example.source).ids
         target = model.target.encode(example.references[0]).ids
@@ -134,7 +134,7 @@ def _even_sample(examples: Sequence[Example], most: int) -> list[Example]:
 
 
 def _longest(
-    model: RecurrentModel, examples: Sequence[Example], share: float
+    model: TrainedModel, examples: Sequence[Example], share: float
 ) -> tuple[list[Example], list[list[int]]]:
     """About that share of the examples, by source tokens, and their source ids."""
     lengths = list(map(len, model.source.encode_ids([e.source for e in examples])))
@@ -144,7 +144,7 @@ def _longest(
     return chosen, model.source.encode_ids([e.source for e in chosen])
 
 
-def _wrong(model: RecurrentModel, outputs: Sequence[Ids]) -> list[int]:
+def _wrong(model: TrainedModel, outputs: Sequence[Ids]) -> list[int]:
     """A random word-initial piece for each output: the same for all models of one vocabulary,
     except where it is what a model would have written anyway."""
     pieces = model.target.pieces

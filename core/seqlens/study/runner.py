@@ -11,7 +11,8 @@ import torch
 from seqlens.corpora.sources import open_splits
 from seqlens.corpora.tasks import TASKS
 from seqlens.errors import DamagedError, SeqlensError
-from seqlens.model.recurrent.model import RecurrentModel, load_recurrent, save_model
+from seqlens.model.folders import load_trained, save_model
+from seqlens.model.trained import TrainedModel
 from seqlens.runs.locks import occupied
 from seqlens.search.translator import Translator
 from seqlens.storage import read_json, read_stored, write_json
@@ -92,16 +93,16 @@ class StudyFolder:
             self.report(f"Measuring {trial.name}")
             _shrink(run)
             examples = self._splits(trial.recipe.corpus).examples("test")
-            results = measure(Translator(load_recurrent(run)), examples)
+            results = measure(Translator(load_trained(run)), examples)
             write_json(run / RESULTS, {"format_version": FORMAT_VERSION, **results.model_dump()})
         device = read_json(run / DEVICE).get("name", "") if (run / DEVICE).exists() else ""
-        logged = read_run(trial.setting, run, load_recurrent(run))
+        logged = read_run(trial.setting, run, load_trained(run))
         return logged.replace(results=_read_results(run), trained_on=device)
 
     def _publish(self, study: Study, destination: Path) -> None:
         for trial in self.trials:
             if trial.part == "main" and trial.recipe.seed == self.trials[0].recipe.seed:
-                model = load_recurrent(self.folder / trial.name)
+                model = load_trained(self.folder / trial.name)
                 save_model(model, destination / trial.setting, half=True)
                 store.save_recipe(trial.recipe, destination / trial.setting)
         with suppress(DamagedError):  # nothing is published yet
@@ -110,7 +111,7 @@ class StudyFolder:
         save_study(study, destination)
 
 
-def read_run(name: str, folder: Path, model: RecurrentModel) -> Run:
+def read_run(name: str, folder: Path, model: TrainedModel) -> Run:
     """Any run's recipe and training log, in the form that a study keeps them."""
     rows = [measurement.model_dump() for measurement in store.load_measurements(folder)]
     recipe = store.load_recipe(folder)
@@ -126,7 +127,7 @@ def read_run(name: str, folder: Path, model: RecurrentModel) -> Run:
 
 def _shrink(run: Path) -> None:
     """Keep 16-bit weights alone, so that what is measured is what is published."""
-    save_model(load_recurrent(run), run, half=True)
+    save_model(load_trained(run), run, half=True)
     (run / store.RESUME).unlink(missing_ok=True)
     shutil.rmtree(run / store.SNAPSHOTS, ignore_errors=True)
 

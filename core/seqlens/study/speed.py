@@ -12,7 +12,8 @@ import torch
 
 from seqlens.corpora.sources import open_splits
 from seqlens.corpora.splits import Splits
-from seqlens.model.recurrent.model import RecurrentModel, load_recurrent
+from seqlens.model.folders import load_trained
+from seqlens.model.trained import TrainedModel
 from seqlens.study.measurements import Run, Study, load_study, save_study
 from seqlens.training.batches import EncodedPairs
 from seqlens.training.learner import Learner
@@ -29,14 +30,14 @@ def time_study(folder: Path, report: Callable[[str], None] = lambda _: None) -> 
     study, splits, speeds = load_study(folder), cache(open_splits), {}
     for setting, (run, *_) in study.runs().items():
         report(f"Timing {setting}")
-        model = load_recurrent(folder / setting)
+        model = load_trained(folder / setting)
         speeds[setting] = round(training_speed(run, model, splits(tuple(run.recipe["corpus"]))))
     study = study.replace(speeds=speeds, timed_on=processor_name(torch.device("cpu")))
     save_study(study, folder)
     return study
 
 
-def training_speed(run: Run, model: RecurrentModel, splits: Splits) -> float:
+def training_speed(run: Run, model: TrainedModel, splits: Splits) -> float:
     """Target tokens a second on one thread. It trains `model` a little further.
 
     Every setting gets the same batches, with ε taken at even steps along its schedule.

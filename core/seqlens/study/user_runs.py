@@ -7,7 +7,7 @@ from typing import Any
 from seqlens.errors import SeqlensError
 from seqlens.model.checkpoint import WEIGHTS
 from seqlens.model.loaders import load_model
-from seqlens.model.recurrent.model import RecurrentModel
+from seqlens.model.trained import TrainedModel
 from seqlens.runs.run import Run as RunFolder
 from seqlens.runs.training_corpus import stored_splits
 from seqlens.search.translator import Translator
@@ -19,7 +19,7 @@ from seqlens.study.runner import read_run
 _RESULTS = "study-results.json"
 
 
-def user_run(folder: Path, model: RecurrentModel) -> Run:
+def user_run(folder: Path, model: TrainedModel) -> Run:
     """A user's run in a study's form. It has results only if they are of its present weights."""
     run = read_run(folder.name, folder, model)
     if not run.curves["update"]:

@@ -1,10 +1,10 @@
 """From subword pieces back to the words that people read."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from seqlens.text.subwords import END, WORD_START
+from seqlens.text.subwords import END, WORD_START, Encoding
 
 _JOINERS = "'’-"
 
@@ -24,6 +24,13 @@ def group_words(tokens: Sequence[str]) -> list[Word]:
         Word("".join(tokens[start:stop]).replace(WORD_START, "") or "␣", start, stop)
         for start, stop in zip(starts, [*starts[1:], len(tokens)], strict=False)
     ]
+
+
+def spaced_words(text: str, encode: Callable[[str], Encoding]) -> list[Word]:
+    """The words between the spaces of `text`, each with the place of its pieces."""
+    words = text.split()
+    stops = [len(encode(" ".join(words[: i + 1])).ids) - 1 for i in range(len(words))]
+    return [Word(*parts) for parts in zip(words, [0, *stops], stops, strict=False)]
 
 
 def piece_label(token: str) -> str:

@@ -5,8 +5,10 @@ from typing import Any
 
 from seqlens.corpora.splits import Splits
 from seqlens.errors import SeqlensError
-from seqlens.model.recurrent.model import RecurrentModel, load_recurrent, read_config, save_model
+from seqlens.model.config import is_outside
+from seqlens.model.folders import load_trained, read_config, save_model
 from seqlens.model.registry import find_model
+from seqlens.model.trained import TrainedModel
 from seqlens.training.recipe import PARENT, Recipe
 
 _SAMPLE = 1000  # pairs
@@ -14,6 +16,8 @@ _SAMPLE = 1000  # pairs
 
 def parent_defaults(name: str, pair_count: int) -> dict[str, Any]:
     """The parent's shape, and training that is brief and gentle enough to keep what it knows."""
+    if is_outside(name):
+        raise SeqlensError(f"A run can go on only from a model that seqlens trained, not {name}.")
     architecture, _ = read_config(find_model(name))
     return {
         "init_from": name,
@@ -29,7 +33,7 @@ def parent_defaults(name: str, pair_count: int) -> dict[str, Any]:
 def check_parent(recipe: Recipe, splits: Splits) -> None:
     """Refuse a parent that does not fit the recipe's architecture or the corpus."""
     name = recipe.init_from or ""
-    parent = load_recurrent(find_model(name))
+    parent = load_trained(find_model(name))
     for setting, value in parent.architecture:
         if getattr(recipe.architecture, setting) != value:
             raise SeqlensError(
@@ -52,8 +56,8 @@ def check_parent(recipe: Recipe, splits: Splits) -> None:
 
 def copy_parent(name: str, run_folder: Path) -> None:
     """Copy the parent into the run, so that it resumes when the original has changed or gone."""
-    save_model(load_recurrent(find_model(name)), run_folder / PARENT)
+    save_model(load_trained(find_model(name)), run_folder / PARENT)
 
 
-def load_parent(recipe: Recipe, run_folder: Path) -> RecurrentModel | None:
-    return load_recurrent(run_folder / PARENT) if recipe.init_from else None
+def load_parent(recipe: Recipe, run_folder: Path) -> TrainedModel | None:
+    return load_trained(run_folder / PARENT) if recipe.init_from else None

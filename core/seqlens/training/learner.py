@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, distributed, nn
 
 from seqlens.errors import SeqlensError
-from seqlens.model.recurrent.model import RecurrentModel
-from seqlens.model.recurrent.teacher_forcing import flip_coins
+from seqlens.model.tokens import flip_coins
+from seqlens.model.trained import TrainedModel
 from seqlens.text.subwords import PAD
 from seqlens.training.batches import Batch, EncodedPairs, Indices
 from seqlens.training.objective import Objective
@@ -42,7 +42,7 @@ class Learner:
     def __init__(
         self,
         recipe: Recipe,
-        model: RecurrentModel,
+        model: TrainedModel,
         pairs: EncodedPairs,
         device: torch.device,
         draw: Callable[[int], EncodedPairs] | None = None,

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from seqlens.model.recurrent.fast_linear import product
+from seqlens.model.fast_linear import product
 
 _CPU_LOGITS = 1 << 20  # numbers in a chunk: 4 MB stay in the cache
 

@@ -6,7 +6,9 @@ import platform
 
 import torch
 
-from seqlens.model.recurrent.network import Seq2Seq
+from seqlens.model.recurrent.architecture import Architecture
+from seqlens.model.shapes import Shape
+from seqlens.model.trained import new_network
 from seqlens.training.recipe import Recipe
 
 _KERNELS = "64"
@@ -38,10 +40,17 @@ def peak_bytes(recipe: Recipe, pairs: int, tokens_per_pair: float, longest: int)
     """An estimate of the most that the run's process holds. `longest` is a source, in tokens."""
     architecture = recipe.architecture
     with torch.device("meta"):
-        network = Seq2Seq(architecture, recipe.vocabulary, recipe.vocabulary)
+        network = new_network(architecture, recipe.vocabulary, recipe.vocabulary)
     parameters = sum(parameter.numel() for parameter in network.parameters())
     tokens = min(recipe.batch_tokens, pairs * tokens_per_pair)
+    activations = tokens * _bytes_a_token(architecture, longest)
+    return _PROCESS + _A_PAIR * pairs + _A_PARAMETER * parameters + activations
+
+
+def _bytes_a_token(shape: Shape, longest: int) -> float:
+    if not isinstance(shape, Architecture):  # a source token comes with each target token
+        a_layer = 40 * shape.width + 5 * shape.feed_forward + 9 * shape.heads * longest
+        return 4 * a_layer * shape.layers
     # Additive attention keeps a vector for every pair of a target and a source token.
-    attended = longest * (architecture.width if architecture.attention == "additive" else 4)
-    a_token = _A_LAYER * architecture.width * (architecture.layers + 0.5) + 4 * attended
-    return _PROCESS + _A_PAIR * pairs + _A_PARAMETER * parameters + tokens * a_token
+    attended = longest * (shape.width if shape.attention == "additive" else 4)
+    return _A_LAYER * shape.width * (shape.layers + 0.5) + 4 * attended

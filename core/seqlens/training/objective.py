@@ -5,8 +5,7 @@ from contextlib import nullcontext
 import torch
 from torch import Tensor, nn
 
-from seqlens.model.recurrent.network import Seq2Seq
-from seqlens.model.recurrent.teacher_forcing import choose_inputs
+from seqlens.model.trained import Network
 from seqlens.text.subwords import PAD
 from seqlens.training.batches import Batch
 from seqlens.training.loss import output_loss
@@ -16,7 +15,7 @@ class Objective(nn.Module):
     """The loss as a module, so that DistributedDataParallel can wrap the whole computation."""
 
     def __init__(
-        self, network: Seq2Seq, smoothing: float, dtype: torch.dtype = torch.float32
+        self, network: Network, smoothing: float, dtype: torch.dtype = torch.float32
     ) -> None:
         super().__init__()
         self.network = network
@@ -38,12 +37,10 @@ class Objective(nn.Module):
         return output_loss(vectors, weight, bias, wanted, self.smoothing)
 
 
-def predictions(network: Seq2Seq, batch: Batch, forced: Tensor) -> tuple[Tensor, Tensor]:
+def predictions(network: Network, batch: Batch, forced: Tensor) -> tuple[Tensor, Tensor]:
     """The decoder's features and the reference token at each position that is not padding."""
     real = (batch.target != PAD).flatten().nonzero()[:, 0].to(network.device)
     forced = forced | (batch.target == PAD)  # nothing to predict there
     source, target = batch.to(network.device)
-    memory, state = network.encode(source)
-    inputs = choose_inputs(network.decoder, state, memory, target, forced)
-    features = network.decoder(inputs, state, memory).features
+    _, features = network.feed(source, target, forced)
     return features.flatten(0, 1).index_select(0, real), target.flatten()[real]

@@ -26,25 +26,29 @@ def make_optimizer(network: nn.Module, recipe: Recipe) -> torch.optim.AdamW:
     if recipe.optimizer == "adamw":
         return torch.optim.AdamW(groups, **settings)
     tables = {m.weight for m in network.modules() if isinstance(m, nn.Embedding)}
-    return Muon([p for p in matrices if p not in tables and min(p.shape) > 1], groups, **settings)
+    hidden = [p for p in matrices if p not in tables and min(p.shape) > 1]
+    return Muon(hidden, getattr(torch, recipe.precision), groups, **settings)
 
 
 class Muon(torch.optim.AdamW):
     """AdamW, except that the `hidden` matrices step along their orthogonalised momentum.
 
-    Torch's own Muon computes in bfloat16, which most laptop processors only emulate.
+    Torch's own Muon always computes in bfloat16, which most laptop processors only emulate.
     """
 
-    def __init__(self, hidden: list[nn.Parameter], *groups: Any, **settings: Any) -> None:
+    def __init__(
+        self, hidden: list[nn.Parameter], dtype: torch.dtype, *groups: Any, **settings: Any
+    ) -> None:
         super().__init__(*groups, **settings)
-        self.hidden = hidden
+        self.hidden, self.dtype = hidden, dtype
 
     @torch.no_grad()
     def step(self, closure: Callable[[], float] | None = None) -> None:  # type: ignore[override]
         rate, decay = self.param_groups[0]["lr"], self.param_groups[0]["weight_decay"]
         for weight in self.hidden:
             if weight.grad is not None:
-                direction = orthogonalise(self._nesterov_momentum(weight, weight.grad))
+                momentum = self._nesterov_momentum(weight, weight.grad)
+                direction = orthogonalise(momentum.to(self.dtype))
                 size = _ADAM_SIZE * max(weight.shape) ** 0.5
                 weight.mul_(1 - rate * decay).sub_(direction, alpha=rate * size)
                 weight.grad = None  # AdamW passes over it

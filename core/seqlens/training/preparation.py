@@ -9,18 +9,18 @@ from seqlens.corpora.mixtures import Part
 from seqlens.corpora.splits import Splits
 from seqlens.errors import SeqlensError
 from seqlens.model.config import TrainingData
-from seqlens.model.recurrent.model import RecurrentModel
-from seqlens.model.recurrent.network import Seq2Seq
+from seqlens.model.trained import TrainedModel, assemble, new_network
 from seqlens.text.subwords import Vocabulary
 from seqlens.text.tidying import Tidying
 from seqlens.text.truecasing import CaseTable
+from seqlens.text.word_counts import WordCounts
 from seqlens.training.batches import EncodedPairs
 from seqlens.training.recipe import Recipe
 
 
 def prepare(
-    recipe: Recipe, splits: Splits, corpus_name: str, parent: RecurrentModel | None = None
-) -> tuple[RecurrentModel, EncodedPairs]:
+    recipe: Recipe, splits: Splits, corpus_name: str, parent: TrainedModel | None = None
+) -> tuple[TrainedModel, EncodedPairs]:
     """A model to start from, and its pairs. The same recipe and pairs always give the same."""
     if not splits.train:
         raise SeqlensError("The corpus has no pairs to train on.")
@@ -32,7 +32,7 @@ def prepare(
             f"{recipe.max_length} tokens (max_length)."
         )
     torch.manual_seed(recipe.seed)
-    network = Seq2Seq(recipe.architecture, len(source), len(target), recipe.dropout)
+    network = new_network(recipe.architecture, len(source), len(target), recipe.dropout)
     data = TrainingData(
         corpus=corpus_name,
         languages=splits.languages,
@@ -44,10 +44,10 @@ def prepare(
     if parent:
         network.load_state_dict(parent.network.state_dict())
         data = _inherit(data, parent.data)
-    return RecurrentModel(network, source, target, data), pairs
+    return assemble(network, source, target, data), pairs
 
 
-def learn_tidying(parts: Sequence[Part], parent: RecurrentModel | None = None) -> Tidying:
+def learn_tidying(parts: Sequence[Part], parent: TrainedModel | None = None) -> Tidying:
     """How the model is to tidy sentences.
 
     The first corpus sets the habits. The others, and a parent, add the words that it lacks.
@@ -61,6 +61,14 @@ def learn_tidying(parts: Sequence[Part], parent: RecurrentModel | None = None) -
     cues = inherited.question_cues | tidying.source.question_cues
     tidying = tidying.replace(source=tidying.source.replace(question_cues=cues))
     return tidying.with_words(inherited.cases)
+
+
+def count_words(splits: Splits, parent: TrainedModel | None = None) -> WordCounts | None:
+    """None under a parent without counts: a word that it knows would be called unseen."""
+    if parent and not parent.counts:
+        return None
+    counts = WordCounts.learn(source for source, _ in splits.train)
+    return counts.joined(parent.counts) if parent and parent.counts else counts
 
 
 def _vocabularies(recipe: Recipe, splits: Splits) -> list[Vocabulary]:

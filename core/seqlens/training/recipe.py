@@ -5,18 +5,19 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from seqlens.corpora.augmentation import Augment
 from seqlens.corpora.readers import ReadOptions
 from seqlens.errors import SeqlensError
 from seqlens.model.config import MAX_TOKENS
 from seqlens.model.recurrent.architecture import Architecture
+from seqlens.model.shapes import Shape, family_of, read_shape
 from seqlens.settings import Settings
 from seqlens.storage import write_json
 from seqlens.training.schedules import TeacherForcing
 
-FORMAT_VERSION = 2  # adds to version 1 only these settings, which have defaults
+FORMAT_VERSION = 2  # adds to version 1 the Transformer, and these settings, which have defaults
 LATER_SETTINGS = {"init_from", "mix", "augment", "precision", "optimizer"}
 RECIPE = "recipe.json"
 MAX_MIXED = 8
@@ -69,7 +70,7 @@ class Recipe(Settings):
     """All the settings of one run."""
 
     corpus: tuple[str, ...] = Field(min_length=1, max_length=2)  # as on the command line
-    architecture: Architecture = Architecture()
+    architecture: Shape = Architecture()
     teacher_forcing: TeacherForcing = TeacherForcing()
     budget: Budget
     seed: int = Field(default=1, ge=0, lt=2**32)
@@ -89,6 +90,13 @@ class Recipe(Settings):
     precision: Precision = "float32"  # of the matrix products; weights are always float32
     optimizer: Optimizer = "adamw"
 
+    @field_validator("architecture", mode="before")
+    @classmethod
+    def _of_its_family(cls, given: object) -> object:
+        if not isinstance(given, Mapping | Shape):
+            raise SeqlensError(f"architecture cannot be {given!r}: it must be a table of settings.")
+        return read_shape(given) if isinstance(given, Mapping) else given
+
 
 def defaults_for(pair_count: int, task: str | None = None) -> dict[str, Any]:
     """Settings that suit a corpus of this size: the smaller, the more it must be regularised."""
@@ -107,12 +115,25 @@ def defaults_for(pair_count: int, task: str | None = None) -> dict[str, Any]:
     return {"budget": {"updates": 600}, **tiny}
 
 
+def for_transformer(defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """A recurrent network's defaults, changed to suit a Transformer."""
+    width = min(128, defaults.get("architecture", {}).get("width", 128))
+    shape = {"family": "transformer", "width": width, "feed_forward": 2 * width}
+    # It drops units after every sublayer, so a lower rate regularises as much.
+    dropout = defaults.get("dropout", 0.1) / 2
+    return {**defaults, "architecture": shape, "learning_rate": 4e-3, "dropout": dropout}
+
+
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """`changes` laid over `base`, table by table. A budget is replaced whole."""
+    """`changes` laid over `base`, table by table. A budget is replaced whole,
+    and so is an architecture by one of another family.
+    """
     result = dict(base)
     for name, value in changes.items():
         old = result.get(name, {})
         nested = name != "budget" and isinstance(value, Mapping) and isinstance(old, Mapping)
+        if nested and value.get("family", family_of(old)) != family_of(old):
+            old = {}  # another family's settings
         result[name] = {**old, **value} if nested else value
     return result
 

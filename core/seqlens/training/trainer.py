@@ -11,12 +11,12 @@ import torch
 from seqlens.corpora.augmentation import Augment
 from seqlens.corpora.mixtures import Part, harmonise
 from seqlens.corpora.splits import Splits
-from seqlens.model.recurrent.model import save_model, save_weights
+from seqlens.model.folders import save_model, save_weights
 from seqlens.training import store
 from seqlens.training.epochs import Mixture
 from seqlens.training.fine_tuning import load_parent
 from seqlens.training.learner import Learner
-from seqlens.training.preparation import learn_tidying, prepare
+from seqlens.training.preparation import count_words, learn_tidying, prepare
 from seqlens.training.recipe import Recipe
 from seqlens.training.schedules import Position
 from seqlens.training.store import Measurement
@@ -53,7 +53,8 @@ class Trainer:
         parent = load_parent(recipe, folder)
         model, pairs = prepare(recipe, whole, corpus_name, parent)
         tidying = learn_tidying(parts, parent) if tidies else None
-        self.model = replace(model, data=model.data.replace(examples=examples), tidying=tidying)
+        data, counts = model.data.replace(examples=examples), count_words(whole, parent)
+        self.model = replace(model, data=data, tidying=tidying, counts=counts)
         self.unwritable = sum(not model.target.spells(t) for _, t in whole.train) if parent else 0
         self.too_long = len(whole.train) - len(pairs) - self.unwritable
         varies = mixed or recipe.augment != Augment()

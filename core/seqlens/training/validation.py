@@ -5,8 +5,8 @@ import torch
 
 from seqlens.corpora.splits import Example, Splits, group_by_source
 from seqlens.metrics.scores import corpus_scores
-from seqlens.model.recurrent.model import RecurrentModel
-from seqlens.model.recurrent.teacher_forcing import flip_coins
+from seqlens.model.tokens import flip_coins
+from seqlens.model.trained import TrainedModel
 from seqlens.search.settings import SearchSettings
 from seqlens.search.translator import Translator
 from seqlens.training.batches import EncodedPairs
@@ -18,7 +18,7 @@ MAX_SENTENCES = 600  # keeps a validation to a second or two
 class Validation:
     """The held-out sentences of one corpus, and a model's results on them."""
 
-    def __init__(self, model: RecurrentModel, splits: Splits, max_length: int) -> None:
+    def __init__(self, model: TrainedModel, splits: Splits, max_length: int) -> None:
         self.model = model
         self.examples = self._usable(splits.examples("validation"), max_length)
         self.held_out = bool(self.examples)
@@ -46,7 +46,7 @@ class Validation:
         for rows in self.pairs.plan(1500, np.random.default_rng(0)):
             batch = self.pairs.batch(rows)
             features, wanted = predictions(network, batch, flip_coins(batch.target, epsilon))
-            logits = network.decoder.logits(features)
+            logits = network.logits(features)
             total += torch.nn.functional.cross_entropy(logits, wanted, reduction="sum").item()
         return total / len(self.pairs.target.ids)
 

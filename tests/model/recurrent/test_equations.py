@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import torch
 
+from seqlens.model.layers import Dropout
 from seqlens.model.recurrent.attention import AdditiveAttention, Attention, GeneralAttention, Memory
-from seqlens.model.recurrent.layers import Dropout
-from seqlens.model.recurrent.stepping import pad
+from seqlens.model.tokens import pad
 from tests.toys import ATTENTIONS, CELLS, toy_network
 
 SOURCE, INPUTS = [4, 7, 5, 8, 3], [2, 4, 6, 5]

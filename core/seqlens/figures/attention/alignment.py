@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from seqlens.metrics.attention import pooled
 from seqlens.search.trace import Hypothesis, Matrix, Trace
 from seqlens.text.words import Word, group_words, piece_label
 
@@ -35,9 +36,7 @@ def attention_grid(trace: Trace, hypothesis: Hypothesis | None = None, unit: Uni
     hypothesis = hypothesis or trace.best
     source, target = units(trace.source_tokens, unit), units(hypothesis.tokens, unit)
     probabilities = [math.exp(sum(hypothesis.token_logprobs[w.start : w.stop])) for w in target]
-    weights = hypothesis.attention and tuple(
-        _merged(hypothesis.attention[word.start : word.stop], source) for word in target
-    )
+    weights = hypothesis.attention and pooled(hypothesis.attention, target, source)
     unknown = trace.unfamiliar
     unfamiliar = [any(word.start <= i < word.stop for i in unknown) for word in source]
     return Grid(source, target, probabilities, weights, unfamiliar)
@@ -48,7 +47,3 @@ def units(tokens: Sequence[str], unit: Unit) -> list[Word]:
     if unit == "word":
         return group_words(tokens)
     return [Word(piece_label(token), i, i + 1) for i, token in enumerate(tokens)]
-
-
-def _merged(rows: Matrix, source: Sequence[Word]) -> tuple[float, ...]:
-    return tuple(sum(sum(row[w.start : w.stop]) for row in rows) / len(rows) for w in source)

@@ -1,6 +1,7 @@
 """The equations of each kind of attention."""
 
-from seqlens.model.recurrent.architecture import AttentionKind
+from seqlens.model.recurrent.architecture import Architecture, AttentionKind
+from seqlens.model.shapes import Shape
 
 SCORE_TEXT: dict[AttentionKind, str] = {
     "none": "only s₀ carries the source",
@@ -22,6 +23,12 @@ KEY_TEXT: dict[AttentionKind, str] = {
 }
 
 
+def score_latex(shape: Shape) -> str:
+    if isinstance(shape, Architecture):
+        return SCORE_LATEX[shape.attention]
+    return r"e_i = q^\top k_i / \sqrt{d}"
+
+
 def step_latex(kind: AttentionKind) -> str:
     """One decoding step, a line for each equation, in the order of computing."""
     state = r"s_t = \mathrm{cell}(y_{t-1},\ s_{t-1})"
@@ -39,3 +46,12 @@ def step_latex(kind: AttentionKind) -> str:
     ]
     aligned = r" \\ ".join(line.replace("=", "&=", 1) for line in lines)
     return rf"\begin{{aligned}} {aligned} \end{{aligned}}"
+
+
+TRANSFORMER_LATEX = (
+    r"\begin{aligned} \mathrm{head} &= \mathrm{softmax}(Q K^\top / \sqrt{d})\, V \\ "
+    r"x &\leftarrow x + \mathrm{SelfAttention}(\mathrm{LN}(x)) \\ "
+    r"x &\leftarrow x + \mathrm{CrossAttention}(\mathrm{LN}(x),\ h) \\ "
+    r"x &\leftarrow x + W_2\, \mathrm{relu}(W_1 \mathrm{LN}(x)) \\ "
+    r"P(y_t) &= \mathrm{softmax}(E\, \mathrm{LN}(x) + b) \end{aligned}"
+)

@@ -1,6 +1,7 @@
-// A matrix as coloured cells: attention from 0 to 1, or a vector's numbers from −1 to 1.
+// A matrix as coloured cells: attention from 0 to 1, or signed numbers up to a limit.
 import { fixed, html, svg, textWidth } from "../common/base.js";
 import { downloadBar, pictureOf } from "../common/downloads.js";
+import { annotations } from "./heatmap_annotations.js";
 import { announceStep, covers, currentStep, onStep } from "./current_step.js";
 
 const FAINTEST = 0.004; // a cell under this looks like the empty grid, and is not drawn
@@ -13,21 +14,21 @@ function shortened(label) {
   return characters.length > LABEL_LENGTH ? `${characters.slice(0, LABEL_LENGTH - 1).join("")}…` : label;
 }
 
-function layoutOf({ columns, rows, compact, height: wanted, signed }, root) {
-  const room = root.clientWidth || 520;
+function layoutOf({ columns, rows, compact, height: wanted, width: given, vector }, root) {
+  const room = given || root.clientWidth || 520;
   const crowd = Math.max(columns.length, rows.length);
   const font = compact || crowd > 16 ? 12 : 14;
   const widths = (labels) => labels.map((label) => textWidth(shortened(label), font, root));
   const left = Math.max(...widths(rows)) + 10;
   const across = (right) => Math.min(70, (room - left - right) / columns.length);
   const scale = compact ? 4 : SCALE_WIDTH;
-  const angle = signed ? 0 : across(scale) < 1.6 * font ? 90 : 45;
+  const angle = vector ? 0 : across(scale) < 1.6 * font ? 90 : 45;
   const [sin, cos] = [Math.sin, Math.cos].map((f) => f((angle * Math.PI) / 180));
   const overhangs = widths(columns).map((w, i) => w * cos - (columns.length - i - 0.5) * across(scale));
-  const right = Math.max(scale, ...(signed ? [] : overhangs));
+  const right = Math.max(scale, ...(vector ? [] : overhangs));
   const cellWidth = Math.max(SMALLEST_CELL, across(right));
   const tall = (wanted ?? (compact ? 240 : 340)) / rows.length;
-  const cellHeight = Math.max(signed ? 8 : SMALLEST_CELL, Math.min(compact ? 24 : 44, tall));
+  const cellHeight = Math.max(vector ? 8 : SMALLEST_CELL, Math.min(compact ? 24 : 44, tall));
   const top = Math.max(...widths(columns)) * sin + font + 4;
   const [width, height] = [left + cellWidth * columns.length + right, top + cellHeight * rows.length + 2];
   return { font, angle, left, top, cellWidth, cellHeight, width, height };
@@ -49,17 +50,17 @@ function labels({ columns, rows }, { angle, left, top, cellWidth, cellHeight, fo
   return [svg("g", { class: "columns" }, columns.map(column)), svg("g", { class: "rows" }, rows.map(row))];
 }
 
-function cells({ columns, rows, values }, { left, top, cellWidth, cellHeight }) {
+function cells({ columns, rows, values, limit = 1 }, { left, top, cellWidth, cellHeight }) {
   const [width, height] = [cellWidth * columns.length, cellHeight * rows.length];
   const cell = (value, t, i) =>
-    Math.abs(value) >= FAINTEST &&
+    Math.abs(value) >= FAINTEST * limit &&
     svg("rect", {
       x: i * cellWidth,
       y: t * cellHeight,
       width: cellWidth,
       height: cellHeight,
       class: value < 0 && "negative",
-      "fill-opacity": Math.min(1, Math.abs(value)).toFixed(3),
+      "fill-opacity": Math.min(1, Math.abs(value) / limit).toFixed(3),
     });
   const lines = [
     ...columns.map((_, i) => `M${i * cellWidth} 0v${height}`),
@@ -74,7 +75,7 @@ function cells({ columns, rows, values }, { left, top, cellWidth, cellHeight }) 
   );
 }
 
-function colourScale({ signed, columns, rows }, { left, top, cellWidth, cellHeight }) {
+function colourScale({ signed, columns, rows, limit = 1 }, { left, top, cellWidth, cellHeight }) {
   const [steps, low] = [20, signed ? -1 : 0];
   const length = Math.min(200, Math.max(cellHeight * rows.length - 12, 24));
   const bands = Array.from({ length: steps }, (_, i) => {
@@ -83,7 +84,7 @@ function colourScale({ signed, columns, rows }, { left, top, cellWidth, cellHeig
     return svg("rect", { ...band, class: value < 0 && "negative", "fill-opacity": Math.abs(value) });
   });
   const ticks = [1, (1 + low) / 2, low].map((value, i) =>
-    svg("text", { x: 12, y: (i * length) / 2 + 4 }, String(value).replace("-", "−")),
+    svg("text", { x: 12, y: (i * length) / 2 + 4 }, String(value * limit).replace("-", "−")),
   );
   const transform = `translate(${left + cellWidth * columns.length + 10} ${top + 6})`;
   return svg("g", { class: "scale", transform }, svg("g", { class: "cells" }, bands), ticks);
@@ -96,7 +97,7 @@ function cellAt(event, picture, { columns, rows }) {
   return i in columns && t in rows ? { t, i } : null;
 }
 
-function explainOnHover(picture, data, frame) {
+export function explainOnHover(picture, data, frame) {
   const tip = frame.querySelector(".tip");
   picture.addEventListener("pointerleave", () => (tip.hidden = true));
   picture.addEventListener("pointermove", (event) => {
@@ -104,8 +105,9 @@ function explainOnHover(picture, data, frame) {
     tip.hidden = !at;
     if (!at) return;
     const value = fixed(data.values[at.t][at.i], 3);
-    const pair = [html("b", {}, data.rows[at.t]), " looks at ", html("b", {}, data.columns[at.i])];
-    tip.replaceChildren(...(data.signed ? [value] : [...pair, `: ${value}`]));
+    const verb = ` ${data.verb ?? "looks at"} `;
+    const pair = [html("b", {}, data.rows[at.t]), verb, html("b", {}, data.columns[at.i])];
+    tip.replaceChildren(...(data.vector ? [value] : [...pair, `: ${value}`]));
     const around = frame.getBoundingClientRect();
     const zoom = around.width / frame.offsetWidth;
     const x = Math.min((event.clientX - around.left) / zoom + 12, frame.offsetWidth - tip.offsetWidth);
@@ -129,6 +131,15 @@ function followSteps(picture, data, { left, top, cellWidth, cellHeight }) {
   return onStep(mark);
 }
 
+function chooseRow(picture, data, { left, top, cellWidth, cellHeight }, send) {
+  const size = { width: cellWidth * data.columns.length, height: cellHeight };
+  picture.append(svg("rect", { class: "current", x: left, y: top + cellHeight * data.chosenRow, ...size }));
+  picture.addEventListener("click", (event) => {
+    const at = cellAt(event, picture, data);
+    if (at) send("row", at.t);
+  });
+}
+
 export function heatmapPicture(data, root) {
   const layout = layoutOf(data, root);
   const { width, height } = layout;
@@ -138,12 +149,13 @@ export function heatmapPicture(data, root) {
     { class: "matrix", ...size, "font-size": layout.font, role: "img", "aria-label": data.alt },
     labels(data, layout),
     cells(data, layout),
+    annotations(data, layout),
     !data.compact && colourScale(data, layout),
   );
   return { picture, layout };
 }
 
-export function render(root, data) {
+export function render(root, data, send) {
   const scroller = html("div", { class: "matrix-scroller" });
   const tip = html("div", { class: "tip", role: "tooltip", hidden: "" });
   const frame = html("div", { class: "matrix-frame" }, scroller, tip);
@@ -154,6 +166,7 @@ export function render(root, data) {
     const { picture, layout } = heatmapPicture(data, root);
     scroller.replaceChildren(picture);
     explainOnHover(picture, data, frame);
+    if ("chosenRow" in data) chooseRow(picture, data, layout, send);
     stopFollowing?.();
     stopFollowing = data.spans && followSteps(picture, data, layout);
   };

@@ -34,7 +34,7 @@ def vector_data(vector: Sequence[float], alt: str, *, compact: bool = False) -> 
     values = [vector[start : start + _VECTOR_COLUMNS] for start in starts]
     columns = [str(number + 1) for number in range(_VECTOR_COLUMNS)]
     data = matrix_data(values, columns, [str(start) for start in starts])
-    return data | {"alt": alt, "signed": True, "compact": compact}
+    return data | {"alt": alt, "signed": True, "vector": True, "compact": compact}
 
 
 def matrix_data(

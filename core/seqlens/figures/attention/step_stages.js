@@ -2,7 +2,7 @@
 import { fixed, html } from "../common/base.js";
 
 // A vector's first numbers: blue above zero, orange below, and solid at `scale`.
-function vectorStrip(numbers, scale = 1) {
+export function vectorStrip(numbers, scale = 1) {
   const cells = numbers.map((number) => {
     const strength = Math.round(100 * Math.min(1, Math.abs(number) / scale));
     const colour = number < 0 ? "--orange" : "--blue";
@@ -12,7 +12,7 @@ function vectorStrip(numbers, scale = 1) {
 }
 
 // A bar from `from` to `to`, both between 0 and 1, with its number beside it.
-function numberBar(from, to, label, kind) {
+export function numberBar(from, to, label, kind) {
   const style = `left: ${100 * Math.min(from, to)}%; width: ${100 * Math.abs(to - from)}%`;
   return html("span", { class: `bar ${kind}` }, html("b", {}, label), html("span", {}, html("i", { style })));
 }
@@ -24,13 +24,13 @@ function typeset(content) {
       i % 2 ? html(run === "ᵀ" ? "sup" : "sub", {}, run.normalize("NFKC")) : run));
 }
 
-function stageTitle(number, title, formula) {
+export function stageTitle(number, title, formula) {
   return html("span", { class: "stage" },
     html("span", {}, number && html("em", {}, number), typeset(title)),
     formula && html("small", {}, typeset(formula)));
 }
 
-function tokenChip(label) {
+export function tokenChip(label) {
   return html("b", { class: "chip" }, label);
 }
 
@@ -83,8 +83,8 @@ function whyTaken(data, step, t) {
   return `Beam search (k = ${data.beam}) passed over the likeliest token, for a better whole sentence.`;
 }
 
-function candidateStage(data, step, t, send) {
-  const from = { none: "from sₜ", additive: "the cell reads aₜ too; from [aₜ; sₜ]" }[data.attention] ?? "from [aₜ; sₜ]";
+export function candidateStage(data, step, t, send) {
+  const from = { none: "from sₜ", heads: "from the top layer", additive: "the cell reads aₜ too; from [aₜ; sₜ]" }[data.attention] ?? "from [aₜ; sₜ]";
   const rows = step.candidates.map(({ id, label, probability }, i) =>
     html("button", {
       class: `candidate ${id === step.taken ? "taken" : ""}`,
@@ -93,7 +93,7 @@ function candidateStage(data, step, t, send) {
       onclick: () => send("choose", { step: t, token: id }),
     }, html("span", { class: "label" }, label), numberBar(0, probability, fixed(probability, 3), "probability")));
   return html("div", { class: "candidates" },
-    stageTitle(data.attention === "none" ? 2 : 5, "Next token", from), rows,
+    stageTitle({ none: 2, heads: 4 }[data.attention] ?? 5, "Next token", from), rows,
     html("p", { class: "muted" }, whyTaken(data, step, t)));
 }
 

@@ -4,6 +4,7 @@ import { onStepOn } from "../common/presenter.js";
 import { html } from "../common/base.js";
 import { announceStep, onStep } from "./current_step.js";
 import { downloadBar, pictureOf } from "../common/downloads.js";
+import { layerStages } from "../heads/layer_stages.js";
 import { stepStages } from "./step_stages.js";
 
 const STEP_MILLISECONDS = 1400;
@@ -40,7 +41,7 @@ class StepPlayer {
     this.slider.value = this.step;
     this.counter.textContent = `Step ${this.step + 1} of ${this.last + 1}`;
     const focused = this.body.getRootNode().activeElement?.dataset.focus;
-    this.body.replaceChildren(...stepStages(this.data, this.step, this.send));
+    this.body.replaceChildren(...(this.data.attention === "heads" ? layerStages : stepStages)(this.data, this.step, this.send));
     this.body.querySelector(`[data-focus="${focused}"]`)?.focus();
     centreStrongest(this.body);
     announceStep(this.step, this);

@@ -1,11 +1,12 @@
 """The data of the Translate page's views: the shaded translation, the lines and the steps."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
 
-from seqlens.analysis.anatomy import Anatomy, StepAnatomy, Vector
+from seqlens.analysis.anatomy import Anatomy, NextToken, StepAnatomy, Vector
 from seqlens.figures.attention.alignment import Grid
 from seqlens.figures.attention.formulas import KEY_TEXT, SCORE_TEXT
 from seqlens.figures.palette import BLUE, GREY, ORANGE, translucent
@@ -44,18 +45,11 @@ def lines_data(grid: Grid) -> dict[str, Any]:
 
 def steps_data(trace: Trace, anatomy: Anatomy, kind: AttentionKind) -> dict[str, Any]:
     """What steps.js draws: each step's vectors, cut to their first numbers."""
-    words = [
-        word for word in group_words(trace.source_tokens) for _ in range(word.start, word.stop)
-    ]
     source = [
-        {
-            "label": "⚠ " * (i in trace.unfamiliar) + piece_label(token),
-            "word": words[i].text,
-            "positions": list(range(words[i].start, words[i].stop)),
-            "key": _shown(anatomy.keys[i]),
-            "value": _shown(anatomy.values[i]),
-        }
-        for i, token in enumerate(trace.source_tokens)
+        token | {"key": _shown(key), "value": _shown(value)}
+        for token, key, value in zip(
+            source_tokens(trace), anatomy.keys, anatomy.values, strict=True
+        )
     ]
     steering = trace.steering
     return {
@@ -95,20 +89,38 @@ def context_figure(context: Vector) -> go.Figure:
     )
 
 
-def _step(trace: Trace, t: int, step: StepAnatomy) -> dict[str, Any]:
-    candidates = [
-        {"id": c.id, "label": piece_label(c.token), "probability": c.probability}
-        for c in step.candidates
+def source_tokens(trace: Trace) -> list[dict[str, Any]]:
+    """Each token's label, with the word that a click on it moves attention to."""
+    return [
+        {
+            "label": "⚠ " * (i in trace.unfamiliar) + piece_label(trace.source_tokens[i]),
+            "word": word.text,
+            "positions": list(range(word.start, word.stop)),
+        }
+        for word in group_words(trace.source_tokens)
+        for i in range(word.start, word.stop)
     ]
+
+
+def step_outline(trace: Trace, t: int, candidates: Sequence[NextToken]) -> dict[str, Any]:
+    """What any model's step has: the token fed, those that could follow, and the one taken."""
     return {
         "input": piece_label(trace.best.tokens[t - 1]) if t else START,
         "output": piece_label(trace.best.tokens[t]),
         "taken": trace.best.ids[t],
+        "candidates": [
+            {"id": c.id, "label": piece_label(c.token), "probability": c.probability}
+            for c in candidates
+        ],
+    }
+
+
+def _step(trace: Trace, t: int, step: StepAnatomy) -> dict[str, Any]:
+    return step_outline(trace, t, step.candidates) | {
         "query": _shown(step.query),
         "scores": for_view(step.scores),
         "weights": for_view(step.weights),
         "context": _shown(step.context),
-        "candidates": candidates,
     }
 
 

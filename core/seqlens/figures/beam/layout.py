@@ -26,7 +26,7 @@ def tree_layouts(
 ) -> list[dict[str, Any]]:
     """A tree for each trace, all on the same columns. `expected` is drawn into each."""
     for trace in traces:
-        _check(trace)
+        check_drawable(trace)
     trees = [_tree(trace, expected, losers) for trace in traces]
     places = {
         state: _places([tree["widths"][state] for tree in trees]) for state in ("folded", "open")
@@ -59,13 +59,15 @@ def thousandths(weights: Iterable[float]) -> list[int]:
     return [round(1000 * weight) for weight in weights]
 
 
-def _check(trace: Trace) -> None:
+def check_drawable(trace: Trace) -> None:
     if not trace.steps:
         raise SeqlensError("This trace has no recorded steps, so there is no search to draw.")
-    if trace.settings.beam > MAX_DRAWN_BEAM:
-        raise SeqlensError(
-            f"A beam of {trace.settings.beam} is too wide to draw; the limit is {MAX_DRAWN_BEAM}."
-        )
+    check_width(trace.settings.beam)
+
+
+def check_width(beam: int) -> None:
+    if beam > MAX_DRAWN_BEAM:
+        raise SeqlensError(f"A beam of {beam} is too wide to draw; the limit is {MAX_DRAWN_BEAM}.")
 
 
 def _tree(trace: Trace, expected: Hypothesis | None, losers: int) -> dict[str, Any]:

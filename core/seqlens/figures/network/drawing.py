@@ -10,7 +10,7 @@ from seqlens.figures.network.moments import moments, telling_step
 from seqlens.figures.standalone import standalone_html
 from seqlens.figures.tables import for_view
 from seqlens.model.recurrent.architecture import CELL_NAMES
-from seqlens.model.recurrent.model import RecurrentModel
+from seqlens.model.trained import RecurrentModel
 from seqlens.text.subwords import START
 from seqlens.text.words import piece_label
 

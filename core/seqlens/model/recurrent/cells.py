@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from seqlens.model.fast_linear import is_packable, linear
 from seqlens.model.recurrent.architecture import Cell
-from seqlens.model.recurrent.fast_linear import is_packable, linear
 
 LayerState = tuple[Tensor, ...]  # (h,), or (h, c) for an LSTM; each (batch, width)
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from seqlens.model.fast_linear import linear
+from seqlens.model.layers import Dropout, ScaledEmbedding
 from seqlens.model.recurrent.architecture import Architecture
 from seqlens.model.recurrent.attention import ATTENTIONS, AttentionOutput, Memory
 from seqlens.model.recurrent.cells import LayerState, Recurrent
-from seqlens.model.recurrent.fast_linear import linear
-from seqlens.model.recurrent.layers import Dropout, ScaledEmbedding
 
 State = tuple[LayerState, ...]  # bottom layer first
 

@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor, nn
 
+from seqlens.model.layers import Dropout, ScaledEmbedding
 from seqlens.model.recurrent.architecture import Architecture
 from seqlens.model.recurrent.cells import Recurrent
-from seqlens.model.recurrent.layers import Dropout, ScaledEmbedding
 
 
 class Encoder(nn.Module):

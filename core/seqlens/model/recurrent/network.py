@@ -1,18 +1,21 @@
 """Encoder and decoder together."""
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from seqlens.model.protocols import Ids, Prediction
 from seqlens.model.recurrent.architecture import Architecture
 from seqlens.model.recurrent.attention import Memory
 from seqlens.model.recurrent.decoder import Decoded, Decoder, State
 from seqlens.model.recurrent.encoder import Encoder
-from seqlens.model.recurrent.stepping import Stepping, pad
-from seqlens.text.subwords import BOS, PAD
+from seqlens.model.recurrent.stepping import Stepping
+from seqlens.model.recurrent.teacher_forcing import choose_inputs
+from seqlens.model.tokens import pad
+from seqlens.model.trainable import Trainable
+from seqlens.text.subwords import PAD
 
 
-class Seq2Seq(nn.Module, Stepping):
+class Seq2Seq(Trainable, Stepping):
     """A recurrent encoder and decoder."""
 
     def __init__(
@@ -47,6 +50,22 @@ class Seq2Seq(nn.Module, Stepping):
         decoded: Decoded = self.decoder(inputs, state, memory)
         return decoded
 
+    def embed(self, source: Tensor) -> Tensor:
+        embedded: Tensor = self.encoder.embedding(source)
+        return embedded
+
+    def features(self, source: Tensor, inputs: Tensor, embedded: Tensor | None = None) -> Tensor:
+        memory, state = self.encode(source, embedded)
+        return self.decoder.forward(inputs, state, memory).features
+
+    def feed(self, source: Tensor, target: Tensor, forced: Tensor) -> tuple[Tensor, Tensor]:
+        memory, state = self.encode(source)
+        inputs = choose_inputs(self.decoder, state, memory, target, forced)
+        return inputs, self.decoder.forward(inputs, state, memory).features
+
+    def logits(self, features: Tensor) -> Tensor:
+        return self.decoder.logits(features)
+
     def predict(
         self, tokens: Tensor, state: State, memory: Memory, weights: Tensor | None = None
     ) -> Prediction:
@@ -60,8 +79,3 @@ class Seq2Seq(nn.Module, Stepping):
         features, attended = self(pad([source], self.device), pad([inputs], self.device))
         logprobs = self.decoder.logits(features[0]).log_softmax(-1)
         return logprobs, attended.weights[0] if attended else None
-
-
-def shift_right(target: Tensor) -> Tensor:
-    """The teacher-forced inputs for `target`: `<s>`, then each token one step late."""
-    return nn.functional.pad(target[:, :-1], (1, 0), value=BOS)

@@ -9,7 +9,7 @@ from torch import Tensor
 from seqlens.model.protocols import Ids, Prediction, step_through
 from seqlens.model.recurrent.attention import Memory
 from seqlens.model.recurrent.decoder import State, select_rows
-from seqlens.text.subwords import PAD
+from seqlens.model.tokens import pad
 
 
 class RecurrentState(NamedTuple):
@@ -62,10 +62,3 @@ def even_attention(positions: Ids, memory: Memory) -> Tensor | None:
     weights = memory.values.new_zeros(memory.values.shape[1])
     weights[list(positions)] = 1
     return weights / weights.sum()
-
-
-def pad(sentences: Sequence[Sequence[int]], device: torch.device | None = None) -> Tensor:
-    """The sentences as one tensor (batch, longest), filled up with the padding id."""
-    longest = max(map(len, sentences))
-    rows = [[*ids, *[PAD] * (longest - len(ids))] for ids in sentences]
-    return torch.tensor(rows, device=device)

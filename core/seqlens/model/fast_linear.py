@@ -33,6 +33,13 @@ def linear(inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
     return nn.functional.linear(inputs, weight, bias)
 
 
+class Linear(nn.Linear):
+    """`nn.Linear`, through `linear`."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return linear(input, self.weight, self.bias)
+
+
 def product(left: Tensor, right: Tensor) -> Tensor:
     """Equal to `left @ right`, up to rounding. No gradient flows through it."""
     return _onednn_linear(left, right.T, None) if _is_large(left, right.T) else left @ right

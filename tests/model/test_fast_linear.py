@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from seqlens.model.recurrent import fast_linear
+from seqlens.model import fast_linear
 
 
 @pytest.mark.parametrize("shape", [(1, 24), (1, 5, 24), (3, 7, 24), (200, 24), (0, 24)])

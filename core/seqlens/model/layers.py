@@ -1,17 +1,19 @@
-"""The small layers that encoder and decoder share."""
+"""The small layers that both families of network share."""
 
 import torch
 from torch import Tensor, nn
 
 
 class ScaledEmbedding(nn.Embedding):
-    """An embedding with small weights, for the tied output layer, scaled up for the cell."""
+    """An embedding with small weights, for the tied output layer, scaled up for the network."""
+
+    gain = 0.5  # the size of its outputs at first
 
     def reset_parameters(self) -> None:
         nn.init.normal_(self.weight, std=self.embedding_dim**-0.5)
 
     def forward(self, input: Tensor) -> Tensor:
-        scale: float = 0.5 * self.embedding_dim**0.5
+        scale: float = self.gain * self.embedding_dim**0.5
         return super().forward(input) * scale
 
 

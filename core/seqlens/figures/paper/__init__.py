@@ -1,0 +1,1 @@
+"""Figures for papers, as PDF, SVG or PNG. Only these modules import matplotlib."""

@@ -1,0 +1,141 @@
+"""A heatmap, or a wall of them, on paper."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.colors import Colormap, LinearSegmentedColormap
+
+from seqlens.errors import SeqlensError
+from seqlens.figures.attention.alignment import Unit
+from seqlens.figures.matrices import AttentionMatrix
+from seqlens.figures.palette import BLUE
+from seqlens.figures.paper.sheet import Sheet, draw_on_sheet, plain
+from seqlens.figures.paper.style import USUAL_WIDTHS, PaperFigure, PaperStyle
+from seqlens.figures.wall.wall import Wall, matrix_of
+from seqlens.search.trace import Trace
+
+_MAX_CELLS, _MAX_VALUES = 100_000, 6000
+_VALUE_SCALE = 0.8  # of the font size
+_MARGIN = 2.0  # points
+
+
+def heatmap_figure(matrix: AttentionMatrix, style: PaperStyle | None = None) -> PaperFigure:
+    """The source runs along the top, or down the side if `style` transposes it."""
+
+    def draw(sheet: Sheet) -> float:
+        _check_size([matrix], sheet.style)
+        panel = _Panel(sheet, matrix)
+        sheet.fit(max(panel.needed, 12 * sheet.size) + 2 * _MARGIN, USUAL_WIDTHS["heatmap"])
+        return _colour_scale(sheet, panel.draw(_MARGIN, _MARGIN, sheet.width - 2 * _MARGIN))
+
+    return draw_on_sheet(style or PaperStyle(), draw)
+
+
+def trace_figure(trace: Trace, unit: Unit = "word", style: PaperStyle | None = None) -> PaperFigure:
+    """The heatmap of a trace's best hypothesis."""
+    if not (matrix := matrix_of(trace, unit)):
+        raise SeqlensError("This model has no attention, so there is no heatmap.")
+    return heatmap_figure(matrix, style)
+
+
+def wall_figure(wall: Wall, style: PaperStyle | None = None) -> PaperFigure:
+    """Words that differ are underlined. Transposing turns each heatmap, not the wall."""
+
+    def draw(sheet: Sheet) -> float:
+        _check_size(wall.matrices, sheet.style)
+        count, gap = len(wall.headings), 1.2 * sheet.size
+        widest = max([12 * sheet.size, *(_Panel(sheet, m).needed for m in wall.matrices)])
+        sheet.fit(count * (widest + gap) - gap + 2 * _MARGIN, USUAL_WIDTHS["wall"])
+        pitch = (sheet.width - 2 * _MARGIN + gap) / count
+        columns = [(_MARGIN + c * pitch, pitch - gap) for c in range(count)]
+        headings = zip(wall.headings, columns, strict=True)
+        y = max(sheet.paragraph(plain(h), x, _MARGIN, w, bold=True) for h, (x, w) in headings)
+        for row in range(len(wall.sentences)):
+            y = _wall_row(sheet, wall, row, y + 0.4 * sheet.size, columns)
+        return _colour_scale(sheet, y)
+
+    return draw_on_sheet(style or PaperStyle(), draw)
+
+
+def _wall_row(
+    sheet: Sheet, wall: Wall, row: int, y: float, columns: Sequence[tuple[float, float]]
+) -> float:
+    sheet.axes.plot([_MARGIN, sheet.width - _MARGIN], [y, y], color="0.6", linewidth=0.4)
+    sentence = plain(wall.sentences[row])
+    top = sheet.paragraph(sentence, _MARGIN, y + 2, sheet.width - 2 * _MARGIN, bold=True)
+    bottoms = []
+    for column, (x, width) in enumerate(columns):
+        _, matrix, note = wall.tiles[row][column]
+        y = sheet.paragraph(wall.marked_words(row, column), x, top, width)
+        y = sheet.paragraph(plain(note), x, y, width, color="0.4")
+        bottoms.append(_Panel(sheet, matrix).draw(x, y + 3, width, 1.3) if matrix else y)
+    return max(bottoms)
+
+
+class _Panel:
+    """One matrix with its labels."""
+
+    def __init__(self, sheet: Sheet, matrix: AttentionMatrix) -> None:
+        self.sheet, self.values = sheet, np.array(matrix.weights)
+        self.columns, self.rows = matrix.source_tokens, matrix.target_tokens
+        if sheet.style.transposed:
+            self.columns, self.rows, self.values = self.rows, self.columns, self.values.T
+        self.left = max(map(sheet.measure, self.rows)) + 0.4 * sheet.size
+
+    @property
+    def needed(self) -> float:
+        """The least width at which nothing overlaps."""
+        sheet = self.sheet
+        cell = _VALUE_SCALE * sheet.measure("0.00") + 2 if sheet.style.values else sheet.size
+        return self.left + cell * len(self.columns)
+
+    def draw(self, x: float, y: float, width: float, tallest: float = 2.0) -> float:
+        """`tallest` is a row's height in font sizes. Gives the y below the last row."""
+        sheet, x = self.sheet, x + self.left
+        across = (width - self.left) / len(self.columns)
+        down = max(1.15 * sheet.size, min(across, tallest * sheet.size))
+        longest = max(map(sheet.measure, self.columns))
+        is_level = longest < across - 2
+        y += (sheet.size if is_level else longest) + 0.4 * sheet.size
+        for c, label in enumerate(self.columns):
+            if is_level:
+                sheet.write(x + (c + 0.5) * across, y - 0.7 * sheet.size, label, ha="center")
+            else:
+                sheet.write(x + (c + 0.5) * across, y - 0.3 * sheet.size, label, rotation=90)
+        for r, label in enumerate(self.rows):
+            sheet.write(x - 0.3 * sheet.size, y + (r + 0.5) * down, label, ha="right")
+        self._cells(x, y, across, down)
+        return y + down * len(self.rows)
+
+    def _cells(self, x: float, y: float, across: float, down: float) -> None:
+        sheet, (rows, columns) = self.sheet, self.values.shape
+        edges = x + across * np.arange(columns + 1), y + down * np.arange(rows + 1)
+        colours = _colours(sheet.style)
+        sheet.axes.pcolormesh(*edges, self.values, cmap=colours, vmin=0, vmax=1, ec="w", lw=0.4)
+        for (r, c), value in np.ndenumerate(self.values) if sheet.style.values else ():
+            ink = "white" if value > (0.55 if sheet.style.grey else 0.8) else "black"
+            place = x + (c + 0.5) * across, y + (r + 0.5) * down
+            sheet.write(*place, f"{value:.2f}", scale=_VALUE_SCALE, ha="center", color=ink)
+
+
+def _colour_scale(sheet: Sheet, y: float) -> float:
+    """At the bottom right. Gives the sheet's height."""
+    size = sheet.size
+    right, y = sheet.width - _MARGIN - size, y + 1.2 * size
+    edges = np.linspace(right - 4 * size, right, 21), [y - 0.3 * size, y + 0.3 * size]
+    shades = [np.linspace(0.025, 0.975, 20)]
+    sheet.axes.pcolormesh(*edges, shades, cmap=_colours(sheet.style), vmin=0, vmax=1, ec="face")
+    sheet.write(right - 4.4 * size, y, "attention 0", ha="right")
+    sheet.write(right + 0.3 * size, y, "1")
+    return y + 0.6 * size + _MARGIN
+
+
+def _colours(style: PaperStyle) -> Colormap:
+    return LinearSegmentedColormap.from_list("attention", ["0.96", "black" if style.grey else BLUE])
+
+
+def _check_size(matrices: Sequence[AttentionMatrix], style: PaperStyle) -> None:
+    cells = sum(len(matrix.source_tokens) * len(matrix.target_tokens) for matrix in matrices)
+    if cells > (most := _MAX_VALUES if style.values else _MAX_CELLS):
+        written = " with their values" * bool(style.values)
+        raise SeqlensError(f"This figure has {cells:,} cells; the limit is {most:,}{written}.")

@@ -1,0 +1,1 @@
+"""A wall of small heatmaps: sentences down, models across."""

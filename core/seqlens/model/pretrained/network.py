@@ -1,0 +1,165 @@
+"""A transformers encoder-decoder, as a `StepModel`."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from transformers.modeling_outputs import BaseModelOutput
+
+from seqlens.errors import SeqlensError
+from seqlens.model.heads import Capture, Kind, Looks, blinkers, mean_attention
+from seqlens.model.pretrained.recording import attention_layers, heads_of, recording
+from seqlens.model.protocols import Ids, Prediction
+from seqlens.text.subwords import Encoding
+
+
+class LibraryState(NamedTuple):
+    """A row for each hypothesis."""
+
+    encoded: Tensor  # (rows, lead and source, width)
+    padding: Tensor  # (rows, lead and source)
+    cache: Any = None
+
+    def select(self, rows: Tensor, sentences: Tensor | None = None) -> "LibraryState":
+        cache = _shallow_copy(self.cache)
+        # While each sentence keeps its number of rows, its source stays where it is.
+        if cache is not None and sentences is None and len(rows) == len(self.encoded):
+            cache.self_attention_cache.reorder_cache(rows)
+            return self._replace(cache=cache)
+        if cache is not None:
+            cache.reorder_cache(rows)
+        return LibraryState(self.encoded[rows], self.padding[rows], cache)
+
+
+@dataclass(frozen=True, eq=False)
+class PretrainedNetwork:
+    """It reads `source_lead` before each sentence, and is fed `target_lead` before it writes."""
+
+    library: Any  # the library's model
+    source_lead: Encoding
+    target_lead: Encoding  # the search feeds the last of these
+    pad_id: int
+
+    has_attention = True
+    device = torch.device("cpu")
+
+    def begin(self, sources: Sequence[Ids]) -> LibraryState:
+        rows = [torch.tensor([*self.source_lead.ids, *ids]) for ids in sources]
+        ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=self.pad_id)
+        self._check_length(ids.shape[1])
+        padding = torch.arange(ids.shape[1]) >= torch.tensor([[len(row)] for row in rows])
+        encoded = self.library.get_encoder()(input_ids=ids, attention_mask=~padding)
+        return LibraryState(encoded.last_hidden_state, padding)
+
+    def step(self, tokens: Tensor, state: LibraryState, look_at: Ids = ()) -> Prediction:
+        fed = tokens.reshape(-1, 1)
+        if state.cache is None:
+            lead = fed.new_tensor(self.target_lead.ids[:-1]).expand(len(fed), -1)
+            fed = torch.cat([lead, fed], 1)
+        else:
+            self._check_length(state.cache.get_seq_length() + 1)
+        hidden = self._blinkers({0: look_at}, 1, fed.shape[1], state.padding.shape[1])
+        hidden = state.padding[:, None, None] | hidden
+        output = self._decode(fed, state.encoded, hidden, _shallow_copy(state.cache))
+        logprobs = output.logits[:, -1].log_softmax(-1).view(*tokens.shape, -1)
+        attention = self._summary(output.cross_attentions)[:, -1].view(*tokens.shape, -1)
+        return Prediction(logprobs, state._replace(cache=output.cache), attention)
+
+    def teacher_force(self, source: Ids, inputs: Ids) -> tuple[Tensor, Tensor | None]:
+        encoded, padding, _ = self.begin([source])
+        output = self._decode(self._fed(inputs), encoded, padding[:, None, None])
+        written = slice(-len(inputs), None)
+        attention = self._summary(output.cross_attentions)[0, written]
+        return output.logits[0, written].log_softmax(-1), attention
+
+    def capture(self, source: Ids, inputs: Ids, looks: Looks) -> Capture:
+        ids, fed = torch.tensor([[*self.source_lead.ids, *source]]), self._fed(inputs)
+        cross = self._blinkers(looks, len(inputs), fed.shape[1], ids.shape[1])
+        with recording() as record:
+            encoder = self.library.get_encoder()(input_ids=ids, output_attentions=True)
+            output = self._decode(fed, encoder.last_hidden_state, cross[None, None])
+        future = torch.ones(fed.shape[1], fed.shape[1], dtype=torch.bool).triu(1)
+        found: dict[Kind, tuple[Any, Tensor]] = {
+            "cross": (output.cross_attentions, cross),
+            "encoder": (encoder.attentions, torch.tensor(False)),
+            "decoder": (output.decoder_attentions, future),
+        }
+        stacks = attention_layers(self.library)
+        return Capture(
+            {
+                kind: heads_of(stacks[kind], w, record, hidden)
+                for kind, (w, hidden) in found.items()
+            },
+            output.logits[0, -len(inputs) :].log_softmax(-1),
+            self.source_lead.tokens,
+            self.target_lead.tokens,
+            is_scaled=stacks["cross"][0].scaling != 1,
+        )
+
+    def source_embeddings(self, source: Ids) -> tuple[Tensor, Tensor]:
+        # T5 normalises its embeddings before all else, so a fading one would not fade at all.
+        return self._embed(source), self._embed([self.pad_id] * len(source))
+
+    def next_logprobs(self, embedded: Tensor, inputs: Ids) -> Tensor:
+        lead = self._embed(self.source_lead.ids).expand(len(embedded), -1, -1)
+        encoded = self.library.get_encoder()(inputs_embeds=torch.cat([lead, embedded], 1))
+        fed = self._fed(inputs).expand(len(embedded), -1)
+        output = self.library(encoder_outputs=encoded, decoder_input_ids=fed, use_cache=False)
+        logprobs: Tensor = output.logits[:, -1].log_softmax(-1)
+        return logprobs
+
+    def _embed(self, ids: Ids) -> Tensor:
+        encoder = self.library.get_encoder()
+        embedded: Tensor = encoder.embed_tokens(torch.tensor(ids, dtype=torch.long))
+        return embedded * float(getattr(encoder, "embed_scale", 1))  # Marian scales them itself
+
+    def _fed(self, inputs: Ids) -> Tensor:
+        ids = [*self.target_lead.ids[:-1], *inputs]
+        self._check_length(len(ids))
+        return torch.tensor([ids])
+
+    def _decode(self, fed: Tensor, encoded: Tensor, hidden: Tensor, cache: Any = None) -> Any:
+        """`hidden` is (rows, 1, 1 or fed, source), true where cross-attention may not look."""
+        return self.library(
+            encoder_outputs=BaseModelOutput(last_hidden_state=encoded),
+            attention_mask=hidden * torch.finfo(encoded.dtype).min,
+            decoder_input_ids=fed,
+            cache=cache,
+            use_cache=True,
+            output_attentions=True,
+        )
+
+    def _blinkers(self, looks: Looks, steps: int, fed: int, source: int) -> Tensor:
+        """For `fed` positions, of which the last `steps` write. The lead is hidden too."""
+        lead = len(self.source_lead.ids)
+        moved = {step + fed - steps: [lead + i for i in at] for step, at in looks.items()}
+        return blinkers(moved, fed, source, self.device)
+
+    def _summary(self, layers: Sequence[Tensor]) -> Tensor:
+        """The mean over layers and heads, as shares of what went to the sentence itself."""
+        own = mean_attention(layers)[..., len(self.source_lead.ids) :]
+        return nn.functional.normalize(own, p=1, dim=-1, eps=1e-30)
+
+    def _check_length(self, positions: int) -> None:
+        limit = getattr(self.library.config, "max_position_embeddings", positions)
+        if positions > limit:
+            raise SeqlensError(
+                f"This model has positions for {limit} tokens. Shorten the sentence, or lower the "
+                "step limit."
+            )
+
+
+def _shallow_copy(cache: Any) -> Any:
+    """The library changes a cache in place, but a state may be stepped on from more than once."""
+    if cache is None:
+        return None
+    twin = copy(cache)
+    twin.is_updated = dict(cache.is_updated)
+    for name in ("self_attention_cache", "cross_attention_cache"):
+        part = copy(getattr(cache, name))
+        part.layers = [copy(layer) for layer in part.layers]
+        setattr(twin, name, part)
+    return twin

@@ -1,0 +1,41 @@
+"""What training and the probes need of a network, whatever its family."""
+
+from abc import ABC, abstractmethod
+
+import torch
+from torch import Tensor, nn
+
+from seqlens.model.protocols import Ids
+from seqlens.model.tokens import pad
+from seqlens.text.subwords import EOS
+
+
+class Trainable(nn.Module, ABC):
+    """An encoder and a decoder over seqlens's own vocabularies. Batches are padded ids."""
+
+    @abstractmethod
+    def set_dropout(self, rate: float) -> None: ...
+
+    @abstractmethod
+    def embed(self, source: Tensor) -> Tensor:
+        """(batch, source, width)."""
+
+    @abstractmethod
+    def features(self, source: Tensor, inputs: Tensor, embedded: Tensor | None = None) -> Tensor:
+        """The decoder's output for known `inputs`. Probes pass `embedded` for its gradient."""
+
+    @abstractmethod
+    def feed(self, source: Tensor, target: Tensor, forced: Tensor) -> tuple[Tensor, Tensor]:
+        """The inputs, of which those not `forced` are its own predictions, and their features."""
+
+    @abstractmethod
+    def logits(self, features: Tensor) -> Tensor: ...
+
+    def source_embeddings(self, source: Ids) -> tuple[Tensor, Tensor]:
+        embedded = self.embed(pad([source], next(self.parameters()).device))[0]
+        return embedded, torch.zeros_like(embedded)
+
+    def next_logprobs(self, embedded: Tensor, inputs: Ids) -> Tensor:
+        unpadded = torch.full(embedded.shape[:2], EOS, device=embedded.device)
+        fed = pad([inputs], embedded.device).expand(len(embedded), -1)
+        return self.logits(self.features(unpadded, fed, embedded)[:, -1]).log_softmax(-1)

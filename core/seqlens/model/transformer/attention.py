@@ -1,0 +1,51 @@
+"""Multi-head attention (Vaswani et al. 2017, section 3.2)."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from seqlens.model.fast_linear import Linear
+from seqlens.model.heads import Heads
+
+
+class KeyValues(NamedTuple):
+    """What can be attended to. Kept from step to step, it is the key-value cache."""
+
+    keys: Tensor  # (batch, heads, positions, head width)
+    values: Tensor
+
+    def extended(self, more: "KeyValues") -> "KeyValues":
+        return KeyValues(*(torch.cat(parts, 2) for parts in zip(self, more, strict=True)))
+
+    def select(self, rows: Tensor) -> "KeyValues":
+        return KeyValues(*(part.index_select(0, rows) for part in self))
+
+
+def attend(queries: Tensor, memory: KeyValues, hidden: Tensor) -> Heads:
+    """α = softmax(q kᵀ / √d), leaving out the keys that are `hidden`."""
+    scores = queries @ memory.keys.mT * queries.shape[-1] ** -0.5  # (batch, heads, queries, keys)
+    scores = scores.masked_fill(hidden, -torch.inf)
+    return Heads(queries, *memory, scores, scores.softmax(-1))
+
+
+class MultiHeadAttention(nn.Module):
+    """Several attentions side by side, each over its own slice of the width."""
+
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.query, self.key = Linear(width, width), Linear(width, width)
+        self.value, self.output = Linear(width, width), Linear(width, width)
+
+    def remember(self, states: Tensor) -> KeyValues:
+        return KeyValues(self._split(self.key(states)), self._split(self.value(states)))
+
+    def forward(self, states: Tensor, memory: KeyValues, hidden: Tensor) -> tuple[Tensor, Heads]:
+        heads = attend(self._split(self.query(states)), memory, hidden)
+        contexts = heads.weights @ heads.values  # (batch, heads, queries, head width)
+        return self.output(contexts.transpose(1, 2).flatten(2)), heads
+
+    def _split(self, states: Tensor) -> Tensor:
+        """(batch, positions, width) → (batch, heads, positions, head width)."""
+        return states.unflatten(-1, (self.heads, -1)).transpose(1, 2).contiguous()

@@ -1,0 +1,117 @@
+"""A test set, a page at a time: searched by word and sorted."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import streamlit as st
+
+from seqlens.evaluation.browsing import Profile, profiles, rows_with, sorted_rows
+from seqlens.evaluation.systems import System
+from seqlens.evaluation.testsets import EvaluationSet, credit
+from ui.compare.state import CompareState, Order
+from ui.jobs import run_job
+from ui.messages import literal, show_note
+from ui.presenting import controls
+from ui.state import bound, current, offered
+
+PAGE_ROWS = 8
+_QUICK = 100  # sentences that are measured without asking
+_ORDERS: dict[Order, tuple[str, str]] = {
+    "file": ("Order in the file", ""),
+    "length": ("Length", ""),
+    "bleu": ("BLEU", "sentence BLEU"),
+    "chrf": ("chrF", "sentence chrF"),
+    "confidence": ("Confidence", "the geometric mean of its tokens' probabilities"),
+    "diffuseness": ("Diffuseness", "attention's mean entropy, from 0 (one token) to 1 (all alike)"),
+    "off-diagonal": ("Off the diagonal", "attention's mean distance from it, in source lengths"),
+}
+
+
+class Page(NamedTuple):
+    sentences: Sequence[str] = ()
+    remarks: Sequence[str] = ()
+
+
+def chosen_page(data: EvaluationSet, system: System) -> Page:
+    """`system` is the one whose measures the sentences are sorted by."""
+    bar = controls("browse", horizontal=True, vertical_alignment="center")
+    with bar:
+        _order_controls()
+    view = current(CompareState)
+    with st.container():
+        values = _values(data, system, view.sort)
+        if values is None:
+            return Page()
+        rows = sorted_rows(rows_with(view.find, data.examples), values, descending=view.descending)
+        st.caption(_summary(data, system, len(rows), view.sort))
+        if not rows:
+            show_note(f"No source or reference has a word that begins with “{view.find[:80]}”.")
+            return Page()
+    pages = -(-len(rows) // PAGE_ROWS)
+    offered("rows", range(1, pages + 1))
+    with bar:
+        st.space("stretch")
+        start = PAGE_ROWS * (st.pagination(pages, width=300, **bound("rows")) - 1)
+    shown = rows[start : start + PAGE_ROWS]
+    remarks = [_remark(view.sort, values[row], data.examples[row].references[0]) for row in shown]
+    return Page([data.examples[row].source for row in shown], remarks)
+
+
+def _order_controls() -> None:
+    st.text_input(
+        "Find", placeholder="Find a word", label_visibility="collapsed", width=200, **bound("find")
+    )
+    st.selectbox(
+        "Sort by",
+        list(_ORDERS),
+        format_func=lambda order: _ORDERS[order][0],
+        label_visibility="collapsed",
+        width=190,
+        **bound("sort"),
+    )
+    st.toggle("Highest first", **bound("descending"))
+
+
+def _values(data: EvaluationSet, system: System, order: Order) -> list[float | None] | None:
+    """None until the sentences have been measured."""
+    if order == "file":
+        return [float(row + 1) for row in range(len(data.examples))]
+    if order == "length":
+        return [float(data.length(example.source)) for example in data.examples]
+    if (
+        order in ("diffuseness", "off-diagonal")
+        and not system.translator.model.network.has_attention
+    ):
+        show_note(f"{system.translator.name} has no attention to sort by. Put another model first.")
+        return None
+    measured = _profiles(data, system)
+    return None if measured is None else [profile.get(order) for profile in measured]
+
+
+def _profiles(data: EvaluationSet, system: System) -> list[Profile] | None:
+    translator, count = system.translator, len(data.examples)
+    return run_job(
+        "Measure the sentences",
+        f"This order needs all {count:,} translated first.",
+        (translator.model.fingerprint, translator.tidies, system.settings, data.fingerprint),
+        lambda progress: profiles(system, data, progress),
+        at_once=count <= _QUICK,
+    )
+
+
+def _summary(data: EvaluationSet, system: System, found: int, order: Order) -> str:
+    part = "" if data.split == "all" else f", {data.split} split"
+    meaning = _ORDERS[order][1]
+    parts = (
+        f"{found:,} of the {len(data.examples):,} sentences of {data.name}{part}",
+        credit(data.name),
+        meaning and f"Sorted by {meaning}, for {system.label}",
+    )
+    return literal(". ".join(filter(None, parts)) + ".")
+
+
+def _remark(order: Order, value: float | None, reference: str) -> str:
+    name = "No." if order == "file" else _ORDERS[order][0]
+    digits = 0 if order in ("file", "length") else 1 if order in ("bleu", "chrf") else 2
+    measured = "" if value is None else f"{name} {value:.{digits}f}. "
+    return f"{measured}Reference: {reference[:400]}"

@@ -1,0 +1,160 @@
+"""Choosing a wall's models, and showing it with its downloads."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, get_args
+
+import streamlit as st
+
+from seqlens.evaluation.side_by_side import MAX_SYSTEMS, attempts
+from seqlens.evaluation.systems import System
+from seqlens.figures.attention.alignment import Unit
+from seqlens.figures.matrices import read_matrices
+from seqlens.figures.paper.style import PaperFigure, PaperStyle
+from seqlens.figures.wall.wall import (
+    Marking,
+    Wall,
+    wall_data,
+    wall_json,
+    wall_of_attempts,
+    wall_of_matrices,
+)
+from seqlens.text.templates import escaped
+from ui.caches import shared_cache
+from ui.compare.state import CompareState
+from ui.components import show_view
+from ui.controls import search_controls
+from ui.evaluation.systems import translate_link
+from ui.messages import show_note
+from ui.models import get_translator, model_labels
+from ui.paper import offer_figure
+from ui.permissions import LOCKED, may_change
+from ui.presenting import controls
+from ui.state import bound, current, offered
+from ui.state.common import MAX_PAGE_BEAM
+from ui.uploads import files_box
+
+_MARKED: dict[Marking, str] = {
+    "models": "Marked words are those that another model lacks there.",
+    "sentences": "Marked words differ from the translation above; in the first row, from the next.",
+}
+_EXAMPLE = """[{"model": "my RNN",
+  "source_tokens": ["red", "car"],
+  "target_tokens": ["voiture", "rouge"],
+  "weights": [[0.1, 0.9], [0.8, 0.2]]}]"""
+
+_attempts = shared_cache(attempts)
+
+
+def system_controls() -> list[System]:
+    """In a horizontal container."""
+    labels = model_labels(*current(CompareState).models)
+    offered("models", labels, "model")
+    names = st.multiselect(
+        "Models",
+        list(labels),
+        max_selections=MAX_SYSTEMS,
+        placeholder="Choose models",
+        label_visibility="collapsed",
+        **bound("models"),
+    )
+    with st.popover("Settings"):
+        _settings()
+    view = current(CompareState)
+    translators = [get_translator(name) for name in names]
+    systems = [System(t.verbatim if view.as_typed else t, view.settings) for t in translators]
+    if systems and view.last_beam:
+        last = replace(systems[-1], settings=view.settings.replace(beam=view.last_beam))
+        return [*(systems[:-1] or systems), last]
+    return systems
+
+
+def show_translated(
+    systems: Sequence[System], sentences: Sequence[str], remarks: Sequence[str] = ()
+) -> None:
+    view, bar = current(CompareState), st.empty()
+    columns = []
+    for done, system in enumerate(systems):
+        if done and len(sentences) > 16:  # also lets Streamlit stop this run for a newer one
+            bar.progress(done / len(systems))
+        columns.append(_attempts(system, tuple(sentences)))
+    bar.empty()
+    wall = wall_of_attempts([s.label for s in systems], sentences, columns, view.unit)
+    links = [[_link(system, sentence, view.unit) for system in systems] for sentence in sentences]
+    beams = [system.settings.beam for system in systems]
+    options = {
+        "model": [system.translator.name for system in systems],
+        **view.settings.model_dump(exclude_defaults=True),
+        "beam": beams if len(set(beams)) > 1 else beams[0],
+        "as_typed": view.as_typed,
+        "unit": view.unit != "word" and view.unit,
+    }
+    _show(wall, {"links": links}, remarks, options, [escaped(s) for s in sentences])
+
+
+def show_uploaded() -> None:
+    if not may_change():
+        show_note(LOCKED)
+        return
+    with controls("matrices", horizontal=True, vertical_alignment="bottom"):
+        files = files_box("Your own model's attention, as JSON", "matrices", MAX_SYSTEMS)
+    if not files:
+        st.markdown(
+            "Each matrix has a row for each target token, which sums to 1. Those of one source "
+            "share a row of the wall, and those of one `model` a column. In a notebook, "
+            "`seqlens.heatmap(source_tokens, target_tokens, weights)` draws one."
+        )
+        st.code(_EXAMPLE, "json")
+        return
+    found = [matrix for file in files for matrix in read_matrices(file.name, file.content)]
+    name = files[0].name if len(files) == 1 else "matrices.json"
+    _show(wall_of_matrices(found), {}, (), {"matrices": name})
+
+
+def _settings() -> None:
+    st.segmented_control("Unit", get_args(Unit), required=True, **bound("unit"))
+    st.segmented_control(
+        "Mark the words that differ between", get_args(Marking), required=True, **bound("mark")
+    )
+    st.toggle("Read as typed", **bound("as_typed"))
+    search_controls()
+    st.number_input(
+        "The last column's own beam width",
+        1,
+        MAX_PAGE_BEAM,
+        None,
+        placeholder="The same",
+        help="A single model gets a second column, at this width.",
+        **bound("last_beam"),
+    )
+
+
+def _link(system: System, sentence: str, unit: Unit) -> str:
+    has_attention = system.translator.model.network.has_attention
+    view = {"unit": unit if unit != "word" else None, "view": None if has_attention else "explain"}
+    return translate_link(system, sentence, **view)
+
+
+def _show(
+    wall: Wall,
+    extra: Mapping[str, Any],
+    remarks: Sequence[str],
+    options: Mapping[str, object],
+    texts: Sequence[str] = (),
+) -> None:
+    marking = current(CompareState).mark if len(wall.headings) > 1 else "sentences"
+    wall = replace(wall, marking=marking)
+
+    def draw(style: PaperStyle) -> PaperFigure:
+        from seqlens.figures.paper.heatmaps import wall_figure
+
+        return wall_figure(wall, style)
+
+    show_view("wall", wall_data(wall, remarks) | dict(extra), "wall")
+    with controls("wall", horizontal=True, vertical_alignment="center"):
+        st.caption(_MARKED[marking])
+        st.download_button(
+            "Matrices as JSON", partial(wall_json, wall), "matrices.json", on_click="ignore"
+        )
+        offer_figure("wall", draw, {**options, "mark": marking != "models" and marking}, texts)

@@ -1,0 +1,93 @@
+"""The Network page for a Transformer: drawn beside a recurrent model of the same languages."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from seqlens.errors import SeqlensError
+from seqlens.figures.network.families import recurrent_panel, transformer_panel
+from seqlens.model.checkpoint import read_training_data
+from seqlens.model.config import TrainingData
+from seqlens.model.folders import read_config
+from seqlens.model.recurrent.architecture import Architecture
+from seqlens.model.registry import list_models
+from seqlens.model.trained import as_recurrent
+from seqlens.search.trace import Trace
+from seqlens.search.translator import Translator
+from ui.components import show_view
+from ui.examples import source_kind
+from ui.models import get_replay, get_trace, get_translator
+from ui.network.state import FIRST_NETWORK
+from ui.network.views import GREEDY, check_room
+from ui.state import edit, query_of
+from ui.state.session import visit_number
+
+
+def family_switch(translator: Translator, *, is_transformer: bool) -> dict[str, Any]:
+    def position(label: str, is_its: bool, others: Iterator[str], family: str) -> dict[str, Any]:
+        if name := translator.name if is_its else next(others, None):
+            return {"label": label, "chosen": is_its, "changes": {"net": name}}
+        query = query_of(tr_data="Catalogue", tr_preset="quick", tr_family=family)
+        reason = f"No {label} model here has these languages. Add one on Translate, or:"
+        link = f"./train?{urlencode(query, doseq=True)}"
+        return {"label": label, "chosen": False, "reason": reason, "link": link}
+
+    data = translator.model.data
+    options = [
+        position("recurrent", not is_transformer, _plain_recurrent(data), "recurrent"),
+        position("Transformer", is_transformer, _transformers(data), "transformer"),
+    ]
+    return {"name": "Family", "options": options}
+
+
+def show_families(
+    translator: Translator, sentence: str, reference: str, switches: list[dict[str, Any]]
+) -> None:
+    check_room(translator, sentence, reference)
+    trace = _trace(translator, sentence, reference)
+    nets = [transformer_panel(translator.name, trace, get_replay(translator, trace))]
+    if name := next(_plain_recurrent(translator.model.data), None):
+        other = get_translator(name)
+        other = other.verbatim if translator.as_typed else other
+        shape = as_recurrent(other.model).architecture
+        nets.insert(0, recurrent_panel(name, shape, _trace(other, sentence, reference)))
+    data = {"nets": nets, "switches": switches, "visit": visit_number()}
+    show_view("families", data, "families", switch=lambda changes: edit(**changes))
+    st.caption(
+        "Orange lines are self-attention and blue dots attention to the source, each the mean of "
+        "a layer's heads; weights under 0.03 have no line. Beside each word is its probability. "
+        + "With the reference given, a Transformer works out all the decoder's rows at once. "
+        * bool(reference)
+        + "The heads view of Translate opens each head."
+    )
+
+
+def _trace(translator: Translator, sentence: str, reference: str) -> Trace:
+    if reference:
+        return translator.score(sentence, reference)
+    return get_trace(translator, sentence, GREEDY)
+
+
+def _plain_recurrent(like: TrainingData) -> Iterator[str]:
+    """Those whose wiring the comparison can draw: one layer, in order, with Luong's attention."""
+    for name, shape in _alike(like):
+        if isinstance(shape, Architecture):
+            is_luong = shape.attention in ("dot", "general")
+            if is_luong and shape.layers == 1 and not shape.reverse_source:
+                yield name
+
+
+def _transformers(like: TrainingData) -> Iterator[str]:
+    return (name for name, shape in _alike(like) if not isinstance(shape, Architecture))
+
+
+def _alike(like: TrainingData) -> Iterator[tuple[str, object]]:
+    """The models for the same sentences, each with its shape if seqlens trained it."""
+    for name, folder, kind in sorted(list_models(), key=lambda m: m.name != FIRST_NETWORK):
+        with suppress(SeqlensError):
+            data = read_training_data(folder)
+            if (data.languages, source_kind(data)) == (like.languages, source_kind(like)):
+                yield name, None if kind == "outside" else read_config(folder)[0]

@@ -1,0 +1,107 @@
+"""Adding Hugging Face models to the app, and setting their task prefix."""
+
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from seqlens.errors import SeqlensError
+from seqlens.model.loaders import open_pretrained
+from seqlens.model.pretrained import hub, shelf
+from seqlens.model.pretrained.names import PretrainedName
+from seqlens.search.translator import Translator
+from ui.messages import literal, show_error, show_note
+from ui.permissions import may_change
+from ui.state import edit
+
+_PLAN = "_download_plan"
+_EXAMPLE = "google-t5/t5-small"
+
+
+def add_model_button() -> None:
+    if st.button("", icon=":material/add:", help="Add a model", key="add-model"):
+        _add_model_dialog()
+
+
+def task_prefix_box(translator: Translator) -> None:
+    """For a model that is told its task in words. The prefix is part of the model's name."""
+    prefix, name = getattr(translator.model, "task_prefix", None), translator.name
+    if prefix is None or not (prefix or PretrainedName.parse(name).prefix is not None):
+        return
+    key = f"task-prefix-{name}"
+    st.session_state[key] = prefix
+    with st.container(horizontal=True, vertical_alignment="center", key="task-prefix"):
+        st.caption("Task prefix", width="content")
+        st.text_input(
+            "Task prefix",
+            max_chars=100,
+            key=key,
+            on_change=lambda: edit(model=shelf.with_prefix(name, st.session_state[key].strip())),
+            label_visibility="collapsed",
+            width=280,
+        )
+        st.caption("The model reads this before your sentence.")
+
+
+@st.dialog("Add a model")
+def _add_model_dialog() -> None:
+    if not may_change():
+        show_note("Only whoever runs this server can add models.")
+        return
+    st.caption("A T5, Marian (opus-mt), BART, M2M100 or NLLB model, with safetensors weights.")
+    with st.form("outside-model", border=False):
+        place = st.text_input("Its name on Hugging Face, or its folder", placeholder=_EXAMPLE)
+        columns = zip(st.columns(2), ("From language", "To language"), ("en", "fr"), strict=True)
+        codes = [c.text_input(label, placeholder=usual).strip() for c, label, usual in columns]
+        is_asked = st.form_submit_button("Look it up", type="primary")
+    try:
+        if is_asked:
+            name = PretrainedName.parse(place.strip() or _EXAMPLE)
+            _look_up(replace(name, source=codes[0] or name.source, target=codes[1] or name.target))
+        if plan := st.session_state.get(_PLAN):
+            _offer_download(plan)
+    except SeqlensError as error:
+        show_error(str(error))
+    _list_added()
+
+
+def _look_up(name: PretrainedName) -> None:
+    st.session_state.pop(_PLAN, None)
+    if hub.local_folder(name):
+        _add(name)
+    with st.spinner("Asking huggingface.co"):
+        st.session_state[_PLAN] = hub.plan_download(name)
+
+
+def _offer_download(plan: hub.Download) -> None:
+    size = f"{plan.size / 1e6:,.0f} MB"
+    if st.button(literal(f"Download {plan.name.repository} ({size})"), icon=":material/download:"):
+        bar = st.progress(0.0)
+        hub.download(plan, lambda done, total: _report(bar, done / max(1, total), size))
+        del st.session_state[_PLAN]
+        _add(plan.name)
+
+
+def _report(bar: DeltaGenerator, share: float, size: str) -> None:
+    bar.progress(share, f"{share:.0%} of {size}")
+
+
+def _add(name: PretrainedName) -> None:
+    with st.spinner("Loading it"):
+        model = open_pretrained(str(name))
+    edit(model=shelf.add(name, model.data))
+    st.rerun()
+
+
+def _list_added() -> None:
+    for name in shelf.added():
+        st.button(
+            literal(name),
+            key=f"remove-{name}",
+            on_click=shelf.remove,
+            args=(name,),
+            icon=":material/close:",
+            icon_position="right",
+            help="Take it off the list. Its files stay.",
+            size="small",
+        )
