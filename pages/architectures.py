@@ -14,7 +14,7 @@ from ui.study.state import BASE, ArchitecturesState
 SECTIONS = {
     "heatmaps": Section("With attention and without"),
     "bottleneck": Section("The bottleneck", ["quality"]),
-    "gradients": Section("Vanishing gradients", ["probed", "loss", "over", "french"]),
+    "gradients": Section("Vanishing gradients", ["probed", "loss", "over", "untrained", "french"]),
     "scores": Section("Final scores"),
     "claims": Section("The claims"),
 }

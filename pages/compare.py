@@ -36,8 +36,7 @@ with st.container():
         page = Page(typed_sentences())
         check_size(len(page.sentences), len(systems), sum(map(len, page.sentences)))
     else:
-        first = systems[0].translator
-        test_set = chosen_set(source, first.model.data, first.name)
+        test_set = chosen_set(source, systems[0].translator.name)
         page = chosen_page(test_set, systems[0]) if test_set else Page()
 if page.sentences:
     walls.show_translated(systems, *page)

@@ -1,16 +1,16 @@
-"""One or two systems on a whole test set."""
+"""Models, and other systems' translations, on a whole test set."""
 
 import streamlit as st
 
 from ui.controls import model_picker
-from ui.evaluation import data, jobs, views
+from ui.evaluation import data, extras, jobs, views
 from ui.evaluation.state import STORED, EvaluateState
 from ui.evaluation.systems import system_controls
 from ui.models import get_translator
 from ui.navigation import begin_page
 from ui.presenting import controls
 
-begin_page(
+state = begin_page(
     "Evaluate",
     "One sentence proves nothing, so score a whole test set. See whether a difference is more "
     "than chance, where long sentences fail, and how soon a wider beam stops paying.",
@@ -19,22 +19,28 @@ begin_page(
 bar, notes = controls("systems", horizontal=True, vertical_alignment="center"), st.container()
 with bar:
     source = data.source_picker()
-    with st.container(width=200):
-        name = model_picker()
-translator = get_translator(name)
+    has_model = source == STORED or extras.has_model()
+    with st.container(width=200 if has_model else "content"):
+        name = model_picker() if has_model else state.model
 with notes:
-    stored = data.measurements(translator) if source == STORED else None
+    stored = data.measurements(get_translator(name)) if source == STORED else None
 with bar:
-    systems = [] if stored else system_controls(translator)
+    systems = system_controls(get_translator(name)) if has_model and not stored else []
     st.space("stretch")
     metric = views.metric_picker()
+    if not stored:
+        extras.extra_uploads()
 with notes:
-    test_set = None if stored else data.chosen_set(source, translator.model.data, name)
-    result = jobs.evaluation_of(systems, test_set) if test_set else None
+    test_set = None if stored else data.chosen_set(source, name)
+    submissions = extras.submissions_for(test_set) if test_set else []
+    golds = extras.golds_for(test_set) if test_set and systems else []
+    result = jobs.evaluation_of(systems, test_set, submissions, golds) if test_set else None
 if not (report := result.report if result else stored):
     st.stop()
 
 views.show_scores(report, stored=not result)
+if test_set:
+    extras.show_alignments(report, systems, test_set, golds)
 left, right = st.columns(2, gap="medium")
 effects = st.container()
 with left:
@@ -44,6 +50,8 @@ if result:
 else:
     views.offer_sentences(report)
 views.show_method(report)
+if not has_model:
+    st.stop()
 
 # The sweep comes last, so that the rest can be read while it runs.
 with right:

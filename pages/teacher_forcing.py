@@ -1,4 +1,4 @@
-"""What the decoder is fed in training, and what seven schedules make of the same model."""
+"""What the decoder is fed in training, and what eight schedules make of the same model."""
 
 import streamlit as st
 
@@ -13,7 +13,7 @@ from ui.study.state import ForcingState
 SECTIONS = {
     "mechanism": Section("What it is", ["epsilon", "trained", "coins", "french"]),
     "exposure": Section("Exposure bias", ["slip", "wrong"]),
-    "schedules": Section("Seven schedules", ["schedules", "guests"]),
+    "schedules": Section("Eight schedules", ["schedules", "guests"]),
     "scores": Section("Final scores"),
     "claims": Section("The claims"),
 }

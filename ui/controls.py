@@ -41,13 +41,14 @@ def sentence_bar(
     """The text box, the model picker and the examples. Gives the model and the sentences typed."""
     with controls("sentence", gap="xsmall"):
         left, right = st.columns([3, 1], vertical_alignment="bottom")
-        with right, st.container(horizontal=True, wrap=False, gap="xsmall"):
+        with right:
             name = model_picker()
-            add_model_button()
         data = training_data(name)
         with left:
             text = sentence_box(opening(data))
-        example_buttons(examples(data), _caveat(data))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            example_buttons(examples(data), _caveat(data))
+            add_model_button()
     show_while_folded(text[:300])
     return get_translator(name), typed_sentences(text)
 

@@ -19,7 +19,9 @@ _EXAMPLE = "google-t5/t5-small"
 
 
 def add_model_button() -> None:
-    if st.button("", icon=":material/add:", help="Add a model", key="add-model"):
+    if may_change() and st.button(
+        "Add a model", icon=":material/add:", type="tertiary", size="small"
+    ):
         _add_model_dialog()
 
 

@@ -10,7 +10,7 @@ class ReadySet(NamedTuple):
 
 READY_SETS = {
     "Adjective order": ReadySet(
-        ("My neighbour bought a {red|small|small red} car.", "We found {an old|a black} piano."),
+        ("My sister bought a {red|small|small red} car.", "We found {an old|a black} piano."),
         "French puts colours after the noun, but size and age before it. Look for a crossing.",
     ),
     "Negation": ReadySet(

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
+from seqlens.analysis.heads import has_heads
 from seqlens.evaluation.side_by_side import MAX_SYSTEMS, attempts
 from seqlens.evaluation.systems import System
 from seqlens.figures.attention.alignment import Unit
@@ -91,6 +92,10 @@ def show_translated(
         "unit": view.unit != "word" and view.unit,
     }
     _show(wall, {"links": links}, remarks, options, [escaped(s) for s in sentences])
+    if any(has_heads(system.translator.model) for system in systems):
+        st.caption(
+            "A Transformer's heatmap is the mean cross-attention of all its layers and heads."
+        )
 
 
 def show_uploaded() -> None:

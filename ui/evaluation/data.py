@@ -8,11 +8,11 @@ from seqlens.errors import SeqlensError
 from seqlens.evaluation.report import Report, stored_report
 from seqlens.evaluation.systems import fingerprint
 from seqlens.evaluation.testsets import EvaluationSet, open_set, sample_set
-from seqlens.model.config import TrainingData
 from seqlens.model.registry import find_model
 from seqlens.runs.run import Run
 from seqlens.runs.training_corpus import held_out_set
 from seqlens.search.translator import Translator
+from ui.controls import training_data
 from ui.evaluation.state import SOURCES, TEST_SPLIT, UPLOAD
 from ui.evaluation.uploads import uploaded_set
 from ui.files import download_all
@@ -41,10 +41,11 @@ def measurements(translator: Translator) -> Report | None:
     return None
 
 
-def chosen_set(source: str, trained_on: TrainingData, model: str = "") -> EvaluationSet | None:
+def chosen_set(source: str, model: str) -> EvaluationSet | None:
     """The sentences to score; None, under a message or a prompt, while there are none."""
     if source == UPLOAD:
         return uploaded_set()
+    trained_on = training_data(model)
     samples = None if trained_on.corpus in TASKS else sample_set(trained_on.languages)
     if source != TEST_SPLIT and samples:
         return samples

@@ -14,10 +14,13 @@ from seqlens.evaluation.testsets import credit
 from seqlens.figures.evaluation import report as figures
 from seqlens.metrics.statistics import METRIC_NAMES, RESAMPLES, Metric
 from ui.components import show_chart, show_view
-from ui.evaluation.state import SAMPLES, TEST_SPLIT, EvaluateState
+from ui.evaluation.state import SAMPLES, STORED, TEST_SPLIT, EvaluateState
 from ui.evaluation.systems import translate_link
 from ui.messages import literal, show_note
-from ui.state import bound, current, edit, offered
+from ui.navigation import page_file
+from ui.state import bound, current, edit, offered, query_of
+from ui.state.common import SearchState
+from ui.uploads import UploadState
 
 _PAGE_ROWS = 15
 _ONE_SYSTEM: tuple[Order, ...] = ("worst", "best", "file")
@@ -93,12 +96,14 @@ def show_sentences(result: Evaluation, metric: Metric, systems: Sequence[System]
         start = _PAGE_ROWS * (st.pagination(pages, width=320, **bound("rows")) - 1)
         csv = partial(figures.sentences_csv, report, table)
         st.download_button("Download CSV", csv, "sentences.csv", "text/csv", on_click="ignore")
+        if systems:
+            _link_to_compare(systems)
     rows = table.sorted_rows(order, metric)[start : start + _PAGE_ROWS]
     data = figures.sentences_data(report, table, rows)
     links = [[translate_link(system, row["source"]) for system in systems] for row in data["rows"]]
     show_view("evaluation_sentences", data | {"links": links}, "sentences")
-    marks = " Marked words are those that the other system lacks." * bool(report.comparison)
-    st.caption(f"Click a row to open it on the Translate page.{marks}")
+    marks = " Marked words are those that another system lacks." * bool(report.comparison)
+    st.caption("Click a row to open it on the Translate page." * bool(systems) + marks)
 
 
 def offer_sentences(report: Report) -> None:
@@ -118,6 +123,24 @@ def show_method(report: Report) -> None:
         "test sets drawn from this one with replacement. The paired bootstrap scores both systems "
         "on the same draws, so it can show a clear difference where two intervals overlap; p is "
         "how often chance alone would give a gap that large. Neither covers the luck of training."
+    )
+
+
+def _link_to_compare(systems: Sequence[System]) -> None:
+    """The same sentences, models and search."""
+    view, (first, last) = current(EvaluateState), (systems[0], systems[-1])
+    same = {*UploadState.model_fields, *SearchState.model_fields, "testset"}
+    query = query_of(
+        **view.model_dump(include=same - {"present"}, exclude_defaults=True),
+        on=SAMPLES if view.on == STORED else view.on,
+        models=list(dict.fromkeys(system.translator.name for system in systems)),
+        last_beam=last.settings.beam if last.settings != first.settings else None,
+    )
+    st.page_link(
+        page_file("compare"),
+        label="See their heatmaps",
+        icon=":material/grid_view:",
+        query_params=query,
     )
 
 

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
 from seqlens.figures.network.families import recurrent_panel, transformer_panel
 from seqlens.model.checkpoint import read_training_data
@@ -18,7 +19,6 @@ from seqlens.model.trained import as_recurrent
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from ui.components import show_view
-from ui.examples import source_kind
 from ui.models import get_replay, get_trace, get_translator
 from ui.network.state import FIRST_NETWORK
 from ui.network.views import GREEDY, check_room
@@ -89,5 +89,6 @@ def _alike(like: TrainingData) -> Iterator[tuple[str, object]]:
     for name, folder, kind in sorted(list_models(), key=lambda m: m.name != FIRST_NETWORK):
         with suppress(SeqlensError):
             data = read_training_data(folder)
-            if (data.languages, source_kind(data)) == (like.languages, source_kind(like)):
+            is_real = all(like.languages) and TASKS.keys().isdisjoint({data.corpus, like.corpus})
+            if data.languages == like.languages and (is_real or data.corpus == like.corpus):
                 yield name, None if kind == "outside" else read_config(folder)[0]

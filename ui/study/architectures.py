@@ -48,8 +48,9 @@ def show_finding() -> None:
     none, *kinds = (mean_bleu(name) for name in ("no-attention", "dot", BASE, "additive"))
     st.markdown(
         f"**Attention lifts test BLEU from {none:.0f} to {max(kinds):.0f},** and Luong's and "
-        f"Bahdanau's kinds lie within {max(kinds) - min(kinds):.1f} of each other. Try a long "
-        "sentence: without attention, all of it must fit into one vector."
+        f"Bahdanau's kinds lie within {max(kinds) - min(kinds):.1f} of each other. A plain RNN "
+        f"goes from {mean_bleu('plain-rnn-slow'):.0f} to {mean_bleu('plain-rnn-attention'):.0f}. "
+        "Try a long sentence: without attention, all of it must fit into one vector."
     )
 
 
@@ -162,8 +163,10 @@ def show_gradients(sentence: str) -> None:
             + PIECES
         )
     with right:
-        st.subheader("The longest quarter of the test split", anchor=False)
-        chart = mean_gradient_chart(series_in(part, entries), loss)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.subheader("The longest quarter of the test split", anchor=False, width="content")
+            untrained = st.toggle("Before training", **bound("untrained"))
+        chart = mean_gradient_chart(series_in(part, entries), loss, untrained=untrained)
         _show_measured(chart, "mean-gradients", "The gradient's mean size along the source")
         st.caption(
             "Geometric means, with the sources lined up at their ends. Compare slopes, not "

@@ -11,7 +11,6 @@ from seqlens.errors import SeqlensError
 from seqlens.figures.study.teacher_forcing import forcing_data, learning_curves, recovery_chart
 from seqlens.search.settings import SearchSettings
 from seqlens.study.measurements import results_of
-from seqlens.training.schedules import Schedule
 from ui.components import show_chart, show_view
 from ui.examples import FIRST_SENTENCE
 from ui.legends import PIECES
@@ -20,9 +19,9 @@ from ui.state import bound
 from ui.study.entries import Entry, mean_bleu
 from ui.study.markup import Markup, element, labelled, output, section, show_markup, table
 from ui.study.sentence import reference_box
-from ui.study.state import BASE, MAX_WORD
+from ui.study.state import BASE, MAX_WORD, Eased
 
-SCHEDULES: dict[str, str] = {name: name for name in get_args(Schedule)}
+SCHEDULES: dict[str, str] = {name: name for name in get_args(Eased)}
 
 _DEFINITIONS = r"""
 With $p$ the fraction of training done and $i$ the update:
@@ -32,6 +31,7 @@ With $p$ the fraction of training done and $i$ the update:
 | always, never, constant | $1$, $0$ and $0.5$ |
 | cutoff | $1$ in the first epoch, then $0$ |
 | linear | $\max(0.1,\ 1 - p)$ |
+| gentle | $1 - p/4$ |
 | exponential | $0.1^p$ |
 | inverse-sigmoid | $k / (k + e^{i/k})$, with the $k$ that gives $0.5$ half-way |
 

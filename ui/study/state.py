@@ -11,6 +11,8 @@ from seqlens.training.schedules import Schedule
 from ui.state import also_named
 from ui.state.common import PairState
 
+Eased = Literal[Schedule, "gentle"]  # the study's settings of ε
+
 BASE: Schedule = "always"  # the setting that every other one changes
 PARTS: dict[Part, str] = {"main": "Translation", "bottleneck": "Reversing letters"}
 MAX_WORD = 40  # characters
@@ -38,9 +40,9 @@ class StudyState(PairState):
 class ForcingState(StudyState):
     section: Literal["mechanism", "schedules", "scores", "exposure", "claims"] | None = None
     epsilon: float = Field(0.5, ge=0, le=1, title="ε")
-    trained: Schedule = Field(BASE, title="schedule")
+    trained: Eased = Field(BASE, title="schedule")
     coins: int = Field(2, ge=0, le=9999, title="coin flips")
-    schedules: tuple[Schedule, ...] = Field(get_args(Schedule), title="schedule")
+    schedules: tuple[Eased, ...] = Field(get_args(Eased), title="schedule")
     slip: int = Field(2, ge=1, le=99, title="word number")
     wrong: str = Field("chien", max_length=MAX_WORD, title="wrong word")
 
@@ -48,7 +50,10 @@ class ForcingState(StudyState):
 class ArchitecturesState(StudyState):
     section: Literal["heatmaps", "bottleneck", "gradients", "scores", "claims"] | None = None
     models: tuple[_Setting, ...] | None = Field(None, title="model")  # None: the section's usual
-    probed: tuple[_Setting, ...] = Field(("plain-rnn", "no-attention", BASE), title="model")
+    probed: tuple[_Setting, ...] = Field(
+        ("plain-rnn", "plain-rnn-attention", "no-attention", BASE), title="model"
+    )
     quality: Annotated[Metric, also_named(METRIC_NAMES)] = Field("bleu", title="score")
+    untrained: bool = False
     loss: Loss = "sentence"
     over: Annotated[Part, also_named(PARTS)] = Field("main", title="corpus")

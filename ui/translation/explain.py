@@ -9,7 +9,7 @@ from seqlens.figures.attention.explanation import METHOD_NAMES, ExplainedGrid
 from seqlens.model.trained import word_counts
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
-from seqlens.text.words import piece_label
+from seqlens.text.words import group_words, piece_label
 from ui.caches import shared_cache
 from ui.components import show_matrix
 from ui.jobs import run_job
@@ -54,7 +54,7 @@ def show_explanation(translator: Translator, trace: Trace) -> None:
         return
     words = figures.marked_words(explanation.source_words, word_counts(translator.model))
     grid = figures.explained_grid(explanation, view.unit)._replace(columns=words)
-    step = _step(explanation)
+    step = chosen_step(trace)
     _show_heatmaps(explanation, grid, step)
     left, right = st.columns(2, gap="large")
     with left:
@@ -87,11 +87,12 @@ def _contrast(translator: Translator, trace: Trace, method: Method, rival: Choic
     return contrast(Attributor(translator.model, trace, method), rival)
 
 
-def _step(explanation: Explanation) -> int:
-    """Until the user chooses: the token that the model was least sure of."""
-    logprobs = explanation.token_logprobs
-    offered("why", range(1, len(logprobs) + 1))
-    return (current(TranslateState).why or logprobs.index(min(logprobs)) + 1) - 1
+def chosen_step(trace: Trace) -> int:
+    """Until the user chooses: the start of a word that the model was least sure of."""
+    best = trace.best
+    offered("why", range(1, len(best.ids) + 1))
+    starts = (word.start for word in group_words(best.tokens))
+    return (current(TranslateState).why or min(starts, key=best.token_logprobs.__getitem__) + 1) - 1
 
 
 def _show_heatmaps(explanation: Explanation, grid: ExplainedGrid, step: int) -> None:

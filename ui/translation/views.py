@@ -28,8 +28,9 @@ from ui.legends import token_legend
 from ui.messages import literal
 from ui.models import get_anatomy, get_replay
 from ui.presenting import controls
-from ui.state import bound, current, offered
+from ui.state import bound, current, edit, offered
 from ui.state.session import visit_number
+from ui.translation.explain import chosen_step
 from ui.translation.heads import summary_caption
 from ui.translation.state import TranslateState, View
 from ui.translation.what_if import steer
@@ -66,7 +67,10 @@ def view_controls(translator: Translator) -> None:
 
 
 def show_translation(trace: Trace, grid: Grid) -> None:
-    show_view("translation", translation_data(trace, grid), "translation")
+    data = translation_data(trace, grid)
+    if current(TranslateState).view == "explain":
+        data["chosen"] = chosen_step(trace)
+    show_view("translation", data, "translation", why=lambda step: edit(why=step + 1))
 
 
 def show_attention(translator: Translator, trace: Trace, grid: Grid, view: str) -> None:

@@ -135,6 +135,7 @@ def contrast(attributor: Attributor, rival: Choice) -> Contrast:
     )
 
 
+@torch.inference_mode()
 def rivals(attributor: Attributor, step: int, count: int) -> list[NextToken]:
     """The likeliest tokens at a step, less the one that was written."""
     taken, target = attributor.trace.best.ids[step], attributor.model.target
@@ -155,4 +156,4 @@ def token_named(tokenizer: Tokenizer, name: str) -> int:
 @torch.inference_mode()
 def _logprobs(attributor: Attributor, step: int) -> torch.Tensor:
     source = attributor.trace.source_ids
-    return attributor.model.network.teacher_force(source, attributor.inputs(step))[0][-1].clone()
+    return attributor.model.network.teacher_force(source, attributor.inputs(step))[0][-1]

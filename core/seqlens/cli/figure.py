@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast, get_args
 
 import typer
 
@@ -91,10 +91,10 @@ def figure(
     write_bytes(out, drawn.content)
 
 
-def _format_of(out: Path) -> str:
+def _format_of(out: Path) -> Format:
     if (suffix := out.suffix.lower()[1:]) not in get_args(Format):
         raise SeqlensError(f"{out} must end in .pdf, .svg or .png.")
-    return suffix
+    return cast(Format, suffix)
 
 
 def _check_subject(

@@ -34,9 +34,13 @@ def study(
     ] = False,
     device: Annotated[DeviceName, typer.Option(help="What to train on.")] = "auto",
     download: Download = False,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(help="Train just this setting, and keep the others as published. Repeatable."),
+    ] = None,
 ) -> None:
     """Train and measure a controlled experiment, and print its results and verdicts."""
-    if (recipe is None) != (out is None):
+    if (recipe is None) != (out is None) or (only and not recipe):
         raise SeqlensError("Give a recipe together with --out, the folder for its runs.")
     from seqlens.study.measurements import load_study, study_folder
     from seqlens.study.speed import time_study
@@ -46,7 +50,7 @@ def study(
         # Only the project's own study replaces the one that the app shows, unless asked.
         is_shipped = recipe.resolve() == app_folder() / "recipes" / "study.toml"
         publish = publish or (study_folder() if is_shipped else out / "published")
-        _complete(recipe, out, publish, device, download)
+        _complete(recipe, out, publish, device, download, only or [])
     publish = publish or study_folder()
     published = load_study(publish)
     if retime or (recipe and not published.speeds):
@@ -56,7 +60,9 @@ def study(
     print(markdown_report(published))
 
 
-def _complete(recipe: Path, out: Path, publish: Path, device: DeviceName, download: bool) -> None:
+def _complete(
+    recipe: Path, out: Path, publish: Path, device: DeviceName, download: bool, only: list[str]
+) -> None:
     from seqlens.study.plan import read_plan
     from seqlens.study.runner import StudyFolder
     from seqlens.training.devices import choose_device
@@ -64,7 +70,7 @@ def _complete(recipe: Path, out: Path, publish: Path, device: DeviceName, downlo
     trials = read_plan(recipe)
     for corpus in dict.fromkeys(trial.recipe.corpus for trial in trials):
         fetch_if_asked(corpus, download)
-    StudyFolder(trials, out, _report).complete(choose_device(device), publish)
+    StudyFolder(trials, out, _report).complete(choose_device(device), publish, only)
     _report(f"Published in {publish}")
 
 

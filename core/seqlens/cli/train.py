@@ -204,7 +204,7 @@ def _prepare(
     if not choices.get("corpus"):
         raise SeqlensError("Name a corpus, as in `seqlens train grammar --out DIR`.")
     # A parent's family is not known yet, so the shape cannot be checked against it.
-    unshaped = {"architecture": {}} if choices.get("init_from") else {}
+    unshaped: dict[str, Any] = {"architecture": {}} if choices.get("init_from") else {}
     draft = Recipe(**merged({"budget": {"updates": 1}}, choices) | unshaped)
     check_free(run.folder)
     if device in ("cuda", "mps"):

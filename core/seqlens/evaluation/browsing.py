@@ -30,7 +30,7 @@ def profiles(
         progress(f"Translating: {start:,} of {len(order):,}", start / len(order))
         rows = order[start : start + _CHUNK]
         sources = [data.examples[row].source for row in rows]
-        for row, (trace, _) in zip(rows, attempts(system, sources), strict=True):
+        for row, (trace, *_) in zip(rows, attempts(system, sources), strict=True):
             if trace:
                 found[row], texts[row] = _of_hypothesis(trace.best), trace.text
     statistics = collect(texts, [example.references for example in data.examples], data.tokenizer)

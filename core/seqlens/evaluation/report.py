@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from seqlens.evaluation.testsets import Split
+from seqlens.metrics.alignment_error import AlignmentScores
 from seqlens.metrics.statistics import Comparison, Interval, Metric
 from seqlens.search.settings import LengthNorm, SearchSettings
 from seqlens.settings import Settings
@@ -41,13 +42,14 @@ class SystemScores(Scored):
     label: str
     model: str
     fingerprint: str
-    settings: SearchSettings
+    settings: SearchSettings | None  # None: a file of hypotheses
     length_ratio: float
     exact: float  # per cent of outputs that equal a reference
     cut_off: int  # outputs that reached the step limit
     tidied: int = 0  # sources that were not read as they stand
     seconds: float  # of translating
     by_length: tuple[LengthScores, ...]
+    alignment: AlignmentScores | None = None  # given gold links
 
 
 class Gap(Settings):
@@ -106,8 +108,9 @@ class Report(Settings):
     left_out: dict[str, int]  # by reason
     length_unit: str
     signatures: dict[Metric, str]
-    systems: tuple[SystemScores, ...] = Field(min_length=1, max_length=2)
+    systems: tuple[SystemScores, ...] = Field(min_length=1)
     comparison: dict[Metric, Gap]  # the first system minus the second; empty for one system
+    further_comparisons: tuple[dict[Metric, Gap], ...] = ()  # the first minus the third, and so on
     sweep: tuple[Curve, ...] = ()
     notes: tuple[str, ...] = ()  # reasons to distrust the numbers
     command: str = ""  # that made it
@@ -117,9 +120,18 @@ class Report(Settings):
         part = "" if self.split == "all" else f", {self.split} split"
         return f"{self.corpus}{part}: {self.sentences:,} sentence{'s' * (self.sentences != 1)}"
 
+    @property
+    def comparisons(self) -> list[tuple[SystemScores, dict[Metric, Gap]]]:
+        """Each system but the first, with the first's lead over it."""
+        return list(
+            zip(self.systems[1:], (self.comparison, *self.further_comparisons), strict=False)
+        )
+
     def to_dict(self) -> dict[str, Any]:
         """JSON values, with the first system's scores also at the top."""
         headline = {"bleu": self.systems[0].bleu, "chrf": self.systems[0].chrf}
+        if aligned := self.systems[0].alignment:
+            headline["aer"] = aligned.aer
         return {"format_version": FORMAT_VERSION, **headline, **self.model_dump(mode="json")}
 
 

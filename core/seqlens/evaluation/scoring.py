@@ -1,13 +1,15 @@
-"""Scoring one or two systems on a test set."""
+"""Scoring systems on a test set."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from seqlens.corpora.splits import Example
 from seqlens.errors import SeqlensError
+from seqlens.evaluation.alignments import score_alignments
 from seqlens.evaluation.report import Gap, LengthScores, Report, SystemScores
 from seqlens.evaluation.sentence_table import SentenceTable
+from seqlens.evaluation.submissions import Submission
 from seqlens.evaluation.systems import (
     Output,
     Progress,
@@ -18,6 +20,7 @@ from seqlens.evaluation.systems import (
     part_of,
 )
 from seqlens.evaluation.testsets import EvaluationSet
+from seqlens.metrics.alignment_error import Gold
 from seqlens.metrics.raw_text import raw_text_notes
 from seqlens.metrics.statistics import (
     METRIC_NAMES,
@@ -43,30 +46,42 @@ class Evaluation:
     table: SentenceTable
 
 
+class _Entrant(NamedTuple):
+    """A model or a submission, with its outputs by their place in the test set."""
+
+    facts: Mapping[str, Any]  # of its `SystemScores`
+    outputs: dict[int, Output]
+    notes: Sequence[str]
+
+
 def evaluate(
     systems: Sequence[System],
     data: EvaluationSet,
     progress: Progress = no_progress,
     *,
     fresh: bool = False,
+    submissions: Sequence[Submission] = (),
+    golds: Sequence[Gold] = (),
 ) -> Evaluation:
-    """Score one or two systems, on the sentences that all of them can read."""
-    share = _TRANSLATING / len(systems)
-    decodings = [
-        decode(system, data, part_of(progress, i * share, share), fresh=fresh)
+    """Score models, then other systems' submissions, on the sentences that all of them can read.
+
+    With `golds`, each model's attention is scored against those links too.
+    """
+    if not systems and not submissions:
+        raise SeqlensError("There is no system to score.")
+    translating = _TRANSLATING * bool(systems)
+    share = translating / max(1, len(systems))
+    entrants = [
+        _model_entrant(system, data, golds, part_of(progress, i * share, share), fresh)
         for i, system in enumerate(systems)
-    ]
-    rows = readable_rows(data, *(decoding.best for decoding in decodings))
-    examples, share = [data.examples[row] for row in rows], (1 - _TRANSLATING) / len(systems)
-    outputs = [[decoding.best[row] for row in rows] for decoding in decodings]
-    statistics, scores = [], []
-    for i, system in enumerate(systems):
-        scoring = part_of(progress, _TRANSLATING + i * share, share)
-        statistics.append(count_matches(outputs[i], examples, data.tokenizer, scoring))
-        lengths = [data.length(example.source) for example in examples]
-        described = _describe(system, outputs[i], examples) | _scores(statistics[i], lengths)
-        scores.append(SystemScores(**described, seconds=decodings[i].seconds))
+    ] + [_submitted_entrant(submission) for submission in submissions]
+    rows = readable_rows(data, *(entrant.outputs for entrant in entrants))
+    scores, table = _score(entrants, data, rows, part_of(progress, translating, 1 - translating))
     progress("Comparing", 1)
+    first, *others = table.statistics
+    gaps = [
+        {m: Gap.of(paired_bootstrap(first, other, m)) for m in METRIC_NAMES} for other in others
+    ]
     left_out = {**data.dropped, f"over {MAX_TOKENS} tokens": len(data.examples) - len(rows)}
     report = Report(
         corpus=data.name,
@@ -74,17 +89,62 @@ def evaluate(
         sentences=len(rows),
         left_out={reason: count for reason, count in left_out.items() if count},
         length_unit=data.length_unit,
-        signatures={metric: statistics[0].signature(metric) for metric in METRIC_NAMES},
+        signatures={metric: first.signature(metric) for metric in METRIC_NAMES},
         systems=tuple(scores),
-        comparison={
-            metric: Gap.of(paired_bootstrap(statistics[0], other, metric))
-            for other in statistics[1:]
-            for metric in METRIC_NAMES
-        },
-        notes=(*mismatches(systems, data), *_doubts(scores, statistics)),
+        comparison=gaps[0] if gaps else {},
+        further_comparisons=tuple(gaps[1:]),
+        notes=(
+            *mismatches(systems, data),
+            *(note for entrant in entrants for note in entrant.notes),
+            *_doubts(scores, table.statistics),
+        ),
     )
-    texts = [[output.text for output in found] for found in outputs]
-    return Evaluation(report, SentenceTable(examples, texts, statistics))
+    return Evaluation(report, table)
+
+
+def _model_entrant(
+    system: System, data: EvaluationSet, golds: Sequence[Gold], progress: Progress, fresh: bool
+) -> _Entrant:
+    translator, share = system.translator, 0.7 if golds else 1
+    best, _, seconds = decode(system, data, part_of(progress, 0, share), fresh=fresh)
+    aligning = part_of(progress, share, 1 - share)
+    alignment = score_alignments(translator, data, golds, aligning) if golds else None
+    sources = (data.examples[row].source for row in best)
+    facts = {
+        "label": system.label,
+        "model": translator.name,
+        "fingerprint": fingerprint(translator.model),
+        "settings": system.settings,
+        "seconds": seconds,
+        "tidied": sum(translator.read(source) != source for source in sources),
+        "alignment": alignment,
+    }
+    unaligned = f"{translator.name} has no attention on these pairs, so no alignment error rate."
+    return _Entrant(facts, best, [unaligned] * bool(golds and not alignment))
+
+
+def _submitted_entrant(submission: Submission) -> _Entrant:
+    facts = {"label": submission.label, "model": "", "fingerprint": submission.fingerprint}
+    outputs = {row: Output(text, 0.0, True) for row, text in enumerate(submission.texts)}
+    return _Entrant(facts | {"settings": None, "seconds": 0.0}, outputs, submission.notes)
+
+
+def _score(
+    entrants: Sequence[_Entrant], data: EvaluationSet, rows: Sequence[int], progress: Progress
+) -> tuple[list[SystemScores], SentenceTable]:
+    examples, share = [data.examples[row] for row in rows], 1 / len(entrants)
+    lengths = [data.length(example.source) for example in examples]
+    scores, texts, statistics = [], [], []
+    for i, entrant in enumerate(entrants):
+        outputs, scoring = (
+            [entrant.outputs[row] for row in rows],
+            part_of(progress, i * share, share),
+        )
+        statistics.append(count_matches(outputs, examples, data.tokenizer, scoring))
+        measured = _describe(outputs, examples) | _scores(statistics[i], lengths)
+        scores.append(SystemScores(**entrant.facts, **measured))
+        texts.append([output.text for output in outputs])
+    return scores, SentenceTable(examples, texts, statistics)
 
 
 def readable_rows(data: EvaluationSet, *outputs: dict[int, Output]) -> list[int]:
@@ -136,19 +196,10 @@ def _mismatch(translator: Translator, data: EvaluationSet) -> str:
     return ""
 
 
-def _describe(
-    system: System, outputs: Sequence[Output], examples: Sequence[Example]
-) -> dict[str, Any]:
+def _describe(outputs: Sequence[Output], examples: Sequence[Example]) -> dict[str, Any]:
     exact = sum(o.text in e.references for o, e in zip(outputs, examples, strict=True))
-    return {
-        "label": system.label,
-        "model": system.translator.name,
-        "fingerprint": fingerprint(system.translator.model),
-        "settings": system.settings,
-        "exact": 100 * exact / len(outputs),
-        "cut_off": sum(not output.finished for output in outputs),
-        "tidied": sum(system.translator.read(e.source) != e.source for e in examples),
-    }
+    cut_off = sum(not output.finished for output in outputs)
+    return {"exact": 100 * exact / len(outputs), "cut_off": cut_off}
 
 
 def _scores(statistics: Statistics, lengths: Sequence[int]) -> dict[str, Any]:

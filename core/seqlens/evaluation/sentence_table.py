@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Literal
 
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from seqlens.corpora.splits import Example
 from seqlens.metrics.statistics import METRIC_NAMES, Metric, Statistics
+from seqlens.text.differences import marked_against, word_matcher
 
 Order = Literal["worst", "best", "disagreement", "first wins", "second wins", "file"]
 
@@ -30,12 +30,14 @@ class SentenceTable:
 
     @cached_property
     def disagreement(self) -> NDArray[np.float64]:
-        """The per cent of the two outputs' words that they do not share, in order."""
-        pairs = zip(self.outputs[0], self.outputs[-1], strict=True)
-        return np.array([0.0 if a == b else 100 * (1 - _matcher(a, b).ratio()) for a, b in pairs])
+        """The per cent of the first two outputs' words that they do not share, in order."""
+        pairs = zip(self.outputs[0], self.outputs[:2][-1], strict=True)
+        return np.array(
+            [0.0 if a == b else 100 * (1 - word_matcher(a, b).ratio()) for a, b in pairs]
+        )
 
     def sorted_rows(self, order: Order, metric: Metric = "bleu") -> list[int]:
-        first, last = self.scores[metric][[0, -1]]
+        first, last = self.scores[metric][:2][[0, -1]]
         keys = {
             "worst": first,
             "best": -first,
@@ -47,23 +49,16 @@ class SentenceTable:
         return [int(row) for row in np.argsort(keys[order], kind="stable")]
 
     def marked_words(self, row: int) -> list[list[tuple[str, bool]]]:
-        """Each system's words, with whether the other system lacks them there."""
+        """Each system's words, with whether another system lacks them there."""
         texts = [outputs[row] for outputs in self.outputs]
-        blocks = _matcher(texts[0], texts[-1]).get_matching_blocks()
-        shared = [
-            {block[side] + i for block in blocks for i in range(block.size)} for side in (0, 1)
-        ]
-        return [
-            [(word, i not in same) for i, word in enumerate(text.split())]
-            for text, same in zip(texts, shared, strict=False)
-        ]
+        return [marked_against(text, texts) for text in texts]
 
     def records(self, labels: Sequence[str]) -> Iterator[list[object]]:
         """A header and then a row for each sentence, for a CSV file."""
         most = max(len(example.references) for example in self.examples)
         most = min(most, 20)  # the last column takes any more, so that one row cannot widen all
         names = [f"{name}{label}" for label in labels for name in ("output: ", "BLEU: ", "chrF: ")]
-        gap = ["disagreement"] * (len(labels) - 1)
+        gap = ["disagreement"] * (len(labels) > 1)
         yield ["source", *names, *gap, *(f"reference {n + 1}" for n in range(most))]
         for row, (source, references) in enumerate(self.examples):
             cells: list[object] = [source]
@@ -75,7 +70,3 @@ class SentenceTable:
             cells += [round(self.disagreement.item(row), 2) for _ in gap]
             padded = [*references, *[""] * (most - len(references))]
             yield [*cells, *padded[: most - 1], "\n".join(padded[most - 1 :])]
-
-
-def _matcher(first: str, second: str) -> SequenceMatcher[str]:
-    return SequenceMatcher(None, first.split(), second.split(), autojunk=False)

@@ -17,6 +17,7 @@ class Attempt(NamedTuple):
 
     trace: Trace | None  # None: refused, for the reason in `notes`
     notes: Sequence[str]
+    language: str = ""  # that it writes, if known
 
 
 def check_size(sentences: int, systems: int, characters: int = 0) -> None:
@@ -40,5 +41,7 @@ def attempts(system: System, sentences: Sequence[str]) -> list[Attempt]:
             found[sentence] = Attempt(None, [str(error)])
     readable = [sentence for sentence in dict.fromkeys(sentences) if sentence not in found]
     for trace in translator.translate_all(readable, system.settings, record=True, steps=False):
-        found[trace.typed] = Attempt(trace, translator.notes(trace))
+        found[trace.typed] = Attempt(
+            trace, translator.notes(trace), translator.model.data.languages[1]
+        )
     return [found[sentence] for sentence in sentences]

@@ -10,11 +10,13 @@ from typing import Literal
 
 from seqlens.corpora.catalogue import CATALOGUE
 from seqlens.corpora.corpus import Corpus
-from seqlens.corpora.readers import ReadOptions, read_with_preview
+from seqlens.corpora.readers import ReadOptions
+from seqlens.corpora.readers.reader import Numbering, read_numbered
 from seqlens.corpora.sources import corpus_paths, known_name, open_corpus, open_splits
 from seqlens.corpora.splits import Example, group_by_source
 from seqlens.errors import SeqlensError
 from seqlens.metrics.scores import tokenizer_for
+from seqlens.text.cleaning import clean
 from seqlens.text.scripts import main_script
 
 Split = Literal["test", "validation", "all"]
@@ -32,6 +34,7 @@ class EvaluationSet:
     examples: Sequence[Example]
     languages: tuple[str, str] = ("", "")
     dropped: Mapping[str, int] = field(default_factory=dict)  # rows of the file, by reason
+    numbering: Numbering | None = None  # of a user's file
 
     @cached_property
     def fingerprint(self) -> str:
@@ -58,6 +61,24 @@ class EvaluationSet:
     def length(self, source: str) -> int:
         """A source's words or characters: not pieces, so that two models share their bins."""
         return len(source.split() if self.length_unit == "words" else source)
+
+    def lines_for(self, name: str, lines: Sequence[str]) -> list[str]:
+        """The line of the file `name` that belongs to each sentence.
+
+        The file has a line for every row of the test set, or for just those that are scored.
+        """
+        count = len(self.examples)
+        kept, rows = self.numbering or Numbering(range(count), count)
+        written = max((i + 1 for i, line in enumerate(lines) if clean(line)), default=0)
+        if len(lines) > kept[-1] and written <= rows:  # blank lines at the end shift nothing
+            return [lines[row] for row in kept]
+        if written <= count <= len(lines):
+            return list(lines[:count])
+        scored = f" ({count:,} without those that are left out)" * (rows != count)
+        raise SeqlensError(
+            f"{name} has {len(lines):,} lines, but {self.name} has {rows:,} sentences{scored}. "
+            "It needs one line for each, in their order."
+        )
 
     def thinned(self, size: int) -> "EvaluationSet":
         """At most `size` sentences, evenly spread: files are often sorted by length."""
@@ -87,9 +108,9 @@ def read_test_file(
     paths: Sequence[Path], options: ReadOptions | None = None
 ) -> tuple[EvaluationSet, list[str]]:
     """A user's test set, and the reader's notes. Every line counts, as in sacrebleu."""
-    corpus, detected = read_with_preview(paths, options, keep_repeats=True)
+    corpus, detected, numbering = read_numbered(paths, options)
     examples = [Example(source, (target,)) for source, target in corpus.pairs]
-    data = EvaluationSet(corpus.name, "all", examples, corpus.languages, corpus.dropped)
+    data = EvaluationSet(corpus.name, "all", examples, corpus.languages, corpus.dropped, numbering)
     return data, detected.notes
 
 

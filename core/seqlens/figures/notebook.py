@@ -53,7 +53,7 @@ def _translation(trace: Trace) -> str:
 def explanation_html(explanation: Explanation) -> str:
     grid = explained_grid(explanation)
     limit, agreed = scale_limit(grid.attribution), grid.agreement
-    scale = f"{METHOD_NAMES[explanation.method]}: blue up to {limit:g} nats, orange below zero"
+    scale = f"{METHOD_NAMES[explanation.method]}: full blue from {limit:g} nats, orange below zero"
     return _framed(
         _table(grid.attribution, grid.columns, grid.labels, limit),
         _remark(f"{scale}. {agreement_sentence(agreed, 'word') if agreed else ''}"),

@@ -94,6 +94,10 @@ def _reach(runs: Sequence[Run]) -> list[Estimate]:
     return [results.gradients.reach for results in results_of(runs)]
 
 
+def _untrained_reach(runs: Sequence[Run]) -> list[Estimate]:
+    return [run.untrained.reach for run in runs if run.untrained]
+
+
 def _early_bleu(runs: Sequence[Run]) -> list[Estimate]:
     def early(run: Run) -> float:
         logged = list(zip(run.curves["fraction"], run.curves["bleu"], strict=True))[1:]
@@ -113,7 +117,12 @@ class _Claim(NamedTuple):
     parts: Sequence[Part] = ("main", "bottleneck")
 
 
-_EASED = ("constant", "cutoff", "linear", "exponential", "inverse-sigmoid")
+_EASED = ("constant", "cutoff", "linear", "exponential", "inverse-sigmoid", "gentle")
+_RNN_PAIRS = (("plain-rnn-attention", "plain-rnn"), ("plain-rnn-attention", "plain-rnn-slow"))
+_REACH = (
+    "log₁₀ of the sentence loss's gradient at source tokens far from the end, over that at tokens "
+    "near it"
+)
 _CLAIMS = (
     _Claim(
         "attention",
@@ -121,7 +130,7 @@ _CLAIMS = (
         "Attention beats a fixed context vector.",
         "Test BLEU",
         _bleu,
-        [("always", "no-attention")],
+        [("always", "no-attention"), *_RNN_PAIRS],
     ),
     _Claim(
         "length",
@@ -149,13 +158,36 @@ _CLAIMS = (
         [("no-attention", "plain-rnn"), ("no-attention", "plain-rnn-slow")],
     ),
     _Claim(
+        "untrained gradient",
+        "architectures",
+        "Attention shortens the gradient's path when training begins.",
+        _REACH,
+        _untrained_reach,
+        [("always", "no-attention"), _RNN_PAIRS[0]],
+    ),
+    _Claim(
+        "rnn gradient",
+        "architectures",
+        "Attention shortens the gradient's path in a trained plain RNN.",
+        _REACH,
+        _reach,
+        _RNN_PAIRS,
+    ),
+    _Claim(
         "gradient",
         "architectures",
-        "Attention shortens the gradient's path.",
-        "log₁₀ of the sentence loss's gradient at source tokens far from the end, over that at "
-        "tokens near it",
+        "Attention shortens the gradient's path in a trained LSTM.",
+        _REACH,
         _reach,
         [("always", "no-attention")],
+    ),
+    _Claim(
+        "transformer",
+        "architectures",
+        "A Transformer beats an LSTM of its size.",
+        "Test BLEU",
+        _bleu,
+        [("transformer", "always")],
     ),
     _Claim(
         "early",
@@ -188,8 +220,9 @@ def _evidence(study: Study, claim: _Claim) -> list[Evidence]:
     for runs in map(study.runs, claim.parts):
         for first, second in claim.pairs:
             if _comparable(runs.get(first), runs.get(second)):
-                gap = compare(claim.estimates(runs[first]), claim.estimates(runs[second]))
-                evidence.append(Evidence(first, second, runs[first][0].corpus, gap))
+                sides = claim.estimates(runs[first]), claim.estimates(runs[second])
+                if all(sides):  # a study of version 1 has no untrained gradients
+                    evidence.append(Evidence(first, second, runs[first][0].corpus, compare(*sides)))
     return evidence
 
 

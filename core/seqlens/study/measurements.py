@@ -14,7 +14,7 @@ from seqlens.training.recipe import Recipe
 
 Part = Literal["main", "bottleneck"]
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # adds `Run.untrained` to version 1
 MEASUREMENTS = "measurements.json"
 
 
@@ -80,6 +80,7 @@ class Run(Settings):
     trained_on: str = ""  # the processor's name
     curves: dict[str, tuple[float | None, ...]]  # the training log, by column
     results: Results | None = None  # None: a user's run that has not been measured
+    untrained: Gradients | None = None  # before the first update
 
     @property
     def corpus(self) -> str:

@@ -1,11 +1,13 @@
 """Measuring one model on a test split, the same way for every run of a study."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean
 from typing import get_args
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from seqlens.analysis.probes import Loss, gradient_norms, greedy_outputs, surviving
@@ -26,6 +28,8 @@ from seqlens.search.settings import SearchSettings
 from seqlens.search.translator import Translator
 from seqlens.study.measurements import Estimate, Gradients, LengthScore, Recovery, Results
 from seqlens.text.subwords import SPECIAL_COUNT, WORD_START, join_tokens
+from seqlens.training.preparation import initial_network
+from seqlens.training.recipe import Recipe
 
 BEAM = 5
 WRONG_POSITION = 1  # the second token: the sentence has begun, and most of it is still to come
@@ -114,6 +118,15 @@ def gradients(model: TrainedModel, examples: Sequence[Example]) -> Gradients:
         },
         reach=_estimate(np.append(reach.mean(), reach[draws].mean(1)), digits=3),
     )
+
+
+def untrained_gradients(
+    model: TrainedModel, recipe: Recipe, examples: Sequence[Example]
+) -> Gradients:
+    """`gradients`, for the weights that the model's training began with."""
+    with torch.random.fork_rng(devices=[]):
+        network = initial_network(recipe, model.source, model.target).eval()
+    return gradients(replace(model, network=network), _usable(model, examples))
 
 
 def _usable(model: TrainedModel, examples: Sequence[Example]) -> list[Example]:

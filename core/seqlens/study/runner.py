@@ -1,7 +1,7 @@
 """Running a study: train what is missing, measure what is unmeasured, and publish the results."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -25,11 +25,11 @@ from seqlens.study.measurements import (
     load_study,
     save_study,
 )
-from seqlens.study.measuring import measure
+from seqlens.study.measuring import measure, untrained_gradients
 from seqlens.study.plan import Trial
 from seqlens.study.speed import processor_name
 from seqlens.training import store
-from seqlens.training.recipe import LATER_SETTINGS
+from seqlens.training.recipe import LATER_SETTINGS, Recipe
 from seqlens.training.schedules import Position
 from seqlens.training.trainer import Trainer
 
@@ -47,21 +47,40 @@ class StudyFolder:
         self.trials, self.folder, self.report = trials, folder, report
         self._splits = cache(open_splits)
 
-    def complete(self, device: torch.device, destination: Path) -> None:
-        """`destination` gets every run's measurements, and the weights of the first seed."""
-        for trial in self.trials:  # before hours go into the runs ahead of it
+    def complete(self, device: torch.device, destination: Path, only: Collection[str] = ()) -> None:
+        """`destination` gets every run's measurements, and the weights of the first seed.
+
+        With `only`, the other settings stay as `destination` has them.
+        """
+        kept = self._kept(destination, only) if only else {}
+        wanted = [trial for trial in self.trials if trial.name not in kept]
+        for trial in wanted:  # before hours go into the runs ahead of it
             self._check(trial)
         destination.mkdir(parents=True, exist_ok=True)
         self.folder.mkdir(parents=True, exist_ok=True)
         with occupied(self.folder):
             runs: dict[str, list[Run]] = {"main": [], "bottleneck": []}
-            for number, trial in enumerate(self.trials, 1):
+            for number, trial in enumerate(wanted, 1):
                 if not self._is_trained(trial):
-                    self.report(f"Training {trial.name} ({number} of {len(self.trials)})")
+                    self.report(f"Training {trial.name} ({number} of {len(wanted)})")
                     self._train(trial, device)
-                runs[trial.part].append(self._measured(trial))
+                kept[trial.name] = self._measured(trial)
+            for trial in self.trials:
+                runs[trial.part].append(kept[trial.name])
             study = Study(main=tuple(runs["main"]), bottleneck=tuple(runs["bottleneck"]))
-            self._publish(study, destination)
+            self._publish(study, wanted, destination)
+
+    def _kept(self, destination: Path, only: Collection[str]) -> dict[str, Run]:
+        """The published runs of the other settings, by the name of their trial."""
+        if unknown := set(only) - {trial.setting for trial in self.trials}:
+            raise SeqlensError(f"The recipe has no setting named {min(unknown)}.")
+        study, kept = load_study(destination), {}
+        for trial in (trial for trial in self.trials if trial.setting not in only):
+            runs = study.runs(trial.part).get(trial.setting, [])
+            if not (same := [run for run in runs if Recipe(**run.recipe) == trial.recipe]):
+                raise SeqlensError(f"{destination} lacks {trial.name}, so it must be trained too.")
+            kept[trial.name] = same[0]
+        return kept
 
     def _check(self, trial: Trial) -> None:
         run = self.folder / trial.name
@@ -96,11 +115,15 @@ class StudyFolder:
             results = measure(Translator(load_trained(run)), examples)
             write_json(run / RESULTS, {"format_version": FORMAT_VERSION, **results.model_dump()})
         device = read_json(run / DEVICE).get("name", "") if (run / DEVICE).exists() else ""
-        logged = read_run(trial.setting, run, load_trained(run))
-        return logged.replace(results=_read_results(run), trained_on=device)
+        model, examples = load_trained(run), self._splits(trial.recipe.corpus).examples("test")
+        return read_run(trial.setting, run, model).replace(
+            results=_read_results(run),
+            untrained=untrained_gradients(model, trial.recipe, examples),
+            trained_on=device,
+        )
 
-    def _publish(self, study: Study, destination: Path) -> None:
-        for trial in self.trials:
+    def _publish(self, study: Study, trained: Sequence[Trial], destination: Path) -> None:
+        for trial in trained:
             if trial.part == "main" and trial.recipe.seed == self.trials[0].recipe.seed:
                 model = load_trained(self.folder / trial.name)
                 save_model(model, destination / trial.setting, half=True)

@@ -9,7 +9,7 @@ from seqlens.corpora.mixtures import Part
 from seqlens.corpora.splits import Splits
 from seqlens.errors import SeqlensError
 from seqlens.model.config import TrainingData
-from seqlens.model.trained import TrainedModel, assemble, new_network
+from seqlens.model.trained import Network, TrainedModel, assemble, new_network
 from seqlens.text.subwords import Vocabulary
 from seqlens.text.tidying import Tidying
 from seqlens.text.truecasing import CaseTable
@@ -31,8 +31,7 @@ def prepare(
             f"Nothing is left to train on: all {len(splits.train):,} pairs are longer than "
             f"{recipe.max_length} tokens (max_length)."
         )
-    torch.manual_seed(recipe.seed)
-    network = new_network(recipe.architecture, len(source), len(target), recipe.dropout)
+    network = initial_network(recipe, source, target)
     data = TrainingData(
         corpus=corpus_name,
         languages=splits.languages,
@@ -45,6 +44,12 @@ def prepare(
         network.load_state_dict(parent.network.state_dict())
         data = _inherit(data, parent.data)
     return assemble(network, source, target, data), pairs
+
+
+def initial_network(recipe: Recipe, source: Vocabulary, target: Vocabulary) -> Network:
+    """The random weights that the recipe's seed gives."""
+    torch.manual_seed(recipe.seed)
+    return new_network(recipe.architecture, len(source), len(target), recipe.dropout)
 
 
 def learn_tidying(parts: Sequence[Part], parent: TrainedModel | None = None) -> Tidying:

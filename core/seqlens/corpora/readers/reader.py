@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from seqlens.corpora.corpus import Corpus, Pair, clean_pairs
 from seqlens.corpora.readers import labels
@@ -52,6 +53,13 @@ class Preview:
     problem: str | None  # why `read_corpus` would refuse, as far as the first rows tell
 
 
+class Numbering(NamedTuple):
+    """Where pairs stood in their file, so that other files can be matched line by line."""
+
+    kept: Sequence[int]  # the row of each pair, from 0 below any header
+    rows: int  # also those that were left out
+
+
 def read_corpus(paths: Sequence[Path], options: ReadOptions | None = None) -> Corpus:
     """The pairs of one file, or of a source file and a target file."""
     return _corpus(_Opened(paths, options or ReadOptions()))
@@ -71,6 +79,18 @@ def read_with_preview(
     """The corpus and its preview from one pass, as a pipe can be read only once."""
     opened = _Opened(paths, options or ReadOptions())
     return _corpus(opened, keep_repeats), _preview(opened)
+
+
+def read_numbered(
+    paths: Sequence[Path], options: ReadOptions | None = None
+) -> tuple[Corpus, Preview, Numbering]:
+    """`read_with_preview` with repeats, and the row that each pair came from."""
+    opened = _Opened(paths, options or ReadOptions())
+    _refuse_doubts(opened.found)
+    numbered = list(opened.numbered_pairs(chain(opened.sample, opened.rest)))
+    corpus = _cleaned(opened, (pair for _, pair in numbered), keep_repeats=True)
+    kept = [opened.first_row + n for n, pair in numbered if all(map(clean, pair))]
+    return corpus, _preview(opened), Numbering(kept, opened.first_row + opened.row_count)
 
 
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:
@@ -107,7 +127,10 @@ def _sentence_lines(name: str, text: str, found: Findings) -> tuple[list[str], l
 
 def _corpus(opened: "_Opened", keep_repeats: bool = False) -> Corpus:
     _refuse_doubts(opened.found)
-    rows = opened.pairs(chain(opened.sample, opened.rest))
+    return _cleaned(opened, opened.pairs(chain(opened.sample, opened.rest)), keep_repeats)
+
+
+def _cleaned(opened: "_Opened", rows: Iterable[Pair], keep_repeats: bool) -> Corpus:
     pairs, dropped = clean_pairs(rows, keep_repeats=keep_repeats)
     _refuse_doubts(opened.found)
     dropped += opened.found.dropped
@@ -166,6 +189,9 @@ class _Opened:
         sample = list(islice(table.rows, SAMPLE_ROWS))
         self.layout: Layout = find_layout(self.name, table, sample, options, self.found)
         self.sample, self.rest = sample[self.layout.start :], table.rows
+        self.row_count = 0  # read so far
+        # The blank lines that parallel files begin with are lines of the test set too.
+        self.first_row = self.layout.start if table.parallel else 0
 
     @property
     def languages(self) -> tuple[str, str]:
@@ -175,9 +201,13 @@ class _Opened:
         )
 
     def pairs(self, rows: Iterable[Row]) -> Iterator[Pair]:
+        return (pair for _, pair in self.numbered_pairs(rows))
+
+    def numbered_pairs(self, rows: Iterable[Row]) -> Iterator[tuple[int, Pair]]:
         source, target = self.layout.source, self.layout.target
         needed, width, header = max(source, target) + 1, self.layout.width, self.layout.header
         for number, row in enumerate(rows):
+            self.row_count = max(self.row_count, number + 1)
             if number >= MAX_PAIRS and (filled(row) or number > MAX_PAIRS + 100):
                 raise too_many_rows(self.name)
             if not any(row) or (not row[0].strip() and not filled(row)):
@@ -191,7 +221,7 @@ class _Opened:
             elif row[source] in _CELL_ERRORS or row[target] in _CELL_ERRORS:
                 self.found.dropped["spreadsheet error, such as #REF!"] += 1
             else:
-                yield row[source], row[target]
+                yield number, (row[source], row[target])
 
     def _has_stray_separator(self, row: Row) -> bool:
         """A separator inside a sentence shifts the cells, which would make a wrong pair."""

@@ -96,8 +96,9 @@ def completeness_sentence(errors: Sequence[float]) -> str:
 
 
 def scale_limit(values: Rows) -> float:
-    """A round number that no value exceeds, whose half is short to write too."""
-    largest = max(1e-3, *(abs(value) for row in values for value in row))
+    """A round number that three rows in four stay within: one long name must not pale the rest."""
+    peaks = sorted(max(map(abs, row)) for row in values)
+    largest = max(1e-3, peaks[3 * len(peaks) // 4])
     power = 10.0 ** math.floor(math.log10(largest))
     fitting = (n * power for n in (1, 2, 3, 4, 6, 8, 10) if n * power >= largest)
     return float(f"{next(fitting, largest):.3g}")

@@ -1,13 +1,13 @@
 // A matrix as coloured cells: attention from 0 to 1, or signed numbers up to a limit.
 import { fixed, html, svg, textWidth } from "../common/base.js";
 import { downloadBar, pictureOf } from "../common/downloads.js";
-import { annotations } from "./heatmap_annotations.js";
 import { announceStep, covers, currentStep, onStep } from "./current_step.js";
+import { annotations } from "./heatmap_annotations.js";
 
 const FAINTEST = 0.004; // a cell under this looks like the empty grid, and is not drawn
 const LABEL_LENGTH = 24;
 const SMALLEST_CELL = 13;
-const SCALE_WIDTH = 44;
+const SCALE_WIDTH = 50;
 
 function shortened(label) {
   const characters = [...label];
@@ -75,7 +75,9 @@ function cells({ columns, rows, values, limit = 1 }, { left, top, cellWidth, cel
   );
 }
 
-function colourScale({ signed, columns, rows, limit = 1 }, { left, top, cellWidth, cellHeight }) {
+function colourScale({ signed, columns, rows, values, limit = 1 }, { left, top, cellWidth, cellHeight }) {
+  const beyond = (sign) => values.some((row) => row.some((value) => sign * value > 1.01 * limit));
+  const marks = [beyond(1) ? "≥" : "", "", beyond(-1) ? "≤" : ""];
   const [steps, low] = [20, signed ? -1 : 0];
   const length = Math.min(200, Math.max(cellHeight * rows.length - 12, 24));
   const bands = Array.from({ length: steps }, (_, i) => {
@@ -84,7 +86,7 @@ function colourScale({ signed, columns, rows, limit = 1 }, { left, top, cellWidt
     return svg("rect", { ...band, class: value < 0 && "negative", "fill-opacity": Math.abs(value) });
   });
   const ticks = [1, (1 + low) / 2, low].map((value, i) =>
-    svg("text", { x: 12, y: (i * length) / 2 + 4 }, String(value * limit).replace("-", "−")),
+    svg("text", { x: 12, y: (i * length) / 2 + 4 }, `${marks[i]}${value * limit}`.replace("-", "−")),
   );
   const transform = `translate(${left + cellWidth * columns.length + 10} ${top + 6})`;
   return svg("g", { class: "scale", transform }, svg("g", { class: "cells" }, bands), ticks);

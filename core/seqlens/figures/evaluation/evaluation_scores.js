@@ -28,7 +28,8 @@ function systemLine({ label, colour, scores, length_ratio: ratio, exact }, { met
     html("span", { class: "aside" }, `Length ratio ${fixed(ratio)}; ${fixed(exact, 0)}% equal a reference`));
 }
 
-function gapLine({ metrics, gaps }) {
+function gapLine({ other, gaps }, { metrics, comparisons }) {
+  const title = comparisons.length > 1 ? `The first minus ${other}` : "Difference, paired bootstrap";
   const cells = gaps.map(({ difference: value, interval: [low, high], pText }, i) => {
     const reach = Math.max(Math.abs(low), Math.abs(high), Math.abs(value), 0.1);
     const bar = intervalBar({ value, low, high }, [-reach, reach], "var(--text)", true);
@@ -37,12 +38,12 @@ function gapLine({ metrics, gaps }) {
   const clear = metrics.filter((_, i) => gaps[i].significant);
   const verdict = clear.length ? `More than chance in ${clear.join(" and ")}` : "No clear difference";
   return html("div", { class: "system gap" },
-    html("span", { class: "label" }, "Difference, paired bootstrap"), cells, html("b", { class: "verdict" }, verdict));
+    html("span", { class: "label" }, title), cells, html("b", { class: "verdict" }, verdict));
 }
 
 export function render(root, data) {
   const board = html("div", { class: "scoreboard" },
-    data.systems.map((system) => systemLine(system, data)), data.gaps.length > 0 && gapLine(data));
+    data.systems.map((system) => systemLine(system, data)), data.comparisons.map((each) => gapLine(each, data)));
   const json = () => JSON.stringify(data.report, null, 1);
   root.append(board, downloadBar("evaluation", () => pictureOf(board), { json }));
 }

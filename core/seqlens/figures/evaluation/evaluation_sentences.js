@@ -4,19 +4,19 @@ import { fixed, html } from "../common/base.js";
 
 function outputCells({ words, bleu, chrf }, { label, colour }, source, open) {
   const text = words.map(([word, differs]) => [differs ? html("mark", {}, word) : word, " "]);
-  const button = html("button", { "aria-label": `Open in Translate with ${label}: ${source}` }, "Open");
-  return html("div", { class: "output", style: `--system: ${colour}`, title: label, onclick: open },
+  const button = open && html("button", { "aria-label": `Open in Translate with ${label}: ${source}` }, "Open");
+  return html("div", { class: "output", style: `--system: ${colour}`, title: label, ...(open && { onclick: open }) },
     html("span", { class: "text" }, text), html("b", {}, fixed(bleu, 1)), html("span", {}, fixed(chrf, 1)), button);
 }
 
 function sentenceRow({ source, references, more, outputs, disagreement }, systems, links) {
   // Selecting text to copy it must not leave the page.
-  const opener = (system) => (event) => {
+  const opener = (system) => links[system] && ((event) => {
     const selecting = event.target.tagName !== "BUTTON" && String(getSelection());
     if (!selecting) goTo(links[system]);
-  };
-  return html("div", { class: "sentence", role: "listitem" },
-    html("div", { class: "given", onclick: opener(0) }, html("b", { class: "source" }, source),
+  });
+  return html("div", { class: links[0] ? "sentence linked" : "sentence", role: "listitem" },
+    html("div", { class: "given", ...(links[0] && { onclick: opener(0) }) }, html("b", { class: "source" }, source),
       references.map((reference) => html("div", { class: "reference" }, reference)),
       more > 0 && html("div", { class: "muted" }, `and ${more} more`)),
     html("div", {}, outputs.map((output, i) => outputCells(output, systems[i], source, opener(i)))),

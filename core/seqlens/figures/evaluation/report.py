@@ -1,15 +1,20 @@
 """An evaluation as pictures: scores with intervals, length bins, the beam sweep and sentences."""
 
 from collections.abc import Sequence
+from itertools import cycle, islice
 from typing import Any, Literal
 
 import plotly.graph_objects as go
 
+from seqlens.corpora.splits import Example
 from seqlens.evaluation.report import Curve, Gap, Report, SystemScores
 from seqlens.evaluation.sentence_table import SentenceTable
-from seqlens.figures.palette import BLUE, GREEN, GREY, ORANGE, PURPLE, beam_colour
+from seqlens.figures.attention.heatmap import matrix_data
+from seqlens.figures.palette import GREEN, GREY, PURPLE, SERIES, beam_colour
 from seqlens.figures.style import as_text, new_figure
 from seqlens.figures.tables import to_csv
+from seqlens.metrics.alignment_error import Gold
+from seqlens.metrics.attention import Rows
 from seqlens.metrics.statistics import METRIC_NAMES, Metric
 
 Quantity = Literal["bleu", "chrf", "length_ratio", "mean_logprob", "seconds"]
@@ -27,10 +32,10 @@ _LOG_AXIS = {"type": "log", "minorloglabels": "complete", "automargin": True}
 
 def system_colours(report: Report) -> list[str]:
     """A colour for each system. Two widths of one model keep the widths' usual colours."""
-    colours = [beam_colour(system.settings.beam) for system in report.systems]
+    colours = [beam_colour(s.settings.beam) if s.settings else GREY for s in report.systems]
     one_model = len({system.model for system in report.systems}) == 1
     distinct = len(set(colours) - {GREY}) == len(colours)
-    return colours if one_model and distinct else [BLUE, ORANGE][: len(colours)]
+    return colours if one_model and distinct else list(islice(cycle(SERIES), len(colours)))
 
 
 def scores_data(report: Report) -> dict[str, Any]:
@@ -46,7 +51,10 @@ def scores_data(report: Report) -> dict[str, Any]:
     return {
         "metrics": list(METRIC_NAMES.values()),
         "systems": systems,
-        "gaps": [_gap(gap) for gap in report.comparison.values()],
+        "comparisons": [
+            {"other": other.label, "gaps": [_gap(gap) for gap in gaps.values()]}
+            for other, gaps in report.comparisons
+        ],
         "report": report.to_dict(),
     }
 
@@ -101,6 +109,13 @@ def sentences_data(report: Report, table: SentenceTable, rows: Sequence[int]) ->
         "systems": [{"label": system.label, "colour": colour} for system, colour in systems],
         "rows": [_sentence(table, row) for row in rows],
     }
+
+
+def links_data(example: Example, weights: Rows, gold: Gold) -> dict[str, Any]:
+    """What heatmap.js draws: attention on a reference, under its gold links."""
+    links = [(t, s, (s, t) in gold.sure) for s, t in sorted(gold.possible)]
+    data = matrix_data(weights, example.source.split(), example.references[0].split())
+    return data | {"alt": "Attention, with a dot on each gold link", "links": links}
 
 
 def sentences_csv(report: Report, table: SentenceTable) -> str:

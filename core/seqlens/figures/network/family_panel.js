@@ -1,8 +1,8 @@
 // One network of the comparison. Tokens run down, and each is worked on from left to right.
 import { fixed, svg, textWidth } from "../common/base.js";
 
-const ROW = 21;
-const TITLE = 24;
+const ROW = 19;
+const TITLE = 36;
 const FAINTEST = 0.03;
 
 const clipped = (label) => ([...label].length > 12 ? `${[...label].slice(0, 11).join("")}…` : label);
@@ -10,16 +10,17 @@ const clipped = (label) => ([...label].length > 12 ? `${[...label].slice(0, 11).
 function layoutOf(net, root) {
   const widest = (labels) => Math.max(...labels.map((label) => textWidth(clipped(label), 13, root)));
   const depth = { encoder: net.encoder?.length ?? 1, decoder: net.cross.length };
-  const pitch = depth.encoder > 3 ? { encoder: 27, decoder: 40 } : { encoder: 58, decoder: 74 };
+  const pitch =
+    Math.max(depth.encoder, depth.decoder) > 3 ? { encoder: 27, decoder: 40 } : { encoder: 84, decoder: 112 };
   const embedding = widest([...net.source, ...net.fed]) + 20;
-  const input = embedding + (net.addsPositions ? 22 : 0);
+  const input = embedding + (net.addsPositions ? 48 : 0);
   const encoder = (layer) => input + (layer + 1) * pitch.encoder;
   const states = encoder(depth.encoder - 1);
   // A recurrent decoder goes on from the encoder's last state, so it stands right under it.
   const start = net.cell ? states : states + 18;
   const decoder = (layer) => start + layer * pitch.decoder;
-  const cross = (layer) => decoder(layer) + (net.cell ? 90 : 0.4 * pitch.decoder);
-  const output = cross(depth.decoder - 1) + (net.cell ? 70 : 26);
+  const cross = (layer) => decoder(layer) + (net.cell ? 90 : 0.45 * pitch.decoder);
+  const output = cross(depth.decoder - 1) + (net.cell || depth.decoder < 4 ? 64 : 26);
   const source = (i) => TITLE + (i + 0.5) * ROW;
   const target = (t) => source(net.source.length + t) + TITLE + 6;
   const width = output + widest(net.written.map(({ label }) => label)) + 56;
@@ -46,7 +47,11 @@ function fanIn(weights, fromX, rowY, x, y) {
 function rowStart(net, at, label, y, end, isLead) {
   return [
     line("wire", at.embedding, y, end, y),
-    svg("text", { x: at.embedding - 12, y: y + 4, "text-anchor": "end", class: isLead && "muted" }, clipped(label)),
+    svg(
+      "text",
+      { x: at.embedding - 12, y: y + 4, "text-anchor": "end", class: isLead && "muted" },
+      clipped(label),
+    ),
     box("kept", at.embedding, y, "Embedding"),
     net.addsPositions && dot("replaced", at.input, y, 5, "Its position is added"),
   ];
@@ -81,7 +86,13 @@ function decoderRow(net, at, t, now) {
     net.cell && arrow(at.states, above, y),
     net.cross.map((_, layer) => [
       box("replaced", at.decoder(layer), y, title),
-      dot("kept", at.cross(layer), y, 5, net.cell ? "Attention" : "Cross-attention, then a feed-forward layer"),
+      dot(
+        "kept",
+        at.cross(layer),
+        y,
+        5,
+        net.cell ? "Attention" : "Cross-attention, then a feed-forward layer",
+      ),
     ]),
     box("kept", at.output, y, "Softmax over the vocabulary"),
     svg("text", { x: at.output + 12, y: y + 4 }, clipped(label), svg("tspan", { class: "muted" }, chance)),
@@ -92,10 +103,14 @@ function selfAttention(net, at, { reading, index }) {
   if (net.cell) return null;
   if (reading) {
     const before = (layer) => (layer ? at.encoder(layer - 1) : at.input);
-    return net.encoder.map((rows, l) => fanIn(rows[index], before(l), at.source, at.encoder(l), at.source(index)));
+    return net.encoder.map((rows, l) =>
+      fanIn(rows[index], before(l), at.source, at.encoder(l), at.source(index)),
+    );
   }
   const before = (layer) => (layer ? at.cross(layer - 1) : at.input);
-  return net.decoder.map((rows, l) => fanIn(rows[index], before(l), at.target, at.decoder(l), at.target(index)));
+  return net.decoder.map((rows, l) =>
+    fanIn(rows[index], before(l), at.target, at.decoder(l), at.target(index)),
+  );
 }
 
 // A dot's area is the weight that its column's layer gives its row's source token.
@@ -105,7 +120,9 @@ function crossAttention(net, at, t) {
     net.source.map((_, i) => line("wire", at.states, at.source(i), last, at.source(i))),
     net.cross.map((rows, layer) => [
       line("feed", at.cross(layer), at.source(0), at.cross(layer), at.target(t)),
-      rows[t].map((weight, i) => dot("weight", at.cross(layer), at.source(i), 10 * Math.sqrt(weight), fixed(weight))),
+      rows[t].map((weight, i) =>
+        dot("weight", at.cross(layer), at.source(i), 10 * Math.sqrt(weight), fixed(weight)),
+      ),
     ]),
   ];
 }
@@ -113,9 +130,34 @@ function crossAttention(net, at, t) {
 function titles(net, at) {
   const count = (n) => `${n} layer${n > 1 ? "s" : ""}`;
   const title = (y, text) => svg("text", { class: "part", x: 0, y }, text);
-  const top = at.target(0) - TITLE + 6;
-  if (net.cell) return [title(14, `Encoder: ${net.cell}`), title(top, "Decoder")];
-  return [title(14, `Encoder: ${count(at.depth.encoder)}`), title(top, `Decoder: ${count(at.depth.decoder)}`)];
+  const top = at.target(0) - TITLE + 4;
+  if (net.cell) return [title(12, `Encoder: ${net.cell}`), title(top, "Decoder")];
+  return [
+    title(12, `Encoder: ${count(at.depth.encoder)}`),
+    title(top, `Decoder: ${count(at.depth.decoder)}`),
+  ];
+}
+
+// A deep network has no room for a name over each layer.
+function columnNames(net, at) {
+  const isDeep = Math.max(at.depth.encoder, at.depth.decoder) > 3;
+  const over = (y) => (x, text) => svg("text", { class: "name muted", x, y: y - 12 }, text);
+  const [above, below] = [over(at.source(0)), over(at.target(0))];
+  const start = (name) => [name(at.embedding, "embed"), net.addsPositions && name(at.input, "position")];
+  const middle = (layer, depth) => (layer(0) + layer(depth - 1)) / 2;
+  const layers = isDeep
+    ? [
+        above(middle(at.encoder, at.depth.encoder), "self-attention"),
+        below(middle(at.decoder, at.depth.decoder), "■ self- and ● cross-attention"),
+      ]
+    : [
+        (net.encoder ?? [net.cell]).map((_, l) => above(at.encoder(l), net.cell ?? "self-attention")),
+        net.cross.map((_, l) => [
+          below(at.decoder(l), net.cell ?? "self"),
+          below(at.cross(l), net.cell ? "attention" : "cross"),
+        ]),
+      ];
+  return [start(above), start(below), layers, below(at.output, "softmax")];
 }
 
 // `now.index` is the source token in focus while `now.reading`, and then the step.
@@ -124,11 +166,19 @@ export function familyPanel(net, now, root) {
   const [width, height] = [at.width, at.target(net.fed.length) - 4];
   return svg(
     "svg",
-    { class: "family", width, height, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": net.name },
+    {
+      class: "family",
+      width,
+      height,
+      viewBox: `0 0 ${width} ${height}`,
+      role: "img",
+      "aria-label": net.name,
+    },
     titles(net, at),
     selfAttention(net, at, now),
     !now.reading && crossAttention(net, at, now.index),
     net.source.map((_, i) => encoderRow(net, at, i, now)),
     net.fed.map((_, t) => decoderRow(net, at, t, now)),
+    columnNames(net, at),
   );
 }

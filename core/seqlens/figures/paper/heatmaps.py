@@ -65,7 +65,7 @@ def _wall_row(
     top = sheet.paragraph(sentence, _MARGIN, y + 2, sheet.width - 2 * _MARGIN, bold=True)
     bottoms = []
     for column, (x, width) in enumerate(columns):
-        _, matrix, note = wall.tiles[row][column]
+        _, matrix, note, _ = wall.tiles[row][column]
         y = sheet.paragraph(wall.marked_words(row, column), x, top, width)
         y = sheet.paragraph(plain(note), x, y, width, color="0.4")
         bottoms.append(_Panel(sheet, matrix).draw(x, y + 3, width, 1.3) if matrix else y)

@@ -70,14 +70,20 @@ def sentence_gradient_chart(models: Sequence[tuple[Series, SourceGradients]]) ->
     return figure.update_xaxes(automargin=True, showgrid=False, zeroline=False, **axis)
 
 
-def mean_gradient_chart(chosen: Sequence[Series], loss: Loss = "sentence") -> go.Figure:
+def mean_gradient_chart(
+    chosen: Sequence[Series], loss: Loss = "sentence", *, untrained: bool = False
+) -> go.Figure:
     """The same over long test sentences, lined up at their ends."""
     steps = {"title": "Tokens before the source's end", "autorange": "reversed", "zeroline": False}
     figure = new_figure(
         height=380, xaxis=steps | {"automargin": True}, yaxis=_GRADIENT_AXIS, showlegend=True
     )
     for series in chosen:
-        if seeds := [results.gradients.norms[loss] for results in results_of(series.runs)]:
+        found = (
+            run.untrained if untrained else run.results and run.results.gradients
+            for run in series.runs
+        )
+        if seeds := [gradients.norms[loss] for gradients in found if gradients]:
             hover = f"{as_text(series.label)}: %{{y:.2e}}, %{{x}} back<extra></extra>"
             back = range(len(seeds[0]))
             add_spread(figure, series, back, seeds, geometric=True, hovertemplate=hover)

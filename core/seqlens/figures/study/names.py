@@ -6,6 +6,8 @@ ARCHITECTURE_LABELS = {
     "always": "LSTM + Luong general",
     "additive": "LSTM + Bahdanau",
     "gru": "GRU + Luong general",
+    "transformer": "Transformer",
+    "plain-rnn-attention": "plain RNN + Luong general",
     "reversed": "LSTM, reversed source",
     "plain-rnn": "plain RNN",
     "plain-rnn-slow": "plain RNN, low rate",

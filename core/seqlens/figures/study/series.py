@@ -15,9 +15,19 @@ _COLOURS = palette.SCHEDULE_COLOURS | {
     "reversed": palette.OLIVE,
     "plain-rnn": palette.VERMILION,
     "plain-rnn-slow": palette.VERMILION,
+    "plain-rnn-attention": palette.VERMILION,
+    "transformer": palette.PURPLE,
+    "gentle": palette.ORANGE,
     "dot": palette.SKY,
     "additive": palette.GREEN,
     "gru": palette.PURPLE,
+}
+# There are more settings than colours that all can tell apart.
+_DASHES = {
+    "plain-rnn-slow": "dot",
+    "plain-rnn-attention": "dash",
+    "transformer": "dash",
+    "gentle": "dash",
 }
 _OWN_DASHES = ("dash", "dot", "dashdot", "longdash")
 
@@ -37,8 +47,7 @@ class Series(NamedTuple):
 
 def study_series(label: str, runs: Sequence[Run]) -> Series:
     setting = runs[0].setting
-    dash = "dot" if setting == "plain-rnn-slow" else "solid"
-    return Series(label, runs, _COLOURS.get(setting, palette.GREY), dash)
+    return Series(label, runs, _COLOURS.get(setting, palette.GREY), _DASHES.get(setting, "solid"))
 
 
 def own_series(label: str, run: Run, number: int) -> Series:

@@ -35,7 +35,13 @@ function rowOf({ sentence, remark }, tiles) {
   return html(
     "div",
     { class: "wall-row", role: "group", "aria-label": sentence },
-    html("div", { class: "sentence" }, html("b", {}, sentence), " ", html("span", { class: "muted" }, remark)),
+    html(
+      "div",
+      { class: "sentence" },
+      html("b", {}, sentence),
+      " ",
+      html("span", { class: "muted" }, remark),
+    ),
     tiles.map((tile) => tile.element),
   );
 }

@@ -23,6 +23,7 @@ class Tile(NamedTuple):
     text: str = ""
     matrix: AttentionMatrix | None = None
     note: str = ""
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,14 @@ class Wall:
     marking: Marking = "models"
 
     def marked_words(self, row: int, column: int) -> list[tuple[str, bool]]:
-        """Against the other models, or against the sentence above; the first, against the next."""
+        """Against the other models of its language, or the sentence above (or else below)."""
+        own = self.tiles[row][column]
         if self.marking == "models":
-            others = list(self.tiles[row])
+            others = [t for t in self.tiles[row] if len({own.language, t.language} - {""}) < 2]
         else:
             neighbour = row - 1 if row else min(1, len(self.tiles) - 1)
             others = [self.tiles[neighbour][column]]
-        return marked_against(self.tiles[row][column].text, [t.text for t in others if t.text])
+        return marked_against(own.text, [t.text for t in others if t.text])
 
     @property
     def matrices(self) -> list[AttentionMatrix]:
@@ -104,16 +106,18 @@ def wall_json(wall: Wall) -> str:
 
 
 def _tile(attempt: Attempt, unit: Unit) -> Tile:
-    trace, notes = attempt
+    trace, notes, language = attempt
     if trace is None:
         return Tile(note=" ".join(notes))
     matrix = matrix_of(trace, unit)
     read = [f"Read as “{trace.source}”"] * trace.was_tidied
-    return Tile(trace.text, matrix, " ".join([*read, *notes, *[_NO_ATTENTION] * (not matrix)]))
+    return Tile(
+        trace.text, matrix, " ".join([*read, *notes, *[_NO_ATTENTION] * (not matrix)]), language
+    )
 
 
 def _tile_data(wall: Wall, row: int, column: int) -> dict[str, Any]:
-    _, matrix, note = wall.tiles[row][column]
+    _, matrix, note, _ = wall.tiles[row][column]
     picture = matrix and {
         "columns": matrix.source_tokens,
         "rows": matrix.target_tokens,

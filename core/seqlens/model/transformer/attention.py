@@ -48,4 +48,4 @@ class MultiHeadAttention(nn.Module):
 
     def _split(self, states: Tensor) -> Tensor:
         """(batch, positions, width) → (batch, heads, positions, head width)."""
-        return states.unflatten(-1, (self.heads, -1)).transpose(1, 2).contiguous()
+        return torch.unflatten(states, -1, (self.heads, -1)).transpose(1, 2).contiguous()

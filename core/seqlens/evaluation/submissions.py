@@ -1,0 +1,51 @@
+"""Translations that another system made, to be scored like a model's."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from seqlens.corpora.readers.formats import has_columns
+from seqlens.corpora.readers.reader import read_lines_with_notes
+from seqlens.errors import SeqlensError
+from seqlens.evaluation.testsets import EvaluationSet
+from seqlens.metrics.raw_text import raw_text_notes
+from seqlens.text.cleaning import clean
+
+MAX_SUBMISSIONS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Submission:
+    """A translation for each sentence of a test set."""
+
+    label: str
+    texts: Sequence[str]
+    notes: Sequence[str] = ()  # reasons to distrust its scores
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256("\n".join(self.texts).encode()).hexdigest()
+
+
+def read_submissions(
+    paths: Sequence[Path], data: EvaluationSet, encoding: str | None = None
+) -> list[Submission]:
+    """Text files with a translation on each line. Those of one name are numbered."""
+    if len(paths) > MAX_SUBMISSIONS:
+        raise SeqlensError(f"{MAX_SUBMISSIONS} files of hypotheses at most, not {len(paths)}.")
+    names = [path.name for path in paths]
+    labels = [f"{n} ({i})" if names.count(n) > 1 else n for i, n in enumerate(names, 1)]
+    return [_read(path, label, data, encoding) for path, label in zip(paths, labels, strict=True)]
+
+
+def _read(path: Path, label: str, data: EvaluationSet, encoding: str | None) -> Submission:
+    lines, notes = read_lines_with_notes(path, encoding)
+    if has_columns(lines[:100]):
+        raise SeqlensError(f"The lines of {label} have tabs. Keep only the translations' column.")
+    texts = [clean(line) for line in data.lines_for(label, lines)]
+    notes += [f"{label}: {note}" for note in raw_text_notes(texts, [])]
+    if blank := texts.count(""):
+        notes.append(f"{label}: {blank:,} of the lines are blank, and count as empty translations.")
+    return Submission(label, texts, notes)
