@@ -13,7 +13,7 @@ FAMILIES = ("t5", "marian", "bart", "m2m100", "nllb")
 _WORDS = "the cat sees a red dog le chat voit un chien rouge translate English to French German"
 _TEXT = [" ".join(Random(n).sample(_WORDS.split(), 5)) + ".:"[n % 2] for n in range(200)]
 _BART_SHAPE = {
-    **{"d_model": 16, "encoder_layers": 2, "decoder_layers": 3, "max_position_embeddings": 80},
+    **{"d_model": 16, "encoder_layers": 2, "decoder_layers": 3, "max_position_embeddings": 200},
     **{"encoder_attention_heads": 2, "decoder_attention_heads": 2, "init_std": 0.4},
     **{"encoder_ffn_dim": 24, "decoder_ffn_dim": 24, "forced_eos_token_id": None},
 }

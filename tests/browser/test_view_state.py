@@ -68,6 +68,11 @@ EDITS = {
         any_of("button.source"),
         in_panel("Search settings", sliding("Beam width k")),
     ],
+    "compare": [
+        clicking("Negation", "Agreement"),
+        picking("Models", "en-ko"),
+        in_panel("Settings", clicking("subword")),
+    ],
     "network": [
         typing("Sentence", *SENTENCES[:2]),
         clicking("Bahdanau", "GRU"),

@@ -1,6 +1,9 @@
+from random import Random
+
 import pytest
 
 from seqlens.corpora import swaps
+from seqlens.corpora.augmentation import Augment, Augmenter
 from seqlens.corpora.glossary import mine_glossary
 from seqlens.corpora.names import ending
 
@@ -64,3 +67,10 @@ def test_a_glossary_holds_single_words_and_no_half_of_a_phrase():
     verbs = {"see": "voir", "want": "vouloir", "take": "prendre"}
     pairs = [(f"{v} {n}", f"{verbs[v]} {nouns[n]}") for v in verbs for n in nouns]
     assert dict(mine_glossary(pairs)) == {"cat": "chat", "water": "eau", **verbs}
+
+
+def test_a_lone_number_is_its_own_translation():
+    augmenter = Augmenter(Augment(lone_numbers=0.5), [("a", "b")], ("en", "fr"), lambda _: True)
+    pairs = augmenter.lone_pairs(20, Random(0))
+    assert len(pairs) == 10
+    assert all(source == target and source[:-1].isdigit() for source, target in pairs)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ui.beam.state import BeamSearchState, BeamSizesState
 from ui.bleu.state import BleuState
+from ui.compare.state import CompareState
 from ui.evaluation.state import EvaluateState
 from ui.study.state import ArchitecturesState, ForcingState
 from ui.training.state import TrainState
@@ -13,7 +14,7 @@ from ui.translation.state import TranslateState
 
 RECORDS = [
     *(TranslateState, BeamSearchState, BeamSizesState, BleuState),
-    *(EvaluateState, ForcingState, ArchitecturesState, TrainState),
+    *(EvaluateState, ForcingState, ArchitecturesState, TrainState, CompareState),
 ]
 VALUES = st.sampled_from(
     ["", "0", "1", "3", "0.5", "50", "-1", "nan", "1e400", "true", "dot", "물 &"]

@@ -66,6 +66,16 @@ def test_a_kill_during_a_write_loses_nothing(pairs_file, undisturbed, tmp_path, 
     assert_resumes_to(undisturbed, folder)
 
 
+def test_a_killed_transformer_resumes_to_the_same_weights(pairs_file, tmp_path):
+    settings = (*NOISY, "--family", "transformer")
+    train(pairs_file, "--out", tmp_path / "whole", *settings)
+    finish(
+        spawn(pairs_file, "--out", tmp_path / "run", *settings, fault=("kill", "metrics.json", 3))
+    )
+    assert Run(tmp_path / "run").status().state == "interrupted"
+    assert_resumes_to(tmp_path / "whole", tmp_path / "run")
+
+
 def test_a_kill_before_the_run_exists_leaves_the_folder_usable(pairs_file, undisturbed, tmp_path):
     finish(spawn(pairs_file, "--out", tmp_path, *NOISY, fault=("kill", "run.json", 1)))
     assert not Run(tmp_path).exists()

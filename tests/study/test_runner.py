@@ -152,3 +152,19 @@ def test_a_guests_results_last_only_as_long_as_its_weights(corpus, tmp_path):
     assert user_run(folder, model).results.sentences == len(pairs.splits.examples("test"))
     os.utime(folder / WEIGHTS, (1, 1))
     assert user_run(folder, model).results is None
+
+
+def test_one_setting_is_added_without_the_others_runs(plan, tmp_path):
+    complete(plan, tmp_path / "first")
+    published = tmp_path / "first" / "published"
+    before, messages = load_study(published), []
+    added = 'transformer.architecture = { family = "transformer", width = 8 }\n[bottleneck]'
+    plan.write_text(plan.read_text().replace("[bottleneck]", added))
+    folder = StudyFolder(read_plan(plan), tmp_path / "second", messages.append)
+    with pytest.raises(SeqlensError, match="lacks main/transformer-1"):
+        folder.complete(CPU, published, only=["always"])
+    folder.complete(CPU, published, only=["transformer"])
+    after = load_study(published)
+    assert (after.main[:4], after.bottleneck) == (before.main, before.bottleneck)
+    assert all("transformer" in message for message in messages)
+    assert after.main[-1].untrained != after.main[-2].untrained  # each seed has its own weights

@@ -53,6 +53,12 @@ def test_a_deep_one_way_reversed_model_learns_without_teacher_forcing():
     assert exact_matches(architecture=architecture, teacher_forcing={"schedule": "never"}) >= 0.9
 
 
+@pytest.mark.parametrize("schedule", ["always", "never", "linear"])
+def test_a_transformer_learns_a_small_task(schedule):
+    shape = {"family": "transformer", "width": 32, "layers": 1, "feed_forward": 32}
+    assert exact_matches(architecture=shape, teacher_forcing={"schedule": schedule}) >= 0.9
+
+
 def test_muon_learns_a_small_task():
     assert (
         exact_matches(architecture={"attention": "additive", "width": 32}, optimizer="muon") >= 0.9

@@ -23,7 +23,7 @@ from seqlens.figures.wall.wall import (
 )
 from seqlens.text.templates import escaped
 from ui.caches import shared_cache
-from ui.compare.state import CompareState
+from ui.compare.state import TYPED, CompareState
 from ui.components import show_view
 from ui.controls import search_controls
 from ui.evaluation.systems import translate_link
@@ -148,7 +148,9 @@ def _show(
     options: Mapping[str, object],
     texts: Sequence[str] = (),
 ) -> None:
-    marking = current(CompareState).mark if len(wall.headings) > 1 else "sentences"
+    view = current(CompareState)
+    # A test set's sentences have nothing to do with each other, but typed ones usually do.
+    marking = "sentences" if len(wall.headings) == 1 and view.on == TYPED else view.mark
     wall = replace(wall, marking=marking)
 
     def draw(style: PaperStyle) -> PaperFigure:

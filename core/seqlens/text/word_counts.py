@@ -9,7 +9,7 @@ from typing import Self
 from seqlens.settings import Settings
 
 RARE = 10  # a word seen fewer times than this
-_WORD = re.compile(r"[^\s!-/:-@\[-`{-~¡«»¿\u2010-\u205e\u3001-\u3011]+")  # between punctuation
+_WORD = re.compile(r"[^\s\x00-/:-@\[-`{-~¡«»¿\u2010-\u205e\u3001-\u3011]+")  # between punctuation
 
 
 def bare_words(text: str) -> list[str]:

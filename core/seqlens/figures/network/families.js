@@ -11,10 +11,11 @@ const FRAME_MILLISECONDS = 1200;
 // The two split a sentence into different tokens, so each is taken to the same share of its own.
 function momentOf(net, frame, reads, writes) {
   const reading = frame < reads;
+  const skipped = reading ? (net.lead ?? 0) : 0; // a task prefix is no part of the sentence
   const [count, share] = reading
-    ? [net.source.length, (frame + 0.5) / reads]
+    ? [net.source.length - skipped, (frame + 0.5) / reads]
     : [net.fed.length, (frame - reads + 0.5) / writes];
-  return { reading, index: Math.floor(share * count) };
+  return { reading, index: skipped + Math.floor(share * count) };
 }
 
 function caption(net, { reading, index }) {
@@ -40,8 +41,8 @@ function legend(transformer) {
 
 class Player {
   constructor(root, { nets, visit }) {
-    const longest = (side) => Math.max(...nets.map((net) => net[side].length));
-    Object.assign(this, { root, nets, reads: longest("source"), writes: longest("fed") });
+    const reads = Math.max(...nets.map((net) => net.source.length - (net.lead ?? 0)));
+    Object.assign(this, { root, nets, reads, writes: Math.max(...nets.map((net) => net.fed.length)) });
     this.last = this.reads + this.writes - 1;
     this.opening = this.reads + Math.floor(this.writes / 2);
     this.address = placeInAddress("families", visit);

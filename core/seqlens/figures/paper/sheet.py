@@ -100,10 +100,14 @@ class Sheet:
 
     def _font(self, bold: bool, scale: float) -> font_manager.FontProperties:
         weight = "bold" if bold else "normal"
-        return font_manager.FontProperties(self.families, weight=weight, size=self.size * scale)
+        return font_manager.FontProperties(
+            family=self.families, weight=weight, size=self.size * scale
+        )
 
     def _missing_note(self) -> list[str]:
-        files = (font_manager.findfont(font_manager.FontProperties([f])) for f in self.families)
+        files = (
+            font_manager.findfont(font_manager.FontProperties(family=[f])) for f in self.families
+        )
         known = {chr(code) for file in files for code in font_manager.get_font(file).get_charmap()}
         missing = " ".join(sorted(self._characters - known)[:12])
         note = f"The fonts lack {missing}, so these are boxes. The command's --font names another."

@@ -38,7 +38,10 @@ class PretrainedTokenizer:
         return [tokens.get(i) or f"<unused {i}>" for i in range(self._size)]
 
     def encode(self, sentence: str) -> Encoding:
-        side = "text_target" if self._is_target else "text"
+        # Only Marian cuts its two sides differently. Others would want a language set.
+        side = (
+            "text_target" if self._is_target and hasattr(self._tokenizer, "spm_target") else "text"
+        )
         options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
         has_offsets = self._tokenizer.is_fast
         with _LOCK:
