@@ -19,10 +19,11 @@ PAGES = {
     "beam_sizes": ("Sentence", ".widths .width"),
     "teacher_forcing": ("English sentence", ".forcing .step"),
     "architectures": ("English sentence", f".st-key-chart-attention-gru {LABELS}"),
+    "compare": ("Sentences", ".wall-row:last-child .columns text"),
     "bleu": ("Candidate", ".gram-row"),
 }
 THINGS = ("car", "house", "bicycle", "table", "boat", "horse", "book", "hat")
-BUYERS = ("sister", "brother", "mother", "father", "uncle", "friend", "aunt")
+BUYERS = ("sister", "brother", "mother", "father", "uncle", "friend", "aunt", "son")
 SEVEN = ["no attention", "dot", "general", "additive", "GRU", "reversed source", "plain RNN"]
 
 # From the next key press to the frame after the one in which the picture's text has changed.
@@ -55,11 +56,15 @@ def enter_to_picture(page, box, selector, buyer):
     times = []
     for thing in THINGS:
         sentence = f"My {buyer} bought a small red {thing} in Paris yesterday."
+        if box == "Sentences":  # twelve
+            sentence = sentence.replace("small red", "{small|big|new} {red|blue|white|black}")
         settle(page)
         page.wait_for_timeout(1500)
         page.get_by_role("textbox", name=box, exact=True).fill(sentence)
         times.append(
-            milliseconds(page, selector, "Control+Enter" if box == "Candidate" else "Enter")
+            milliseconds(
+                page, selector, "Control+Enter" if box in ("Candidate", "Sentences") else "Enter"
+            )
         )
     return times[1:]
 

@@ -54,18 +54,35 @@ def run_ours(data, scale, peer_seconds):
         report(ours.measure(data, f"defaults, {label}", "--minutes", minutes))
 
 
+def run_transformers(arguments, data):
+    """Speed alone, in the shape and with the batches of en-fr-transformer."""
+    steps = round(100 * arguments.scale)
+    report(opennmt.measure(arguments.opennmt, data, steps, opennmt.TRANSFORMER, score=False))
+    flags = (
+        *("--family", "transformer", "--width", 192, "--feed-forward", 512, "--dropout", 0.05),
+        *("--dropout-ramp", 0, "--batch-tokens", 3000, "--updates", steps, "--validations", 1),
+    )
+    report(ours.measure(data, "AdamW, 32 bits", *flags, score=False))
+    shipped = "--optimizer", "muon", "--precision", "bfloat16"
+    report(ours.measure(data, "Muon, bfloat16", *flags, *shipped, score=False))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     for peer in ("opennmt", "joeynmt"):
         parser.add_argument(f"--{peer}", type=os.path.abspath, help="its environment's python")
     parser.add_argument("--scale", type=float, default=1, help="shortens every run, for a trial")
+    parser.add_argument("--transformer", action="store_true", help="time a Transformer instead")
     arguments = parser.parse_args()
     if os.environ.get("SEQLENS_DATA"):  # the commands run in another folder
         os.environ["SEQLENS_DATA"] = str(Path(os.environ["SEQLENS_DATA"]).resolve())
     print("|", " | ".join(COLUMNS), "|\n|" + " --- |" * len(COLUMNS))
     with tempfile.TemporaryDirectory() as folder:
         data = Data(folder)
-        run_ours(data, arguments.scale, run_peers(arguments, data))
+        if arguments.transformer:
+            run_transformers(arguments, data)
+        else:
+            run_ours(data, arguments.scale, run_peers(arguments, data))
 
 
 main()

@@ -36,7 +36,30 @@ CONFIG = {
 }
 
 
-def measure(python, data, steps):
+# The shape of en-fr-transformer.
+TRANSFORMER = {
+    "encoder_type": "transformer",
+    "decoder_type": "transformer",
+    "position_encoding": True,
+    "enc_layers": 2,
+    "dec_layers": 2,
+    "hidden_size": 192,
+    "word_vec_size": 192,
+    "heads": 4,
+    "transformer_ff": 512,
+    "add_qkvbias": True,
+    "add_ffnbias": True,
+    "share_decoder_embeddings": True,
+    "dropout": [0.05],
+    "attention_dropout": [0.0],
+    "learning_rate": 0.001,
+    "param_init": 0,
+    "param_init_glorot": True,
+    "batch_size": 3000,
+}
+
+
+def measure(python, data, steps, changes=None, score=True):
     schedule = {
         "train_steps": steps,
         "save_checkpoint_steps": steps,
@@ -44,16 +67,18 @@ def measure(python, data, steps):
         "decay_steps": steps // 10,
         "report_every": steps // 10,
     }
-    config = data.write_config("opennmt.yaml", CONFIG | schedule)
+    config = data.write_config("opennmt.yaml", CONFIG | schedule | (changes or {}))
     data.run(python, "-m", "onmt.bin.build_vocab", "-config", config, "-n_sample", -1)
     log, wall = data.run(python, "-m", "onmt.bin.train", "-config", config)
     reports = re.findall(r"/ *(\d+) tok/s; +(\d+) sec", log)
     speed = harmonic_mean([int(speed) for speed, _ in reports[1:]])  # the first loads the data
+    result = Result(f"OpenNMT-py, {steps:,} steps", speed, int(reports[-1][1]), wall)
+    if not score:
+        return result
     log, _ = data.run(
         *(python, "-m", "onmt.bin.translate", "-model", f"opennmt_step_{steps}.pt"),
         *("-src", "test.de", "-output", "opennmt.out", "-beam_size", 5, "-length_penalty", "avg"),
         *("-batch_size", 80, "-batch_type", "sents", "-report_time"),
     )
     decoding = float(re.search(r"Total translation time \(s\): ([\d.]+)", log)[1])
-    bleu = data.bleu_of_pieces("opennmt.out")
-    return Result(f"OpenNMT-py, {steps:,} steps", speed, int(reports[-1][1]), wall, bleu, decoding)
+    return result._replace(bleu=data.bleu_of_pieces("opennmt.out"), decoding_seconds=decoding)

@@ -23,7 +23,7 @@ _HOW_TO_READ = (
     "Each row is a word of the greedy translation, and its colour shows where the model looked "
     "while writing it. A model can be right while looking one word aside, as each encoder state "
     "also knows its neighbours. A leading · continues a word, ␣ is a space, and ⚠ marks "
-    "characters that the model never saw."
+    "characters that the model never saw. A Transformer's is the mean of all its layers and heads."
 )
 
 
