@@ -6,7 +6,6 @@ from typing import get_args
 import plotly.graph_objects as go
 import streamlit as st
 
-from seqlens.analysis.anatomy import dissect
 from seqlens.analysis.heads import has_heads
 from seqlens.analysis.probes import Loss, source_gradients
 from seqlens.figures.attention.alignment import attention_grid
@@ -26,7 +25,7 @@ from seqlens.study.tables import with_margin
 from ui.components import show_chart, show_matrix
 from ui.legends import PIECES
 from ui.messages import literal, show_note
-from ui.models import get_trace
+from ui.models import get_anatomy, get_trace
 from ui.presenting import controls
 from ui.state import bound, current
 from ui.study.entries import (
@@ -90,7 +89,7 @@ def _show_card(entry: Entry, sentence: str, number: int) -> None:
     if trace.best.attention:
         show_matrix(heatmap_data(attention_grid(trace), compact=True), f"attention-{key}")
     else:
-        context = dissect(model, trace).initial_state
+        context = get_anatomy(entry.translator, trace).initial_state
         st.caption(
             f"No attention, so no heatmap. The whole sentence reaches the decoder as these "
             f"{len(context)} numbers, blue above zero and orange below."

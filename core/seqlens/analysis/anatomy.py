@@ -62,16 +62,18 @@ def dissect(model: TranslationModel, trace: Trace, candidates: int = 6) -> Anato
     decoder = network.decoder
     memory, state = network.encode(pad([trace.source_ids]))
     initial_state = tuple(state[-1][0][0].tolist())
-    steps = []
-    for t, (previous, taken) in enumerate(
-        zip((target.start_id, *trace.best.ids), trace.best.ids, strict=False)
-    ):
+    decoded = []
+    for t, previous in enumerate((target.start_id, *trace.best.ids[:-1])):
         imposed = even_attention(trace.steering.positions_at(t), memory)
-        (features, reading), state = decoder.step(pad([[previous]]), state, memory, imposed)
-        logprobs = decoder.logits(features)[0, 0].log_softmax(-1)
-        likeliest = next_tokens(logprobs, taken, target, candidates)
+        step, state = decoder.step(pad([[previous]]), state, memory, imposed)
+        decoded.append(step)
+    # One product for all the steps: reading the output matrix is most of its cost.
+    logprobs = decoder.logits(torch.cat([step.features[0] for step in decoded])).log_softmax(-1)
+    steps = []
+    for (features, reading), row, taken in zip(decoded, logprobs, trace.best.ids, strict=True):
         parts = reading or (features, *[torch.empty(0)] * 3)
         query, scores, weights, context = (tuple(part.flatten().tolist()) for part in parts)
+        likeliest = next_tokens(row, taken, target, candidates)
         steps.append(StepAnatomy(query, scores, weights, context, likeliest))
     values, keys = (tuple(map(tuple, part[0].tolist())) for part in (memory.values, memory.keys))
     return Anatomy(values, keys, initial_state, tuple(steps))
