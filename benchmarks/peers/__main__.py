@@ -62,7 +62,7 @@ def run_transformers(arguments, data):
         *("--family", "transformer", "--width", 192, "--feed-forward", 512, "--dropout", 0.05),
         *("--dropout-ramp", 0, "--batch-tokens", 3000, "--updates", steps, "--validations", 1),
     )
-    report(ours.measure(data, "AdamW, 32 bits", *flags, score=False))
+    report(ours.measure(data, "AdamW, float32", *flags, "--precision", "float32", score=False))
     shipped = "--optimizer", "muon", "--precision", "bfloat16"
     report(ours.measure(data, "Muon, bfloat16", *flags, *shipped, score=False))
 

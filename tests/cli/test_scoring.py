@@ -58,7 +58,7 @@ def test_evaluate_refuses_before_it_translates(cli, tmp_path):
     sources, targets = write(tmp_path / "a.en", "a\nb\nc\n"), write(tmp_path / "a.fr", "x\ny\n")
     for arguments, causes in [
         ((sources, targets), ["3", "2", "lines"]),
-        ((sources, "--csv", sources), ["the corpus itself"]),
+        ((sources, "--csv", sources), ["itself being read"]),
         (("tatoeba-en-fr",), ["--download"]),
     ]:
         done = cli("evaluate", *arguments)

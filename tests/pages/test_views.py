@@ -73,7 +73,8 @@ def test_a_search_too_large_to_draw_is_refused_with_its_limit():
 @pytest.mark.parametrize("is_owner", [True, False])
 def test_only_the_owner_uploads_and_downloads(monkeypatch, is_owner):
     monkeypatch.setattr("ui.permissions.is_loopback", lambda _: is_owner)
-    assert len(open_page("evaluate", on="Upload").get("file_uploader")) == is_owner
+    assert bool(open_page("evaluate", on="Upload").get("file_uploader")) == is_owner
+    assert bool(open_page("compare", on="Matrices").get("file_uploader")) == is_owner
     buttons = [button.label for button in open_page("evaluate", on="Test split").button]
     assert ("Download" in buttons) == is_owner
 

@@ -41,9 +41,12 @@ def test_a_study_goes_on_without_training_again_and_prints_the_same(cli, tmp_pat
     done = cli("study", "plan.toml", "--out", "out")
     assert "Training" not in done.stderr
     assert Path("out/main/always-1/model.safetensors").read_bytes() == before
-    assert json.loads(published.read_text("utf-8")) == measured
+    again = json.loads(published.read_text("utf-8"))
+    assert all(run.pop("untrained") for run in (*again["main"], *again["bottleneck"]))
+    assert again == measured | {"format_version": 2}
     now, then = (text.splitlines() for text in (done.stdout, Path("printed.md").read_text("utf-8")))
-    assert [line.split("|")[:8] for line in now] == [line.split("|")[:8] for line in then]
+    rows = iter(line.split("|")[2:8] for line in now)  # there are more claims now
+    assert all(line.split("|")[2:8] in rows for line in then)
 
 
 def test_its_stored_scores_still_belong_to_its_weights(run):

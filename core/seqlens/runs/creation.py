@@ -28,6 +28,7 @@ from seqlens.training.recipe import (
 
 # Marks a folder as ours until its run exists. The lock files cannot: on Windows they are removed.
 _BEGUN = ".seqlens.begun"
+_MANY_PAIRS = 20_000  # a smaller corpus trains in a few minutes at any precision
 
 
 def corpus_defaults(
@@ -39,6 +40,10 @@ def corpus_defaults(
         defaults |= CHATBOT_DEFAULTS
     if family == "transformer":
         defaults = for_transformer(defaults)
+    if len(corpus.splits.train) >= _MANY_PAIRS and not _task(corpus):
+        from seqlens.training.devices import bfloat16_pays  # needs torch
+
+        defaults |= {"precision": "bfloat16"} if bfloat16_pays() else {}
     if parent:
         from seqlens.training.fine_tuning import parent_defaults  # needs torch
 

@@ -129,7 +129,8 @@ class StudyFolder:
                 save_model(model, destination / trial.setting, half=True)
                 store.save_recipe(trial.recipe, destination / trial.setting)
         with suppress(DamagedError):  # nothing is published yet
-            if (earlier := load_study(destination)).main == study.main:
+            earlier = load_study(destination)
+            if [run.recipe for run in earlier.main] == [run.recipe for run in study.main]:
                 study = study.replace(speeds=earlier.speeds, timed_on=earlier.timed_on)
         save_study(study, destination)
 

@@ -25,3 +25,9 @@ def choose_device(name: DeviceName = "auto") -> torch.device:
     if kind == "cuda":
         return torch.device(kind, int(os.environ.get("LOCAL_RANK", 0)))
     return torch.device(kind)
+
+
+def bfloat16_pays() -> bool:
+    """Whether training will be on a CPU that has instructions for bfloat16. Others emulate it."""
+    has_gpu = torch.cuda.is_available() or torch.mps.is_available()
+    return not has_gpu and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
