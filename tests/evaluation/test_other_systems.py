@@ -74,6 +74,12 @@ def test_a_row_that_is_left_out_shifts_nothing(write, place, source):
     assert [found.texts for found in read_submissions(files, data)] == [OUTPUTS, OUTPUTS]
 
 
+def test_a_file_that_could_be_matched_in_two_ways_is_refused(write):
+    paths = write("s.en", ["Hm.", *SOURCES]), write("r.fr", ["", *REFERENCES])
+    with pytest.raises(SeqlensError, match="unclear"):
+        read_submissions([write("out.txt", [*OUTPUTS, ""])], read_test_file(paths)[0])
+
+
 def test_a_models_own_outputs_score_as_it_does(write, data, en_fr):
     system = System(en_fr, SearchSettings())
     own = read_submissions([write("o.txt", [en_fr.translate(s).text for s in SOURCES])], data)

@@ -3,11 +3,7 @@
 from typing import get_args
 
 import pytest
-
-from seqlens.corpora.splits import Splits
-from seqlens.runs.creation import complete_recipe
-from seqlens.runs.run import Origin
-from seqlens.runs.training_corpus import TrainingCorpusimport torch
+import torch
 
 from seqlens.corpora.splits import Splits
 from seqlens.runs.creation import complete_recipe
@@ -47,7 +43,10 @@ def test_an_estimate_knows_the_runs_length_and_grows_with_the_work(pairs_file, u
     assert estimate(recipe.replace(budget=Budget(minutes=2)), splits, 1).seconds > 120
 
 
-@pytest.mark.parametrize(("pays", "pairs", "wanted"), [(1, 20_000, "bfloat16"), (1, 500, "float32"), (0, 20_000, "float32")])
+@pytest.mark.parametrize(
+    ("pays", "pairs", "wanted"),
+    [(1, 20_000, "bfloat16"), (1, 500, "float32"), (0, 20_000, "float32")],
+)
 def test_bfloat16_is_the_default_only_where_it_pays(monkeypatch, pays, pairs, wanted):
     monkeypatch.setattr("seqlens.training.devices.bfloat16_pays", lambda: pays)
     corpus = TrainingCorpus(Origin(name="mine"), Splits([("a", "b")] * pairs, [], []))

@@ -37,8 +37,8 @@ _COMPARED: dict[Varied, tuple[str, ...]] = {
 _FAMILIES: dict[Family, str] = {"recurrent": "Recurrent", "transformer": "Transformer"}
 _OPTIMIZERS: dict[Optimizer, str] = {"adamw": "AdamW", "muon": "Muon"}
 _PRECISION = (
-    "bfloat16 makes the matrix products in 16 bits. That is about twice as fast on a processor "
-    "with instructions for it, and much slower on one without."
+    "bfloat16 makes the matrix products in 16 bits. That is faster on a processor with "
+    "instructions for it, and much slower on one without."
 )
 
 
@@ -143,7 +143,7 @@ def learning_choices(preset: Recipe) -> dict[str, Any]:
         "Optimiser", list(_OPTIMIZERS), format_func=_OPTIMIZERS.__getitem__, **bound("tr_optimizer")
     )
     precision = right.selectbox(
-        "Precision", get_args(Precision), help=_PRECISION, **bound("tr_precision")
+        "Precision", get_args(Precision), help=_PRECISION, **bound("tr_precision", preset.precision)
     )
     return budget | numbers | {"optimizer": optimizer, "precision": precision}
 

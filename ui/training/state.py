@@ -44,7 +44,7 @@ class TrainState(UploadState):
     tr_name: str = Field("", max_length=MAX_NAME)
     tr_device: DeviceName = "cpu"
     tr_optimizer: Optimizer = "adamw"
-    tr_precision: Precision = "float32"
+    tr_precision: Precision | None = None  # None: the preset's
     tr_compare: Varied | None = Field(None, title="comparison")
     tr_schedules: tuple[Schedule, ...] = ("always", "linear", "never")
     tr_attentions: tuple[AttentionKind, ...] = get_args(AttentionKind)

@@ -70,10 +70,16 @@ class EvaluationSet:
         count = len(self.examples)
         kept, rows = self.numbering or Numbering(range(count), count)
         written = max((i + 1 for i, line in enumerate(lines) if clean(line)), default=0)
-        if len(lines) > kept[-1] and written <= rows:  # blank lines at the end shift nothing
-            return [lines[row] for row in kept]
-        if written <= count <= len(lines):
-            return list(lines[:count])
+        # Blank lines at the end shift nothing.
+        whole = [lines[row] for row in kept] if len(lines) > kept[-1] and written <= rows else []
+        short = list(lines[:count]) if written <= count <= len(lines) else []
+        if whole and short and whole != short:
+            raise SeqlensError(
+                f"{name} ends in blank lines, so it is unclear whether it has lines for the rows "
+                f"of {self.name} that are left out. Delete those rows from all the files."
+            )
+        if whole or short:
+            return whole or short
         scored = f" ({count:,} without those that are left out)" * (rows != count)
         raise SeqlensError(
             f"{name} has {len(lines):,} lines, but {self.name} has {rows:,} sentences{scored}. "

@@ -12,6 +12,7 @@ from seqlens.errors import SeqlensError
 from seqlens.text.cleaning import clean
 
 MAX_SIDE = 300  # tokens
+MAX_MATRICES = 288  # a full wall
 MAX_FILE_BYTES = 20_000_000
 _TOLERANCE = 0.03  # room for weights that were rounded to two decimals
 _FIELDS = ("source_tokens", "target_tokens", "weights")
@@ -71,6 +72,8 @@ def read_matrices(name: str, content: bytes) -> list[AttentionMatrix]:
     listed = stored.get("matrices", [stored]) if isinstance(stored, dict) else stored
     if not isinstance(listed, list) or not listed:
         raise SeqlensError(f"{name} holds no matrices.")
+    if len(listed) > MAX_MATRICES:
+        raise SeqlensError(f"{name} holds {len(listed):,} matrices; the limit is {MAX_MATRICES}.")
     return [_read_one(entry, f"Matrix {n} of {name}") for n, entry in enumerate(listed, 1)]
 
 

@@ -30,4 +30,4 @@ def choose_device(name: DeviceName = "auto") -> torch.device:
 def bfloat16_pays() -> bool:
     """Whether training will be on a CPU that has instructions for bfloat16. Others emulate it."""
     has_gpu = torch.cuda.is_available() or torch.mps.is_available()
-    return not has_gpu and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return not has_gpu and torch.cpu._is_avx512_bf16_supported()
