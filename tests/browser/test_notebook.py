@@ -13,6 +13,6 @@ def test_the_example_notebook_shows_heatmaps_and_players(page, tmp_path, monkeyp
     NotebookClient(notebook, timeout=120).execute(cwd=tmp_path)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     page.set_content("".join(output.get("data", {}).get("text/html", "") for output in outputs))
-    expect(page.locator(".seqlens-heatmap")).to_have_count(2)
+    expect(page.locator(".seqlens-heatmap")).to_have_count(4)
     expect(page.locator(".seqlens-heatmap").first).to_contain_text("voiture")
     expect(page.locator(".beam-player .tree").last).to_contain_text("어제")
