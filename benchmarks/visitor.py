@@ -12,6 +12,7 @@ class Visitor:
         address = app.url.replace("http", "ws", 1) + "/_stcore/stream"
         self.socket = connect(address, subprotocols=["streamlit"], max_size=None, compression=None)
         self.page, self.query, self.box, self.cached = page, urlencode(query, True), None, set()
+        self.fragment = ""
 
     def ask(self, sentence=None):
         """Open the page, or type into its first box and press Enter."""
@@ -21,6 +22,7 @@ class Visitor:
         state.cached_message_hashes.extend(self.cached)
         if sentence:
             state.widget_states.widgets.add(id=self.box, string_value=sentence)
+            state.fragment_id = self.fragment
         self.socket.send(request.SerializeToString())
 
     def answer(self):
@@ -31,7 +33,8 @@ class Visitor:
             message = ForwardMsg.FromString(received[-1])
             element = message.delta.new_element
             assert not element.HasField("exception"), element.exception.message
-            self.box = self.box or element.text_input.id
+            if element.text_input.id and not self.box:
+                self.box, self.fragment = element.text_input.id, message.delta.fragment_id
             if message.metadata.cacheable:
                 self.cached.add(message.hash)
             if message.WhichOneof("type") == "script_finished":

@@ -28,13 +28,14 @@ def show_view(
     def callback(event: str) -> Callable[[], None]:
         return lambda: handlers[event](st.session_state[key][event])
 
-    if not _fits(key, data):
+    content = json.dumps(data).encode()  # given a dict, Streamlit loads pandas to search it
+    if not _fits(key, len(content)):
         show_note("This picture is too large to send to a browser. Try a shorter sentence.")
         return
     callbacks: dict[str, Any] = {f"on_{event}_change": callback(event) for event in handlers}
     script = _COMPONENT.format(modules=view_modules(name))
     view = st.components.v2.component(name, js=script, css=stylesheet(name))
-    view(data=data, key=key, **callbacks)
+    view(data=content, key=key, **callbacks)
 
 
 def show_matrix(data: Mapping[str, Any], key: str, **handlers: Callable[[Any], None]) -> None:
@@ -62,9 +63,9 @@ def begin_count() -> None:
     st.session_state[_SENT] = {}
 
 
-def _fits(key: str, data: Mapping[str, Any]) -> bool:
+def _fits(key: str, size: int) -> bool:
     sent: dict[str, int] = st.session_state.setdefault(_SENT, {})
-    sent[key] = len(json.dumps(data))
+    sent[key] = size
     if sum(sent.values()) > MAX_PAGE_BYTES:
         del sent[key]
     return key in sent

@@ -45,7 +45,7 @@ def _report(bar: Any, label: str, done: float) -> None:
     bar.progress(min(1.0, done), literal(label))
 
 
-@st.cache_resource(max_entries=12, ttl="1h", show_spinner=False)
+@st.cache_resource(max_entries=12, ttl=3600, show_spinner=False)  # "1h" would load pandas
 def _shelf(key: str) -> list[Any]:
     """Empty until the result is put on it. One that has expired is remade from the disk cache."""
     return []

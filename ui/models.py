@@ -1,6 +1,6 @@
 """Loaded models and their traces, shared between all sessions."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -14,10 +14,10 @@ from seqlens.model.config import is_outside
 from seqlens.model.loaders import load_model, open_pretrained
 from seqlens.model.pretrained import shelf
 from seqlens.model.registry import Listing, list_models
-from seqlens.runs.core_sharing import leave_cores_to_runs
+from seqlens.runs.core_sharing import leave_cores_to_runs, one_thread
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
-from seqlens.search.translator import Translator
+from seqlens.search.translator import SMALL_MODEL, Translator
 from ui.caches import shared_cache
 
 
@@ -37,13 +37,15 @@ def get_trace(
     translator: Translator, text: str, settings: SearchSettings, steering: Steering | None = None
 ) -> Trace:
     """The hypotheses with their attention, but not the search's steps."""
-    return translator.search(text, settings, steering, steps=False)
+    with _threads_for(translator):
+        return translator.search(text, settings, steering, steps=False)
 
 
 @shared_cache
 def get_search(translator: Translator, text: str, settings: SearchSettings) -> Trace:
     """The trace with every step, for drawing the search."""
-    return translator.search(text, settings)
+    with _threads_for(translator):
+        return translator.search(text, settings)
 
 
 def get_replay(translator: Translator, trace: Trace) -> Replay:
@@ -74,12 +76,19 @@ def whole_models() -> list[str]:
 
 @shared_cache
 def _replay(translator: Translator, trace: Trace) -> Replay:
-    return replay(translator.model, trace)
+    with _threads_for(translator):
+        return replay(translator.model, trace)
 
 
 @shared_cache
 def _anatomy(translator: Translator, trace: Trace) -> Anatomy:
-    return dissect(translator.model, trace)
+    with _threads_for(translator):
+        return dissect(translator.model, trace)
+
+
+def _threads_for(translator: Translator) -> AbstractContextManager[None]:
+    """A small model's products for one sentence are over before a second thread gets a core."""
+    return one_thread() if translator.model.parameter_count <= SMALL_MODEL else nullcontext()
 
 
 def _is_reprefixed(name: str) -> bool:

@@ -1,11 +1,13 @@
 """The pages, and the frame that each of them opens with."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TypeVar
 
 import streamlit as st
+from streamlit.navigation.page import Page
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from seqlens.errors import SeqlensError
 from seqlens.serving import collect_garbage_less_often
@@ -14,7 +16,8 @@ from ui.messages import show_error
 from ui.offline import forbid_address_lookup
 from ui.presenting import presenting_switch
 from ui.state import ViewState, edit
-from ui.state.session import open_view
+from ui.state.session import has_notes, move_notes_here, open_view
+from ui.turns import PAGE_TURNS
 
 V = TypeVar("V", bound=ViewState)
 
@@ -48,6 +51,41 @@ def run_app() -> None:
     collect_garbage_less_often()
     forbid_address_lookup()
     st.session_state[_NAVIGATED] = True
+    with PAGE_TURNS.take():
+        page = _frame()
+        _run(page.run)
+
+
+def rerun_alone(body: Callable[[], None], unless: Callable[[], bool] = lambda: False) -> None:
+    """The rest of a page, which its own widgets rerun without the frame around it.
+
+    A click cannot interrupt such a rerun, so `unless` must hold wherever there is a Cancel button.
+    """
+
+    def needs_frame() -> bool:
+        return unless() or has_notes()
+
+    def show_body() -> None:
+        with st.container(key="page-body"):
+            move_notes_here()
+            _run(body)
+
+    @st.fragment
+    def fragment() -> None:
+        if needs_frame():
+            st.rerun()
+        context = get_script_run_ctx()
+        with PAGE_TURNS.take() if context and context.fragment_ids_this_run else nullcontext():
+            show_body()
+
+    if needs_frame():
+        with st.container():  # as a fragment has, so that nothing is drawn anew on a change
+            show_body()
+    else:
+        fragment()
+
+
+def _frame() -> Page:
     pages = {
         group: [
             st.Page(page_file(name), title=title, default=name == FRONT_DOOR)
@@ -59,10 +97,14 @@ def run_app() -> None:
     st.set_page_config(f"{page.title} · seqlens", _FOLDER / "icon.svg", layout="wide")
     st.logo(_FOLDER / "logo.svg", size="large")
     st.html(_FOLDER / "style.css")
-    begin_count()
     show_view("address", {}, "address", anchor=_open_section)
+    return page
+
+
+def _run(script: Callable[[], None]) -> None:
+    begin_count()
     try:
-        page.run()
+        script()
     except SeqlensError as error:
         show_error(str(error))
 

@@ -5,6 +5,7 @@ import os
 import time
 import uuid
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,6 +25,7 @@ def runs_folder() -> Path:
     return home() / "runs"
 
 
+@cache
 def app_folder() -> Path:
     """The folder of app.py: inside the package when installed, else the checkout."""
     package = Path(__file__).resolve().parent

@@ -66,6 +66,15 @@ def open_view(page: type[V]) -> V:
     return current(page)
 
 
+def has_notes() -> bool:
+    return bool(_session().notes)
+
+
+def move_notes_here() -> None:
+    """Further notes go in the container that is open: a fragment cannot clear another."""
+    _session().notes_place = st.container()
+
+
 def current(kind: type[V]) -> V:
     """The page's record, as the part of it that `kind` describes."""
     view = _session().view

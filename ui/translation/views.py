@@ -57,11 +57,18 @@ def sentence_picker(sentences: list[str]) -> str:
     return sentence
 
 
+def chosen_view(translator: Translator) -> View:
+    offered("view", _views_of(translator))
+    return current(TranslateState).view
+
+
+def _views_of(translator: Translator) -> list[View]:
+    return [view for view in get_args(View) if view != "heads" or has_heads(translator.model)]
+
+
 def view_controls(translator: Translator) -> None:
     common: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
-    views = [view for view in get_args(View) if view != "heads" or has_heads(translator.model)]
-    offered("view", views)
-    st.segmented_control("View", views, **common, **bound("view"))
+    st.segmented_control("View", _views_of(translator), **common, **bound("view"))
     if current(TranslateState).view != "heads":
         st.segmented_control("Unit", get_args(Unit), **common, **bound("unit"))
 

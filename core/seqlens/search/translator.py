@@ -26,7 +26,7 @@ from seqlens.text.tidying import final_stop
 _MAX_CHARACTERS = 16 * MAX_TOKENS  # no piece is longer than 16
 _WINDOW = 1024  # sentences sorted by length together; bounds the memory of a long stream
 _BATCH_ROWS = 800  # hypotheses decoded together
-_SMALL = 8_000_000  # parameters; a larger model gets fewer rows, as each takes more memory
+SMALL_MODEL = 8_000_000  # parameters; a larger model gets fewer rows, as each takes more memory
 
 
 class _Source(NamedTuple):
@@ -261,7 +261,7 @@ def load(model: str | Path = DEFAULT_MODEL, *, as_typed: bool = False) -> Transl
 
 
 def batch_rows(model: TranslationModel) -> int:
-    return max(32, _BATCH_ROWS * _SMALL // max(_SMALL, model.parameter_count))
+    return max(32, _BATCH_ROWS * SMALL_MODEL // max(SMALL_MODEL, model.parameter_count))
 
 
 def script_of(tokenizer: Tokenizer) -> str | None:

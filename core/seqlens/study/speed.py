@@ -3,8 +3,8 @@
 import platform
 import re
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from seqlens.corpora.sources import open_splits
 from seqlens.corpora.splits import Splits
 from seqlens.model.folders import load_trained
 from seqlens.model.trained import TrainedModel
+from seqlens.runs.core_sharing import one_thread
 from seqlens.study.measurements import Run, Study, load_study, save_study
 from seqlens.training.batches import EncodedPairs
 from seqlens.training.learner import Learner
@@ -56,7 +57,7 @@ def training_speed(run: Run, model: TrainedModel, splits: Splits) -> float:
         learner.recipe = recipe.replace(teacher_forcing=fixed)
         return learner.update()[1]
 
-    with _one_thread():
+    with one_thread():
         for _ in range(_WARM_UP):
             update(1)
         started = time.process_time()  # leaves out the time that other programs take
@@ -72,13 +73,3 @@ def processor_name(device: torch.device) -> str:
         if found := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text("utf-8")):
             name = found[1]
     return f"{name} CPU"
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)

@@ -41,7 +41,7 @@ const mounted = new WeakMap();
 // Calls the view's render(root, data, send), which may return a function that stops its timers.
 // Streamlit calls this on reruns too: equal data keeps the view as it is, new data replaces it.
 export function mountInStreamlit({ data, parentElement, setTriggerValue }, render) {
-  const fingerprint = JSON.stringify(data);
+  const fingerprint = ArrayBuffer.isView(data) ? new TextDecoder().decode(data) : JSON.stringify(data);
   let view = mounted.get(parentElement);
   if (view?.fingerprint !== fingerprint) {
     const restoreFocus = rememberFocus(view?.root);
@@ -50,7 +50,7 @@ export function mountInStreamlit({ data, parentElement, setTriggerValue }, rende
     view = { fingerprint, root: parentElement.appendChild(html("div", { class: "seqlens" })) };
     mounted.set(parentElement, view);
     view.send = setTriggerValue; // a view may send while it is first drawn
-    view.stop = render(view.root, data, (name, value) => view.send(name, value));
+    view.stop = render(view.root, JSON.parse(fingerprint), (name, value) => view.send(name, value));
     restoreFocus(view.root);
   }
   view.send = setTriggerValue;

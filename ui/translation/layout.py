@@ -1,0 +1,76 @@
+"""What stands where on the Translate page."""
+
+import streamlit as st
+
+from seqlens.figures.attention.alignment import Grid, attention_grid
+from seqlens.search.trace import Trace
+from seqlens.search.translator import Translator
+from ui.controls import search_controls, sentence_bar
+from ui.models import get_replay
+from ui.outside_models import task_prefix_box
+from ui.paper import offer_trace_figure
+from ui.presenting import controls
+from ui.reading import show_notes, show_reading
+from ui.state import current
+from ui.translation import views
+from ui.translation.explain import show_explanation
+from ui.translation.heads import show_heads
+from ui.translation.state import TranslateState
+from ui.translation.what_if import WhatIf, prefix_box
+
+
+def show_page() -> None:
+    translator, sentences = sentence_bar()
+    # All that comes and goes has one container, so that the pictures below keep their place.
+    reading, translation_slot, notes = st.container(), st.container(), st.container()
+    with notes:
+        sentence = views.sentence_picker(sentences)
+    with reading:
+        task_prefix_box(translator)
+        translator = show_reading(translator, sentence)
+    state = current(TranslateState)
+    what_if = WhatIf(translator, sentence, state.settings)
+    left, right = views.panes(len(translator.encode_source(sentence).ids))
+    with left:
+        view_slot = controls("view", horizontal=True)
+    with right:
+        what_if_slot = controls("what-if", horizontal=True, vertical_alignment="center")
+    with notes:
+        trace = what_if.apply()
+    grid = attention_grid(trace, unit=state.unit)
+    with translation_slot:
+        views.show_translation(trace, grid)
+    with notes:
+        show_notes(translator, trace)
+    view = views.chosen_view(translator)
+    if view in ("heatmap", "lines"):  # ahead of the controls above it: the user is waiting for it
+        with left:
+            _show_attention(translator, trace, grid)
+    with view_slot:
+        views.view_controls(translator)
+    with what_if_slot:
+        _what_if_controls()
+    if view == "heads":
+        show_heads(get_replay(translator, trace))
+    elif view == "explain":
+        show_explanation(translator, trace)
+    else:
+        with right:
+            views.show_steps(translator, trace, what_if.opening_step(trace))
+    with controls("model"):
+        views.show_model(translator)
+
+
+def _what_if_controls() -> None:
+    prefix_box()
+    st.space("stretch")
+    with st.popover("Search settings"):
+        search_controls()
+
+
+def _show_attention(translator: Translator, trace: Trace, grid: Grid) -> None:
+    state = current(TranslateState)
+    views.show_attention(translator, trace, grid, state.view)
+    if grid.weights:
+        with controls("paper"):
+            offer_trace_figure("heatmap", translator, trace, state.settings, state.unit)

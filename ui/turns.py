@@ -1,0 +1,29 @@
+"""Visitors' pages run in turn: thirty threads contending for Python take twice as long."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class Turns:
+    """One at a time, but a turn that outlasts `seconds` goes on beside the next ones."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._queue = threading.Lock()
+        self._finished, self._deadline = threading.Event(), 0.0
+
+    @contextmanager
+    def take(self) -> Iterator[None]:
+        finished = threading.Event()
+        with self._queue:
+            self._finished.wait(self._deadline - time.monotonic())
+            self._finished, self._deadline = finished, time.monotonic() + self._seconds
+        try:
+            yield
+        finally:
+            finished.set()
+
+
+PAGE_TURNS = Turns(0.25)
