@@ -31,9 +31,9 @@ EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
 BEAM_EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
     ("en", "fr"): {
         "Greedy goes wrong": "The lesson starts in ten minutes.",
-        "Three widths, three answers": "She misses her old friends.",
-        "Width sets the tense": "The shop closes at noon.",
-        "Normalising decides": "They walked home in the rain.",
+        "Three widths, three answers": "My sister had left before dawn.",
+        "Width sets the tense": "Her parents sold the farm.",
+        "Normalising decides": "The meeting ended late.",
     },
     ("fr", "en"): {
         "Greedy goes wrong": "Il vaut mieux attendre demain.",

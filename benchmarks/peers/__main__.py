@@ -12,6 +12,7 @@ from benchmarks.peers import joeynmt, opennmt, ours
 from benchmarks.peers.common import Data
 
 GOAL = 40  # BLEU on test 2016
+SHARE = 0.4  # of OpenNMT-py's training time, as a budget
 OPENNMT_STEPS = (1600, 2200, 3000)  # tried in turn, until one reaches the goal
 COLUMNS = ("Run", "Tokens a second", "Training, s", "Whole command, s", "BLEU", "Decoding, s")
 
@@ -49,22 +50,22 @@ def run_ours(data, scale, peer_seconds):
     for schedule in ("always", "constant", "linear"):
         flags = (*like_the_peers, "--teacher-forcing", schedule)
         report(ours.measure(data, f"schedule `{schedule}`", *flags, score=False))
-    budgets = {"half of OpenNMT-py's time": peer_seconds / 120} if peer_seconds else {}
-    for label, minutes in (budgets | {"3 minutes": 3 * scale, "10 minutes": 10 * scale}).items():
+    share = {f"{SHARE:.0%} of OpenNMT-py's time": SHARE * peer_seconds / 60} if peer_seconds else {}
+    for label, minutes in (share | {"10 minutes": 10 * scale}).items():
         report(ours.measure(data, f"defaults, {label}", "--minutes", minutes))
 
 
 def run_transformers(arguments, data):
-    """Speed alone, in the shape and with the batches of en-fr-transformer."""
+    """Speed alone, in the shape of en-fr-transformer."""
     steps = round(100 * arguments.scale)
     report(opennmt.measure(arguments.opennmt, data, steps, opennmt.TRANSFORMER, score=False))
     flags = (
         *("--family", "transformer", "--width", 192, "--feed-forward", 512, "--dropout", 0.05),
         *("--dropout-ramp", 0, "--batch-tokens", 3000, "--updates", steps, "--validations", 1),
     )
-    report(ours.measure(data, "AdamW, float32", *flags, "--precision", "float32", score=False))
-    shipped = "--optimizer", "muon", "--precision", "bfloat16"
-    report(ours.measure(data, "Muon, bfloat16", *flags, *shipped, score=False))
+    for optimizer in ("adamw", "muon"):
+        choices = "--optimizer", optimizer, "--precision", "float32"
+        report(ours.measure(data, optimizer, *flags, *choices, score=False))
 
 
 def main():
@@ -85,4 +86,5 @@ def main():
             run_ours(data, arguments.scale, run_peers(arguments, data))
 
 
-main()
+if __name__ == "__main__":
+    main()
