@@ -68,17 +68,18 @@ def choose(page, name):
 def pick(page, label, option):
     """A list closes when the page scrolls or redraws under it, so it may need opening again."""
     box = page.get_by_role("combobox", name=re.compile(f"{label}$"))
+    menu = page.get_by_role("listbox")  # a player's own <select> has options too
     for patience in (3_000, 10_000, None):
-        if not page.get_by_role("option").count():
+        if not menu.get_by_role("option").count():
             box.click()
         try:
-            page.get_by_role("option", name=option, exact=True).click(timeout=patience)
+            menu.get_by_role("option", name=option, exact=True).click(timeout=patience)
             break
         except PlaywrightTimeout:
             if patience is None:
                 raise
             page.keyboard.press("Escape")
-    if page.get_by_role("option").count():
+    if menu.get_by_role("option").count():
         page.keyboard.press("Escape")
 
 
