@@ -42,7 +42,7 @@ def test_flags_override_a_recipe_whose_corpus_lies_beside_it(corpus, tmp_path):
     assert (used.architecture.cell, used.architecture.attention) == ("gru", "additive")
 
 
-@pytest.mark.parametrize("name", ["en-fr", "fr-en", "en-ko"])
+@pytest.mark.parametrize("name", ["en-fr", "en-fr-transformer", "fr-en", "en-ko"])
 def test_a_shipped_recipe_is_the_shipped_models(name, tmp_path):
     path = app_folder() / "recipes" / f"{name}.toml"
     assert Recipe(**read_recipe(path)) == load_recipe(app_folder() / "checkpoints" / name)
