@@ -1,6 +1,6 @@
 """python -m benchmarks.peers --opennmt PYTHON --joeynmt PYTHON
 
-Prints a Markdown table, a row as each run ends. It takes about half an hour on two cores.
+Prints a Markdown table, a row as each run ends. It takes about a quarter of an hour on two cores.
 """
 
 import argparse
@@ -14,6 +14,9 @@ from benchmarks.peers.common import Data
 GOAL = 40  # BLEU on test 2016
 SHARE = 0.4  # of OpenNMT-py's training time, as a budget
 OPENNMT_STEPS = (1600, 2200, 3000)  # tried in turn, until one reaches the goal
+SCHEDULES = ("always", "constant", "linear")
+MUON = ("--optimizer", "muon")
+FLOAT32 = ("--precision", "float32")
 COLUMNS = ("Run", "Tokens a second", "Training, s", "Whole command, s", "BLEU", "Decoding, s")
 
 
@@ -36,23 +39,17 @@ def run_peers(arguments, data):
     return result and result.training_seconds
 
 
-def run_ours(data, scale, peer_seconds):
-    like_the_peers = (
-        "--dropout",
-        0.25,
-        "--dropout-ramp",
-        0,
-        "--updates",
-        round(250 * scale),
-        "--validations",
-        1,
-    )
-    for schedule in ("always", "constant", "linear"):
-        flags = (*like_the_peers, "--teacher-forcing", schedule)
-        report(ours.measure(data, f"schedule `{schedule}`", *flags, score=False))
-    share = {f"{SHARE:.0%} of OpenNMT-py's time": SHARE * peer_seconds / 60} if peer_seconds else {}
-    for label, minutes in (share | {"10 minutes": 10 * scale}).items():
-        report(ours.measure(data, f"defaults, {label}", "--minutes", minutes))
+def run_ours(data, arguments, peer_seconds):
+    updates = round(250 * arguments.scale)
+    like_the_peers = "--dropout", 0.25, "--dropout-ramp", 0, "--validations", 1
+    timed = {f"schedule `{name}`": ("--teacher-forcing", name) for name in SCHEDULES}
+    timed["schedule `always`, float32"] = FLOAT32  # the default may be bfloat16
+    for label, flags in timed.items():
+        flags = *like_the_peers, "--updates", updates, *flags
+        report(ours.measure(data, label, *flags, score=False))
+    minutes = SHARE * peer_seconds / 60 if peer_seconds else 3 * arguments.scale
+    for label, flags in {"defaults": (), "Muon": MUON}.items():
+        report(ours.measure(data, label, "--minutes", minutes, *flags))
 
 
 def run_transformers(arguments, data):
@@ -63,9 +60,8 @@ def run_transformers(arguments, data):
         *("--family", "transformer", "--width", 192, "--feed-forward", 512, "--dropout", 0.05),
         *("--dropout-ramp", 0, "--batch-tokens", 3000, "--updates", steps, "--validations", 1),
     )
-    for optimizer in ("adamw", "muon"):
-        choices = "--optimizer", optimizer, "--precision", "float32"
-        report(ours.measure(data, optimizer, *flags, *choices, score=False))
+    for label, choices in {"defaults": (), "float32": FLOAT32}.items():
+        report(ours.measure(data, label, *flags, *choices, score=False))
 
 
 def main():
@@ -83,7 +79,7 @@ def main():
         if arguments.transformer:
             run_transformers(arguments, data)
         else:
-            run_ours(data, arguments.scale, run_peers(arguments, data))
+            run_ours(data, arguments, run_peers(arguments, data))
 
 
 if __name__ == "__main__":
