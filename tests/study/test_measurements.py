@@ -69,7 +69,7 @@ def test_the_shipped_study_is_its_recipes(study):
     assert set(study.speeds) == set(study.runs())
     for setting, runs in study.runs().items():
         assert seqlens.load(f"study/{setting}").model.parameter_count == runs[0].parameters
-    assert sum(file.stat().st_size for file in study_folder().rglob("*")) < 28e6
+    assert sum(file.stat().st_size for file in study_folder().rglob("*")) < 34e6
 
 
 def test_the_settings_of_a_seed_saw_the_same_batches(study):

@@ -25,27 +25,39 @@ _REMARKS: dict[tuple[str, Verdict], str] = {
     ("easing", "not reproduced"): (
         "A likely reason: once its own word has put the model out of step, training still wants "
         "the reference's token at each position. It learns to hedge and to count places, and "
-        "stutters: see the column “Repeats a word”. These are short runs of a small model, and all "
-        "but constant end at ε of 0.1 or less; a gentler schedule late in a long run is untested."
+        "stutters: see the column “Repeats a word”. The gentle schedule, which stops at ε = 0.75, "
+        "neither helps nor hurts measurably. These are short runs of a small model."
     ),
     ("early", "reproduced"): (
         "Early on, the model's own predictions are mostly wrong, and say little about the word "
         "that it is asked for next."
     ),
     ("gates", "reproduced"): (
-        "The plain RNN barely trains with this recipe, which was chosen for the LSTM, and a "
-        "quarter of the learning rate helps little. So the gap shows how much easier a gated cell "
-        "is to train, not the best that a plain RNN can do."
+        "Without attention the plain RNN barely trains with this recipe, which was chosen for the "
+        "LSTM, and a quarter of the learning rate helps little. So the gap shows how much easier a "
+        "gated cell is to train, not the best that a plain RNN can do."
     ),
     ("reversing", "reproduced"): (
         "The first source words end up next to the first target words. The reversal task is left "
         "out: there, reading backwards puts every letter equally far from where it is written."
     ),
+    ("untrained gradient", "reproduced"): (
+        "The path is shorter by construction; the test is whether less gradient is lost. At −1, a "
+        "token far from the end gets a tenth of what a near one gets. With random weights, only "
+        "the wiring can make the difference."
+    ),
+    ("rnn gradient", "reproduced"): (
+        "With no gates to carry it, the gradient still fades after training, unless attention "
+        "gives it a way round. How much it fades differs widely from seed to seed."
+    ),
     ("gradient", "not reproduced"): (
-        "The path is shorter by construction; the test is whether less gradient is lost. Above "
-        "zero, it does not fade towards the start of the source: on sentences this short the "
-        "LSTM's gates are enough, and attention has nothing to mend. The ratio also reflects "
-        "which words matter most, and it is taken on trained models, not early in training."
+        "Above zero, the gradient does not fade towards the start of the source: on sentences this "
+        "short the gates have learnt to carry it, and attention has nothing left to mend. In a "
+        "trained model the ratio also reflects which words matter most."
+    ),
+    ("transformer", "not reproduced"): (
+        "Both are tiny, see short sentences and train for two epochs. The Transformer's known "
+        "gains come with more data, longer sentences and parallel hardware, which this cannot test."
     ),
 }
 
