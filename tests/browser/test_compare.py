@@ -85,6 +85,16 @@ def test_a_head_is_enlarged_with_its_mask_and_kept_in_the_link(app, page):
     expect(page.locator(".annotations .mask")).to_have_count(1)
 
 
+def test_the_word_in_outline_is_the_one_whose_query_is_shown(app, page):
+    page.goto(app.link("", model="en-fr-transformer", view="heads", attention="encoder"))
+    outlined = page.locator(".translation [aria-current=true]")
+    expect(page.locator(".translation")).to_be_visible()
+    expect(outlined).to_have_count(0)
+    page.locator(".translation .word", has_text="rouge").click()
+    expect(outlined).to_contain_text("rouge")
+    expect(page.get_by_text("To write")).to_contain_text("rouge")
+
+
 def test_the_network_draws_both_families_side_by_side(app, page):
     page.goto(app.link("network"))
     click(page, "Transformer")

@@ -94,7 +94,12 @@ def show_verdicts(topic: Topic, labels: Mapping[str, str]) -> None:
 def _finding(finding: Finding, labels: Mapping[str, str]) -> Markup:
     rows = [
         (
-            f"{labels.get(e.first, e.first)} against {labels.get(e.second, e.second)}",
+            element(
+                "span",
+                labels.get(e.first, e.first),
+                element("em", " against "),
+                labels.get(e.second, e.second),
+            ),
             e.corpus,
             *gap_cells(e),
             _verdict(e.gap.verdict),

@@ -64,6 +64,18 @@ def show_heads(replay: Replay) -> None:
     )
 
 
+def queried_step(replay: Replay) -> int:
+    """The step whose query is in view. Negative for a query that belongs to none."""
+    place = _place(replay)
+    return -1 if place.kind == "encoder" else place.query - replay.target_lead
+
+
+def query_step(replay: Replay, step: int) -> None:
+    if current(TranslateState).attention == "encoder":
+        edit(attention="cross")
+    edit(query=step + replay.target_lead + 1)
+
+
 def _place(replay: Replay) -> Place:
     """Until the user chooses: the top layer's first head, and the middle row."""
     kind = current(TranslateState).attention

@@ -38,11 +38,11 @@ def show_page() -> None:
     with notes:
         trace = what_if.apply()
     grid = attention_grid(trace, unit=state.unit)
+    view = views.chosen_view(translator)
     with translation_slot:
-        views.show_translation(trace, grid)
+        views.show_translation(translator, trace, grid, view)
     with notes:
         show_notes(translator, trace)
-    view = views.chosen_view(translator)
     if view in ("heatmap", "lines"):  # ahead of the controls above it: the user is waiting for it
         with left:
             _show_attention(translator, trace, grid)

@@ -1,6 +1,7 @@
 """The pictures of one translation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, get_args
 
 import streamlit as st
@@ -31,7 +32,7 @@ from ui.presenting import controls
 from ui.state import bound, current, edit, offered
 from ui.state.session import visit_number
 from ui.translation.explain import chosen_step
-from ui.translation.heads import summary_caption
+from ui.translation.heads import queried_step, query_step, summary_caption
 from ui.translation.state import TranslateState, View
 from ui.translation.what_if import steer
 
@@ -73,11 +74,20 @@ def view_controls(translator: Translator) -> None:
         st.segmented_control("Unit", get_args(Unit), **common, **bound("unit"))
 
 
-def show_translation(trace: Trace, grid: Grid) -> None:
+def show_translation(translator: Translator, trace: Trace, grid: Grid, view: View) -> None:
+    """The word in outline is the one that `view` is about."""
     data = translation_data(trace, grid)
-    if current(TranslateState).view == "explain":
+    choose: Callable[[int], None] = _explain_step
+    if view == "explain":
         data["chosen"] = chosen_step(trace)
-    show_view("translation", data, "translation", why=lambda step: edit(why=step + 1))
+    elif view == "heads":
+        replay = get_replay(translator, trace)
+        data["chosen"], choose = queried_step(replay), partial(query_step, replay)
+    show_view("translation", data, "translation", choose=choose)
+
+
+def _explain_step(step: int) -> None:
+    edit(why=step + 1)
 
 
 def show_attention(translator: Translator, trace: Trace, grid: Grid, view: str) -> None:

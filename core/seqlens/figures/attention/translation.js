@@ -14,7 +14,7 @@ function wordButton(word, choose) {
 
 // With `chosen`, the server holds the step, and is told of a click.
 export function render(root, { text, words, finished, chosen }, send) {
-  const choose = chosen === undefined ? announceStep : (step) => send("why", step);
+  const choose = chosen === undefined ? announceStep : (step) => send("choose", step);
   const buttons = words.map((word) => wordButton(word, choose));
   const cutOff = !finished && html("span", { class: "muted" }, "… cut off");
   root.append(html("div", { class: "translation", role: "group", "aria-label": text }, buttons, cutOff));
