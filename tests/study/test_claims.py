@@ -73,8 +73,9 @@ def test_verdicts_follow_the_measurements_and_not_the_names():
     runs = [run.replace(setting=swap[run.setting]) for run in study.main if run.setting in swap]
     real = {finding.name: finding.verdict for finding in findings(study)}
     swapped = {f.name: f.verdict for f in findings(study.replace(main=runs, bottleneck=()))}
-    assert len(real) == 7
-    assert set(swapped) == {"attention", "length", "gradient"}  # the others lack their settings
+    assert len(real) == 10
+    # The others lack their settings.
+    assert set(swapped) == {"attention", "length", "untrained gradient", "gradient"}
     assert (real["attention"], swapped["attention"]) == ("reproduced", "not reproduced")
 
 

@@ -65,6 +65,16 @@ def test_bfloat16_gives_nearly_the_same_gradients(cell, attention):
     assert torch.cosine_similarity(*gradients, 0) > 0.99
 
 
+def test_a_bfloat16_recipe_trains_in_float32_on_a_cpu_without_its_kernels(monkeypatch):
+    monkeypatch.setattr(torch.ops.mkldnn, "_is_mkldnn_bf16_supported", lambda: False)
+    network = toy_network(cell="lstm")
+    batch, forced = Batch(torch.tensor([[4, 3]]), torch.tensor([[5, 3]])), torch.ones(1, 2).bool()
+    plain, mixed = (
+        Objective(network, 0.1, dtype)(batch, forced) for dtype in (torch.float32, torch.bfloat16)
+    )
+    assert mixed == plain
+
+
 def test_the_fast_paths_of_large_batches_are_exact():
     torch.manual_seed(0)
     left, right = torch.randn(300, 256), torch.randn(256, 4001)

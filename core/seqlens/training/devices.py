@@ -31,3 +31,13 @@ def bfloat16_pays() -> bool:
     """Whether training will be on a CPU that has instructions for bfloat16. Others emulate it."""
     has_gpu = torch.cuda.is_available() or torch.mps.is_available()
     return not has_gpu and torch.cpu._is_avx512_bf16_supported()
+
+
+def usable_dtype(dtype: torch.dtype, device: torch.device) -> torch.dtype:
+    """`dtype`, or float32 on a CPU without bfloat16 kernels, where torch's LSTM would fail."""
+    if device.type != "cpu":
+        return dtype
+    has_kernels = torch.backends.mkldnn.is_available() and (
+        torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    )
+    return dtype if has_kernels else torch.float32

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from seqlens.model.trained import Network
 from seqlens.text.subwords import PAD
 from seqlens.training.batches import Batch
+from seqlens.training.devices import usable_dtype
 from seqlens.training.loss import output_loss
 
 
@@ -20,7 +21,7 @@ class Objective(nn.Module):
         super().__init__()
         self.network = network
         self.smoothing = smoothing
-        self.dtype = dtype  # of the matrix products
+        self.dtype = usable_dtype(dtype, network.device)  # of the matrix products
 
     def forward(self, batch: Batch, forced: Tensor) -> tuple[Tensor, Tensor]:
         """The smoothed and the plain loss, each summed over the batch's real tokens."""
