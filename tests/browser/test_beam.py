@@ -123,6 +123,7 @@ def test_several_traces_in_one_notebook(page, tmp_path, en_fr):
     outputs = "".join(trace._repr_html_() for trace in (shop, blind, shop))
     open_file(page, tmp_path, f'<!doctype html><meta charset="utf-8">{outputs}')
     expect(page.locator(".seqlens-heatmap")).to_have_count(2)
+    expect(page.locator(".tree")).to_have_count(3)  # each output loads in its own time
     page.get_by_role("button", name="Back").nth(1).click()
     page.keyboard.press("ArrowDown")
     phases = page.locator(".tree").evaluate_all("trees => trees.map(tree => tree.dataset.phase)")

@@ -32,22 +32,25 @@ def test_no_text_is_too_small_for_the_back_row(app, page, route):
     expect(page.get_by_role("textbox", name="Sentence", exact=True)).to_be_hidden()
 
 
+def press(page, key):
+    view_of(page)
+    expect(page.locator("[data-listening]")).to_be_attached()
+    page.keyboard.press(key)
+
+
 def test_a_clicker_shows_each_answer_and_goes_on(app, page):
     page.goto(app.link("learn"))
     page.get_by_text("Present", exact=True).click()
-    view_of(page)
-    page.keyboard.press("PageDown")
+    press(page, "PageDown")
     expect(page.locator(".seqlens-message.success")).to_contain_text("Its own first word.")
     page.keyboard.press("PageDown")
     expect(page.get_by_text("2. Context vector.")).to_be_visible()
-    view_of(page)
-    page.keyboard.press("ArrowRight")
+    press(page, "ArrowRight")
     expect(page.locator(".caption")).to_contain_text("is fed the start mark")
     expect(page).to_have_url(re.compile("present=true"))
 
 
 def test_a_clicker_plays_the_search_from_its_start(app, page):
     page.goto(app.link("beam_search", present="true"))
-    view_of(page)
-    page.keyboard.press("PageDown")
+    press(page, "PageDown")
     expect(page.locator(".counter")).to_contain_text("Step 1 of")

@@ -63,7 +63,7 @@ def test_teacher_forcing_shows_the_models_own_numbers(app, page):
     expect(page.locator('.step[data-fed="own"]')).to_have_count(len(steps) - 1)
     expect(page).to_have_url(re.compile(r"epsilon=0(\.0)?(&|$)"))
 
-    choose(page, "Seven schedules")
+    choose(page, "Eight schedules")
     expect(page.locator(".translations .output").first).to_have_text(always.translate(RED_CAR).text)
     choose(page, "Exposure bias")
     enter(page, "maison", "With")
@@ -85,7 +85,7 @@ def test_architectures_shows_each_models_own_heatmap(app, page):
         assert chart["y"] + chart["height"] <= 768
     choose(page, "Vanishing gradients")
     expect(page.locator(".st-key-chart-gradients .legendtext")).to_have_text(
-        ["LSTM, no attention", "LSTM + Luong general", "plain RNN"]
+        ["LSTM, no attention", "LSTM + Luong general", "plain RNN + Luong general", "plain RNN"]
     )
     enter(page, "word " * 300, "English sentence")
     expect(page.get_by_role("alert")).to_contain_text("the limit is 256 tokens")

@@ -17,7 +17,7 @@ export function onStepOn(root, step) {
 }
 
 // `hasSteps`: the page has steps of its own, such as a lecture's stops, which a clicker moves by.
-export function render(_root, { hasSteps }, send) {
+export function render(root, { hasSteps }, send) {
   const press = (event) => {
     const [move, isClicker] = [MOVES[event.key], event.key.startsWith("Page")];
     const isTyping = !isClicker && event.composedPath()[0].matches?.(TYPING);
@@ -30,5 +30,6 @@ export function render(_root, { hasSteps }, send) {
     else document.querySelector("[data-testid=stMain]").scrollBy(0, 0.8 * move * innerHeight);
   };
   window.addEventListener("keydown", press, true);
+  root.dataset.listening = ""; // it draws nothing else that shows it has loaded
   return () => window.removeEventListener("keydown", press, true);
 }
