@@ -36,13 +36,13 @@ BEAM_EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
         "Normalising decides": "The meeting ended late.",
     },
     ("fr", "en"): {
-        "Greedy goes wrong": "Il vaut mieux attendre demain.",
-        "Three widths, three answers": "Les invités viennent de partir.",
-        "Normalising decides": "Ils se sont perdus en forêt.",
+        "Greedy goes wrong": "Il a fini par accepter.",
+        "Three widths, three answers": "Ma sœur était partie avant l'aube.",
+        "Normalising decides": "Le pain sort du four.",
     },
     ("en", "ko"): {
-        "Greedy goes wrong": "My brother drinks milk.",
-        "Another word order": "I bought two books.",
+        "Greedy goes wrong": "The dog ate my bread.",
+        "Width mends a particle": "We will meet tomorrow morning.",
     },
 }
 

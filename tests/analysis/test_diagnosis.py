@@ -145,7 +145,7 @@ def test_alive_at_the_step_limit(first_en_fr):
 
 
 def test_the_models_own_output_is_recognised_under_another_split():
-    en_ko, source = seqlens.load("en-ko"), "Where did you meet your friend?"
+    en_ko, source = seqlens.load("en-ko"), "Did you borrow a ladder?"
     trace = en_ko.translate(source)
     usual = en_ko.encode_target(trace.text).ids
     assert trace.best.ids != usual

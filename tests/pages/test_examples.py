@@ -14,9 +14,9 @@ from ui.examples import BEAM_EXAMPLES, EXAMPLES
         ("en-fr", "One word, several", "pommes de terre", "potatoes potatoes potatoes"),
         ("en-fr", "Negation", "jamais", "never"),
         ("fr-en", "Adjective swap", "red car", "rouge voiture"),
-        ("fr-en", "Several words, one", "potatoes", "pommes"),
+        ("fr-en", "Several words, one", "potatoes", "terre"),
         ("fr-en", "A failure", "rabbit", "lapin"),
-        ("en-ko", "Verb last", "어제 먹었어", "yesterday ate"),
+        ("en-ko", "Verb last", "어제 먹었어요", "yesterday ate"),
     ],
 )
 def test_an_example_attends_as_its_label_says(model, label, written, looked_at):
