@@ -124,7 +124,12 @@ def _label(listing: Listing) -> str:
 
 
 def _is_whole(listing: Listing) -> bool:
-    sizes = [size for _, size in _version(listing.folder)]
+    return _was_whole(listing, _version(listing.folder))
+
+
+@lru_cache(maxsize=256)  # every rerun asks this of every model
+def _was_whole(listing: Listing, version: tuple[tuple[int, int], ...]) -> bool:
+    sizes = [size for _, size in version]
     try:
         read_training_data(listing.folder)
     except DamagedError:

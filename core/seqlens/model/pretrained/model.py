@@ -12,6 +12,7 @@ import torch
 import transformers
 
 from seqlens.errors import DamagedError
+from seqlens.model import fast_linear
 from seqlens.model.checkpoint import CONFIG
 from seqlens.model.config import TrainingData
 from seqlens.model.pretrained import checks
@@ -25,6 +26,7 @@ from seqlens.storage import read_json
 from seqlens.text.subwords import START, Encoding
 
 _LENGTH_RATIO = 1.5  # a generous guess, for the step limit: the training text is not known
+_MOST_PACKED = 100_000_000  # parameters; the fast products keep a second copy of their weights
 _LOCAL_ONLY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
 _loading = threading.Lock()
@@ -134,4 +136,13 @@ def _read(name: str, folder: Path) -> _Files:
     if missing := sorted(report["missing_keys"]):  # the library would fill them at random
         raise DamagedError(f"{name} lacks some of its weights, such as {missing[0]}.")
     install_hooks(network)
+    if network.num_parameters() <= _MOST_PACKED:
+        _speed_up_steps(network)
     return _Files(network.eval().requires_grad_(False), tokenizer)
+
+
+def _speed_up_steps(network: Any) -> None:
+    """A step of the search is mostly products of a few rows, which `fast_linear` is made for."""
+    for module in (*network.get_decoder().modules(), network.lm_head):
+        if type(module) is torch.nn.Linear:
+            module.__class__ = fast_linear.Linear
