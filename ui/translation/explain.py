@@ -95,9 +95,13 @@ def chosen_step(trace: Trace) -> int:
     return (current(TranslateState).why or min(starts, key=best.token_logprobs.__getitem__) + 1) - 1
 
 
+def choose_step(step: int) -> None:
+    edit(why=step + 1)
+
+
 def _show_heatmaps(explanation: Explanation, grid: ExplainedGrid, step: int) -> None:
     def choose(row: int) -> None:
-        edit(why=grid.rows[row].start + 1)
+        choose_step(grid.rows[row].start)
 
     chosen = next(i for i, row in enumerate(grid.rows) if row.start <= step < row.stop)
     is_abreast = len(grid.columns) <= _MOST_ABREAST

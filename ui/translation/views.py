@@ -1,6 +1,6 @@
 """The pictures of one translation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, get_args
 
@@ -29,9 +29,9 @@ from ui.legends import token_legend
 from ui.messages import literal
 from ui.models import get_anatomy, get_replay
 from ui.presenting import controls
-from ui.state import bound, current, edit, offered
+from ui.state import bound, current, offered
 from ui.state.session import visit_number
-from ui.translation.explain import chosen_step
+from ui.translation.explain import choose_step, chosen_step
 from ui.translation.heads import queried_step, query_step, summary_caption
 from ui.translation.state import TranslateState, View
 from ui.translation.what_if import steer
@@ -77,17 +77,13 @@ def view_controls(translator: Translator) -> None:
 def show_translation(translator: Translator, trace: Trace, grid: Grid, view: View) -> None:
     """The word in outline is the one that `view` is about."""
     data = translation_data(trace, grid)
-    choose: Callable[[int], None] = _explain_step
-    if view == "explain":
-        data["chosen"] = chosen_step(trace)
-    elif view == "heads":
+    if view == "heads":
         replay = get_replay(translator, trace)
-        data["chosen"], choose = queried_step(replay), partial(query_step, replay)
+        data["chosen"] = queried_step(replay)
+    elif view == "explain":
+        data["chosen"] = chosen_step(trace)
+    choose = partial(query_step, replay) if view == "heads" else choose_step
     show_view("translation", data, "translation", choose=choose)
-
-
-def _explain_step(step: int) -> None:
-    edit(why=step + 1)
 
 
 def show_attention(translator: Translator, trace: Trace, grid: Grid, view: str) -> None:
