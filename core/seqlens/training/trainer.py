@@ -16,6 +16,7 @@ from seqlens.training import store
 from seqlens.training.epochs import Mixture
 from seqlens.training.fine_tuning import load_parent
 from seqlens.training.learner import Learner
+from seqlens.training.prefetch import prefetched, spare_workers
 from seqlens.training.preparation import count_words, learn_tidying, prepare
 from seqlens.training.recipe import Recipe
 from seqlens.training.schedules import Position
@@ -58,7 +59,8 @@ class Trainer:
         self.unwritable = sum(not model.target.spells(t) for _, t in whole.train) if parent else 0
         self.too_long = len(whole.train) - len(pairs) - self.unwritable
         varies = mixed or recipe.augment != Augment()
-        draw = Mixture(recipe, parts, model.source, model.target).encoded if varies else None
+        mixture = Mixture(recipe, parts, model.source, model.target) if varies else None
+        draw = prefetched(mixture.encoded, spare_workers(device)) if mixture else None
         self.learner = Learner(recipe, self.model, pairs, device, draw)
         self.validation = Validation(self.model, splits, recipe.max_length)
         validations = [(p.name, Validation(model, p.splits, recipe.max_length)) for p in parts[1:]]
