@@ -1,5 +1,6 @@
 """Loaded models and their traces, shared between all sessions."""
 
+import os
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -106,13 +107,18 @@ def _load_reprefixed(name: str) -> Translator:
 
 @lru_cache(maxsize=24)
 def _load(name: str, folder: Path, version: tuple[tuple[int, int], ...]) -> Translator:
+    if (folder / WEIGHTS).exists():  # one of seqlens's own, too small to repay a second thread
+        with one_thread():
+            return Translator(load_model(folder), name)
     return Translator(load_model(folder), name)
 
 
 def _version(folder: Path) -> tuple[tuple[int, int], ...]:
     """Changes when a run saves new weights."""
-    files = [folder / name for name in (CONFIG, WEIGHTS, *VOCABULARIES)]
-    stats = [file.stat() for file in files if file.exists()]
+    stats = []
+    for name in (CONFIG, WEIGHTS, *VOCABULARIES):
+        with suppress(OSError):
+            stats.append(os.stat(f"{folder}/{name}"))  # pathlib would take three times as long
     return tuple((stat.st_mtime_ns, stat.st_size) for stat in stats)
 
 

@@ -41,11 +41,11 @@ def show_page() -> None:
     view = views.chosen_view(translator)
     with translation_slot:
         views.show_translation(translator, trace, grid, view)
-    with notes:
-        show_notes(translator, trace)
-    if view in ("heatmap", "lines"):  # ahead of the controls above it: the user is waiting for it
+    if view in ("heatmap", "lines"):  # ahead of what stands above it: the user is waiting for it
         with left:
             _show_attention(translator, trace, grid)
+    with notes:
+        show_notes(translator, trace)
     with view_slot:
         views.view_controls(translator)
     with what_if_slot:

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import torch
 
-from seqlens.model.protocols import Tokenizer, TranslationModel, proposals
+from seqlens.model.protocols import Ids, Tokenizer, TranslationModel, proposals
+from seqlens.model.recurrent.attention import Memory
+from seqlens.model.recurrent.decoder import Decoded, Decoder, State, join_steps
 from seqlens.model.recurrent.stepping import even_attention
 from seqlens.model.tokens import pad
 from seqlens.model.trained import as_recurrent
+from seqlens.search.settings import Steering
 from seqlens.search.trace import Matrix, Trace
 
 Vector = tuple[float, ...]
@@ -50,30 +53,45 @@ def next_tokens(
     logprobs: torch.Tensor, taken: int, target: Tokenizer, count: int
 ) -> tuple[NextToken, ...]:
     """The likeliest tokens of one step, and the one taken if it is not among them."""
-    ids = list(dict.fromkeys([*proposals(logprobs, count, target.banned_ids)[1].tolist(), taken]))
-    found = zip(ids, logprobs[ids].exp().tolist(), strict=True)
-    return tuple(NextToken(i, target.pieces[i], probability) for i, probability in found)
+    return _next_tokens_of_steps(logprobs[None], [taken], target, count)[0]
+
+
+def _next_tokens_of_steps(
+    logprobs: torch.Tensor, taken: Ids, target: Tokenizer, count: int
+) -> list[tuple[NextToken, ...]]:
+    ids = torch.cat([proposals(logprobs, count, target.banned_ids)[1], pad([taken]).T], 1)
+    steps = zip(ids.tolist(), logprobs.gather(1, ids).exp().tolist(), strict=True)
+    found = (dict(zip(*step, strict=True)) for step in steps)
+    return [tuple(NextToken(i, target.pieces[i], p) for i, p in step.items()) for step in found]
 
 
 @torch.inference_mode()
 def dissect(model: TranslationModel, trace: Trace, candidates: int = 6) -> Anatomy:
     """Replay the best hypothesis of `trace`, steering included, keeping what each step computed."""
     network, target = as_recurrent(model).network, model.target
-    decoder = network.decoder
     memory, state = network.encode(pad([trace.source_ids]))
-    initial_state = tuple(state[-1][0][0].tolist())
-    decoded = []
-    for t, previous in enumerate((target.start_id, *trace.best.ids[:-1])):
-        imposed = even_attention(trace.steering.positions_at(t), memory)
-        step, state = decoder.step(pad([[previous]]), state, memory, imposed)
-        decoded.append(step)
-    # One product for all the steps: reading the output matrix is most of its cost.
-    logprobs = decoder.logits(torch.cat([step.features[0] for step in decoded])).log_softmax(-1)
+    inputs = pad([(target.start_id, *trace.best.ids[:-1])])
+    features, reading = _replay(network.decoder, inputs, state, memory, trace.steering)
+    logprobs = network.logits(features[0]).log_softmax(-1)
+    likeliest = _next_tokens_of_steps(logprobs, trace.best.ids, target, candidates)
+    parts = map(_rows, reading or (features, *[features[..., :0]] * 3))
+    steps = tuple(StepAnatomy(*step) for step in zip(*parts, likeliest, strict=True))
+    return Anatomy(_rows(memory.values), _rows(memory.keys), tuple(state[-1][0][0].tolist()), steps)
+
+
+def _replay(
+    decoder: Decoder, inputs: torch.Tensor, state: State, memory: Memory, steering: Steering
+) -> Decoded:
+    """One fused pass, unless attention is moved at some step."""
+    if not steering.looks:
+        return decoder.forward(inputs, state, memory)
     steps = []
-    for (features, reading), row, taken in zip(decoded, logprobs, trace.best.ids, strict=True):
-        parts = reading or (features, *[torch.empty(0)] * 3)
-        query, scores, weights, context = (tuple(part.flatten().tolist()) for part in parts)
-        likeliest = next_tokens(row, taken, target, candidates)
-        steps.append(StepAnatomy(query, scores, weights, context, likeliest))
-    values, keys = (tuple(map(tuple, part[0].tolist())) for part in (memory.values, memory.keys))
-    return Anatomy(values, keys, initial_state, tuple(steps))
+    for t, previous in enumerate(inputs.split(1, dim=1)):
+        imposed = even_attention(steering.positions_at(t), memory)
+        step, state = decoder.step(previous, state, memory, imposed)
+        steps.append(step)
+    return join_steps(steps)
+
+
+def _rows(batch_of_one: torch.Tensor) -> Matrix:
+    return tuple(map(tuple, batch_of_one[0].tolist()))

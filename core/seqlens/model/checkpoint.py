@@ -1,5 +1,6 @@
 """The files that a model of any family has in its folder."""
 
+import math
 from pathlib import Path
 from typing import TypeVar
 
@@ -47,9 +48,15 @@ def read_tensors(path: Path) -> dict[str, torch.Tensor]:
         raise _too_narrow(path) from None
     if any(tensor.is_floating_point() and tensor.element_size() < 2 for tensor in tensors.values()):
         raise _too_narrow(path)
-    if not all(tensor.isfinite().all() for tensor in tensors.values()):
+    if not all(map(_is_finite, tensors.values())):
         raise DamagedError(f"{path} is damaged: some of its numbers are not finite.")
     return tensors
+
+
+def _is_finite(tensor: torch.Tensor) -> bool:
+    """The extremes show an infinity or a NaN, in one pass where `isfinite` makes five."""
+    is_real = tensor.is_floating_point() and tensor.numel() > 0
+    return not is_real or all(math.isfinite(extreme) for extreme in tensor.aminmax())
 
 
 def _too_narrow(path: Path) -> DamagedError:

@@ -1,5 +1,6 @@
 """Finding models: the shipped ones, the user's runs, outside models and any folder."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,13 +23,13 @@ class Listing(NamedTuple):
 def list_models() -> list[Listing]:
     """Every model by name, the default first. Nothing is loaded, so damaged ones are listed."""
     places = [
-        ("shipped", "", shipped_folder()),
-        ("trained", "", runs_folder()),
-        ("study", "study/", shipped_folder() / "study"),
+        ("shipped", "", _shipped_in(shipped_folder())),
+        ("trained", "", _models_in(runs_folder())),
+        ("study", "study/", _shipped_in(shipped_folder() / "study")),
     ]
     listings: dict[str, Listing] = {}
-    for kind, prefix, place in places:
-        for folder in filter(_holds_model, sorted(place.glob("[!.]*"))):
+    for kind, prefix, folders in places:
+        for folder in folders:
             name = prefix + folder.name
             name = f"runs/{name}" if name in listings else name  # a run named like a shipped model
             listings[name] = Listing(name, folder, kind)
@@ -50,6 +51,20 @@ def find_model(name: str | Path) -> Path:
     if path.is_dir():
         raise SeqlensError(f"{path} holds no model: it has no {CONFIG}.")
     raise SeqlensError(f"No model is named {name}. `seqlens models` lists those there are.")
+
+
+def _models_in(place: Path) -> list[Path]:
+    return list(filter(_holds_model, sorted(place.glob("[!.]*"))))
+
+
+def _shipped_in(place: Path) -> list[Path]:
+    """Every page asks several times, and the answer changes only when a folder is added or gone."""
+    return _as_of(place, place.stat().st_mtime_ns) if place.is_dir() else []
+
+
+@lru_cache(maxsize=2)
+def _as_of(place: Path, modified: int) -> list[Path]:
+    return _models_in(place)
 
 
 def _holds_model(folder: Path) -> bool:

@@ -33,7 +33,7 @@ class TrainedModel:
     def architecture(self) -> Shape:
         return self.network.architecture
 
-    @property
+    @cached_property
     def parameter_count(self) -> int:
         return sum(parameter.numel() for parameter in self.network.parameters())
 

@@ -47,25 +47,23 @@ def _walk_back(
     source_length: int,
 ) -> Hypothesis:
     last, rank = end
-    ranks = [rank]
-    for ranking in history.rankings[last::-1]:
-        ranks.append(ranking.parents.item(ranks[-1]))
-    parents, path = ranks[:0:-1], ranks[-2::-1]
-    chosen = list(zip(history.rankings, path, strict=False))
-    ids = tuple(ranking.tokens.item(rank) for ranking, rank in chosen)
-    tokens = tuple(target.pieces[i] for i in ids)
-    logprob = history.rankings[last].totals.item(rank)
+    logprob, backwards = history.rankings[last].totals.item(rank), []
+    for before, chosen, gains, _ in history.rankings[last::-1]:
+        parent = before.item(rank)
+        backwards.append((rank, parent, chosen.item(rank), gains.item(rank)))
+        rank = parent
+    path, parents, ids, token_logprobs = zip(*reversed(backwards), strict=True)
     rows = zip(history.attention, parents, strict=False)
     return Hypothesis(
         text=target.decode(ids),
-        tokens=tokens,
+        tokens=tuple(map(target.pieces.__getitem__, ids)),
         ids=ids,
-        token_logprobs=tuple(ranking.logprobs.item(rank) for ranking, rank in chosen),
+        token_logprobs=token_logprobs,
         logprob=logprob,
         score=logprob / settings.divisor(len(ids)),
         finished=ids[-1] == target.end_id,
         attention=tuple(tuple(step[row, :source_length].tolist()) for step, row in rows) or None,
-        path=tuple(path),
+        path=path,
     )
 
 

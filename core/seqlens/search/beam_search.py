@@ -117,8 +117,9 @@ def _remember(
     for row, rank in np.argwhere(ended).tolist():
         histories[row].ends.append((len(histories[row].rankings), rank))
     live = np.isfinite(totals).sum(1).tolist()
-    for row, (history, *parts) in enumerate(zip(histories, *ranking, strict=True)):
-        history.rankings.append(Ranking(*parts))
-        history.expanded += live[row]
-        if attention is not None:
-            history.attention.append(attention[row].cpu().numpy())
+    for history, own, expanded in zip(histories, map(Ranking, *ranking), live, strict=True):
+        history.rankings.append(own)
+        history.expanded += expanded
+    if attention is not None:
+        for history, weights in zip(histories, attention.cpu().numpy(), strict=True):
+            history.attention.append(weights)

@@ -1,5 +1,8 @@
 """One recurrent layer, run over a whole sequence or one step at a time."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -8,6 +11,7 @@ from seqlens.model.recurrent.architecture import Cell
 
 LayerState = tuple[Tensor, ...]  # (h,), or (h, c) for an LSTM; each (batch, width)
 
+_MANY_ROWS = 64
 _MODULES: dict[Cell, type[nn.RNN | nn.GRU | nn.LSTM]] = {
     "rnn": nn.RNN,
     "gru": nn.GRU,
@@ -39,11 +43,14 @@ class Recurrent(nn.Module):
         )[0]
         return outputs
 
-    def step(self, inputs: Tensor, state: LayerState) -> LayerState:
-        """One step through the bare cell function, which costs a third of the module's call."""
+    def step(self, inputs: Tensor, state: LayerState, tokens: Tensor | None = None) -> LayerState:
+        """One step through the bare cell function, which costs a third of the module's call.
+
+        `tokens` may say what the inputs embed, if equal tokens have equal inputs.
+        """
         weights = self.rnn.all_weights[0]
         if self.cell == "lstm" and is_packable(inputs, weights[0]):
-            return _lstm_step(inputs, state, *weights)
+            return _lstm_step(inputs, tokens, state, weights)
         if self.cell == "lstm":
             return tuple(torch.lstm_cell(inputs, state, *weights))
         cell = torch.gru_cell if self.cell == "gru" else torch.rnn_tanh_cell
@@ -51,11 +58,20 @@ class Recurrent(nn.Module):
 
 
 def _lstm_step(
-    inputs: Tensor, state: LayerState, w_ih: Tensor, w_hh: Tensor, b_ih: Tensor, b_hh: Tensor
+    inputs: Tensor, tokens: Tensor | None, state: LayerState, weights: Sequence[Tensor]
 ) -> LayerState:
     """`torch.lstm_cell`, spelt out so that its products can use packed weights."""
-    hidden, memory = state
-    gates = linear(inputs, w_ih, b_ih) + linear(hidden, w_hh, b_hh)
+    (hidden, memory), (w_ih, w_hh, b_ih, b_hh) = state, weights
+    gates = linear(hidden, w_hh, b_hh).add_(_once_a_token(inputs, tokens, w_ih, b_ih))
     enter, forget, candidate, output = gates.chunk(4, 1)
     memory = forget.sigmoid() * memory + enter.sigmoid() * candidate.tanh()
     return output.sigmoid() * memory.tanh(), memory
+
+
+def _once_a_token(inputs: Tensor, tokens: Tensor | None, weight: Tensor, bias: Tensor) -> Tensor:
+    """`linear`. Among many hypotheses, most were just fed the same few tokens."""
+    if tokens is None or len(inputs) < _MANY_ROWS:
+        return linear(inputs, weight, bias)
+    _, firsts, places = np.unique(tokens.numpy().ravel(), return_index=True, return_inverse=True)
+    distinct = inputs.index_select(0, torch.from_numpy(firsts))
+    return linear(distinct, weight, bias).index_select(0, torch.from_numpy(places))

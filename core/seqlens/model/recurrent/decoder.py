@@ -58,7 +58,9 @@ class Decoder(nn.Module):
         self, tokens: Tensor, state: State, memory: Memory, weights: Tensor | None = None
     ) -> tuple[Decoded, State]:
         """One step for `tokens` (batch, hypotheses). The state has a row for each of them."""
-        return self._advance(self.dropout(self.embedding(tokens)), state, memory, weights)
+        is_plain = not (self.training or self.attends_first)  # the cell reads the embedding alone
+        inputs = self.dropout(self.embedding(tokens))
+        return self._advance(inputs, state, memory, weights, tokens if is_plain else None)
 
     def readout(self, features: Tensor) -> Tensor:
         """LayerNorm(tanh(W [aₜ; sₜ])): the vector that is compared with each target embedding."""
@@ -70,7 +72,12 @@ class Decoder(nn.Module):
         return linear(self.readout(features), self.embedding.weight, self.output_bias)
 
     def _advance(
-        self, inputs: Tensor, state: State, memory: Memory, weights: Tensor | None = None
+        self,
+        inputs: Tensor,
+        state: State,
+        memory: Memory,
+        weights: Tensor | None = None,
+        tokens: Tensor | None = None,
     ) -> tuple[Decoded, State]:
         shape, attended = inputs.shape, None
         if self.attention and self.attends_first:
@@ -79,7 +86,7 @@ class Decoder(nn.Module):
         states: list[LayerState] = []
         for layer, previous in zip(self._stack, state, strict=True):
             below = self.dropout(states[-1][0]) if states else inputs.flatten(0, 1)
-            states.append(layer.step(below, previous))
+            states.append(layer.step(below, previous, None if states else tokens))
         hidden = states[-1][0].view(shape)
         if self.attention and not self.attends_first:
             attended = self.attention(hidden, memory, weights)
@@ -90,9 +97,14 @@ class Decoder(nn.Module):
         for embedded in self.dropout(self.embedding(inputs)).split(1, dim=1):
             decoded, state = self._advance(embedded, state, memory)
             steps.append(decoded)
-        outputs = zip(*(step.reading for step in steps if step.reading), strict=True)
-        attended = AttentionOutput(*(torch.cat(parts, 1) for parts in outputs))
-        return Decoded(torch.cat([step.features for step in steps], 1), attended)
+        return join_steps(steps)
+
+
+def join_steps(steps: list[Decoded]) -> Decoded:
+    """Single steps of a decoder with attention, as one pass."""
+    outputs = zip(*(step.reading for step in steps if step.reading), strict=True)
+    attended = AttentionOutput(*(torch.cat(parts, 1) for parts in outputs))
+    return Decoded(torch.cat([step.features for step in steps], 1), attended)
 
 
 def _joined(hidden: Tensor, attended: AttentionOutput | None) -> Decoded:

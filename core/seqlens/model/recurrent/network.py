@@ -71,7 +71,8 @@ class Seq2Seq(Trainable, Stepping):
     ) -> Prediction:
         """The distribution of the token after each of `tokens` (batch, hypotheses)."""
         (features, attended), state = self.decoder.step(tokens, state, memory, weights)
-        logprobs = self.decoder.logits(features).log_softmax(-1)
+        logits = self.decoder.logits(features)
+        logprobs = torch.log_softmax(logits, -1, out=None if logits.requires_grad else logits)
         return Prediction(logprobs, state, attended.weights if attended else None)
 
     def teacher_force(self, source: Ids, inputs: Ids) -> tuple[Tensor, Tensor | None]:
