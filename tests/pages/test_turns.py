@@ -38,3 +38,13 @@ def test_a_page_that_fails_gives_up_its_turn():
         raise KeyError
     visit(turns, log).join(60)
     assert log == ["second"]
+
+
+def test_a_pause_ends_when_another_page_waits():
+    turns, log = Turns(600), []
+    with turns.take():
+        second = visit(turns, log)
+        turns.pause(600)
+        log.append("first")
+    second.join(60)
+    assert log == ["first", "second"]

@@ -17,6 +17,10 @@ from ui.translation.explain import show_explanation
 from ui.translation.heads import show_heads
 from ui.translation.state import TranslateState
 from ui.translation.what_if import WhatIf, prefix_box
+from ui.turns import PAGE_TURNS
+
+# Seconds for the browser to draw the heatmap. It would otherwise lay out the whole page first.
+_HEAD_START = 0.08
 
 
 def show_page() -> None:
@@ -71,6 +75,7 @@ def _what_if_controls() -> None:
 def _show_attention(translator: Translator, trace: Trace, grid: Grid) -> None:
     state = current(TranslateState)
     views.show_attention(translator, trace, grid, state.view)
+    PAGE_TURNS.pause(_HEAD_START)
     if grid.weights:
         with controls("paper"):
             offer_trace_figure("heatmap", translator, trace, state.settings, state.unit)
