@@ -160,3 +160,12 @@ def test_a_trace_is_json(en_fr):
     record = json.loads(json.dumps(trace.to_dict(), allow_nan=False))
     assert "".join(record["source_tokens"]) == "▁Yes.</s>"
     assert len(record["steps"]) == len(trace.steps) > 0
+
+
+def test_a_large_batch_shares_the_work_on_equal_tokens_and_changes_nothing(en_fr):
+    people, things = ("I", "We", "They", "You"), ("a cat", "the red car", "two old books", "it")
+    texts = [f"{who} saw {what}." for who in people for what in things]  # 80 rows
+    for text, batched in zip(texts, en_fr.translate_all(texts), strict=True):
+        alone = en_fr.translate(text)
+        assert batched.best.ids == alone.best.ids
+        assert batched.best.token_logprobs == pytest.approx(alone.best.token_logprobs, abs=1e-4)

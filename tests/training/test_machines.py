@@ -9,12 +9,12 @@ import torch
 
 import seqlens
 from seqlens.errors import SeqlensError
-from seqlens.model.fast_linear import product
+from seqlens.model.fast_linear import add_product, product
 from seqlens.model.protocols import proposals
 from seqlens.runs.room import check_memory
 from seqlens.runs.training_corpus import read_training_corpus
 from seqlens.training.batches import Batch
-from seqlens.training.devices import choose_device
+from seqlens.training.devices import choose_device, usable_dtype
 from seqlens.training.objective import Objective
 from seqlens.training.recipe import Recipe
 from tests.toys import ATTENTIONS, CELLS, toy_network
@@ -51,6 +51,10 @@ def test_quantised_weights_are_named(undisturbed, tmp_path, dtype):
         seqlens.load(folder)
 
 
+@pytest.mark.skipif(
+    usable_dtype(torch.bfloat16, torch.device("cpu")) != torch.bfloat16,
+    reason="this processor has no bfloat16 kernels",
+)
 @pytest.mark.parametrize("cell", CELLS)
 @pytest.mark.parametrize("attention", ATTENTIONS)
 def test_bfloat16_gives_nearly_the_same_gradients(cell, attention):
@@ -75,10 +79,15 @@ def test_a_bfloat16_recipe_trains_in_float32_on_a_cpu_without_its_kernels(monkey
     assert mixed == plain
 
 
-def test_the_fast_paths_of_large_batches_are_exact():
+@pytest.mark.parametrize("avx512", [False, True])
+def test_the_fast_paths_of_large_batches_are_exact(monkeypatch, avx512):
+    monkeypatch.setattr("seqlens.model.fast_linear.has_avx512", lambda: avx512)
     torch.manual_seed(0)
     left, right = torch.randn(300, 256), torch.randn(256, 4001)
     assert torch.allclose(product(left, right), left @ right, atol=1e-3)
+    total = torch.ones(300, 4001)
+    add_product(total, left, right)
+    assert torch.allclose(total, 1 + left @ right, atol=1e-3)
     scores = (left @ right).view(60, 5, -1)
     scores[0, 0, -1] = 1e3  # in the remainder after the last whole block
     best, tokens = proposals(scores, 5, (0, 1))

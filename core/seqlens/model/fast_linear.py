@@ -45,13 +45,27 @@ def product(left: Tensor, right: Tensor) -> Tensor:
     return _onednn_linear(left, right.T, None) if _is_large(left, right.T) else left @ right
 
 
+def add_product(total: Tensor, left: Tensor, right: Tensor) -> None:
+    """`total += left @ right`, if it can without a product in between."""
+    if _is_large(left, right.T) or left.dtype != total.dtype:
+        total += product(left, right)
+    else:
+        total.addmm_(left, right)
+
+
 def _suits(inputs: Tensor) -> bool:
     is_plain = inputs.is_cpu and inputs.dtype == torch.float32 and inputs.numel() > 0
     return is_plain and not torch.is_autocast_enabled("cpu") and _is_supported()
 
 
 def _is_large(inputs: Tensor, weight: Tensor) -> bool:
-    return inputs.numel() * len(weight) >= _LARGE and _suits(inputs)
+    return inputs.numel() * len(weight) >= _LARGE and has_avx512() and _suits(inputs)
+
+
+@cache
+def has_avx512() -> bool:
+    """Without it, torch's own product of large matrices is the faster."""
+    return torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 def _onednn_linear(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:

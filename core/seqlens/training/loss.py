@@ -5,9 +5,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from seqlens.model.fast_linear import product
+from seqlens.model.fast_linear import add_product, has_avx512, product
 
-_CPU_LOGITS = 1 << 20  # numbers in a chunk: 4 MB stay in the cache
+# Numbers in a chunk. oneDNN is quickest on what stays in the cache, and torch's product on more.
+_CPU_LOGITS = 1 << 20 if has_avx512() else 6 << 20
 
 
 def output_loss(
@@ -37,7 +38,8 @@ class _OutputLoss(torch.autograd.Function):
         uniform, factor = smoothing / size, weight.to(vectors.dtype)
         vector_sum, weight_sum = vectors.sum(0, dtype=weight.dtype), weight.sum(0)
         by_vectors = (-uniform * weight_sum).repeat(len(vectors), 1)
-        by_weight = (-uniform * vector_sum[:, None]).repeat(1, size)  # transposed, like its terms
+        by_weight = (-uniform * vector_sum).repeat(size, 1).T
+        by_weight = by_weight.contiguous() if has_avx512() else by_weight  # laid out as its terms
         by_bias = torch.full_like(bias, -uniform * len(vectors))
         normalisers, chosen = weight.new_zeros(2)
         chunks = zip(vectors.split(rows), target[:, None].split(rows), strict=True)
@@ -50,8 +52,8 @@ class _OutputLoss(torch.autograd.Function):
             error = softmax.scatter_(1, wanted, softmax.gather(1, wanted) - (1 - smoothing))
             by_bias += error.sum(0)
             error = error.to(vectors.dtype)
-            by_chunk += product(error, factor)
-            by_weight += product(chunk.T, error)
+            add_product(by_chunk, error, factor)
+            add_product(by_weight, chunk.T, error)
         ctx.save_for_backward(by_vectors, by_weight.T, by_bias)
         all_logits = vector_sum @ weight_sum + len(vectors) * bias.sum()
         plain = normalisers - chosen
