@@ -5,18 +5,20 @@ clicks or leaves, so each report of progress is also the point at which cancelli
 """
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
 
-from seqlens.evaluation.systems import Progress
 from ui.messages import literal
+
+if TYPE_CHECKING:  # Translate would otherwise wait for sacrebleu
+    from seqlens.evaluation.systems import Progress
 
 T = TypeVar("T")
 
 
 def run_job(
-    name: str, cost: str, key: Hashable, work: Callable[[Progress], T], *, at_once: bool = False
+    name: str, cost: str, key: Hashable, work: Callable[["Progress"], T], *, at_once: bool = False
 ) -> T | None:
     """The result for `key`; until there is one, a button called `name`, beside its `cost`."""
     shelf, state, place = _shelf(repr((name, key))), f"_job {name}", st.empty()

@@ -24,8 +24,11 @@ def serve(flags: list[str]) -> None:
 
 def _load_torch() -> None:
     """While the browser is still fetching the page."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(10 * interval)  # each hand-over of Python's lock slows the import
     try:
         import_module("seqlens.search.translator")
     finally:
+        sys.setswitchinterval(interval)
         gc.freeze()
         gc.enable()

@@ -12,6 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from seqlens.errors import SeqlensError
 from seqlens.serving import collect_garbage_less_often
 from ui.components import begin_count, show_view
+from ui.loading import wait_for_torch
 from ui.messages import show_error
 from ui.offline import forbid_address_lookup
 from ui.presenting import presenting_switch
@@ -53,6 +54,7 @@ def run_app() -> None:
     st.session_state[_NAVIGATED] = True
     with PAGE_TURNS.take():
         page = _frame()
+        wait_for_torch()
         _run(page.run)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from seqlens.corpora.splits import Splits
 from seqlens.errors import SeqlensError
 from seqlens.model.config import is_outside
-from seqlens.model.folders import load_trained, read_config, save_model
+from seqlens.model.folders import load_trained, load_vocabularies, read_config, save_model
 from seqlens.model.registry import find_model
 from seqlens.model.trained import TrainedModel
 from seqlens.training.recipe import PARENT, Recipe
@@ -18,10 +18,12 @@ def parent_defaults(name: str, pair_count: int) -> dict[str, Any]:
     """The parent's shape, and training that is brief and gentle enough to keep what it knows."""
     if is_outside(name):
         raise SeqlensError(f"A run can go on only from a model that seqlens trained, not {name}.")
-    architecture, _ = read_config(find_model(name))
+    folder = find_model(name)
+    architecture, _ = read_config(folder)
     return {
         "init_from": name,
         "architecture": architecture.model_dump(),
+        "vocabulary": max(map(len, load_vocabularies(folder))),
         "budget": {"epochs": min(8, max(1, round(100_000 / max(1, pair_count))))},
         "learning_rate": 1e-3,
         "dropout": 0.1,
