@@ -87,7 +87,7 @@ def show_verdicts(topic: Topic, labels: Mapping[str, str]) -> None:
     show_markup(*(_finding(finding, labels) for finding in findings(shipped_study(), topic)))
     st.caption(
         f"{RULE} With two or three seeds the margins are wide. Only the study's own runs count: "
-        "small models, briefly trained, with one recipe for every setting."
+        "small models, briefly trained, and hardly tuned for each setting."
     )
 
 
