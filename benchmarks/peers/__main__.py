@@ -12,7 +12,7 @@ from benchmarks.peers import joeynmt, opennmt, ours
 from benchmarks.peers.common import Data
 
 GOAL = 40  # BLEU on test 2016
-SHARE = 0.4  # of OpenNMT-py's training time, as a budget
+SHARE = 0.42  # of OpenNMT-py's training time, as a budget
 OPENNMT_STEPS = (1600, 2200, 3000)  # tried in turn, until one reaches the goal
 SCHEDULES = ("always", "constant", "linear")
 MUON = ("--optimizer", "muon")
