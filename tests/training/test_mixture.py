@@ -22,7 +22,7 @@ from seqlens.runs.run import Run
 from seqlens.runs.training_corpus import read_training_corpus, with_recipe
 from seqlens.text.subwords import Vocabulary
 from seqlens.training.epochs import Mixture
-from seqlens.training.recipe import Recipe
+from seqlens.training.recipe import Recipe, load_recipe
 from seqlens.training.store import load_measurements, snapshot_path
 from tests.processes import BRIEF, finish, spawn, train, weights
 
@@ -124,6 +124,7 @@ def test_a_run_from_a_model_starts_with_its_weights_and_vocabularies(
     train(pairs_file, "--init-from", "mine", "--out", tmp_path / "more", *ONE_RUN)
     parent, child = load_model(finished.folder), load_model(tmp_path / "more")
     assert (child.source.proto, child.target.proto) == (parent.source.proto, parent.target.proto)
+    assert load_recipe(tmp_path / "more").vocabulary == max(len(parent.source), len(parent.target))
     start = load_model(tmp_path / "more", snapshot_path(tmp_path / "more", 0))
     torch.testing.assert_close(
         start.network.state_dict(), parent.network.state_dict(), atol=2e-3, rtol=2e-3
