@@ -33,7 +33,7 @@ class Visitor:
             message = ForwardMsg.FromString(received[-1])
             element = message.delta.new_element
             assert not element.HasField("exception"), element.exception.message
-            if element.text_input.id and not self.box:
+            if element.text_input.id and not (self.box or element.text_input.disabled):
                 self.box, self.fragment = element.text_input.id, message.delta.fragment_id
             if message.metadata.cacheable:
                 self.cached.add(message.hash)
