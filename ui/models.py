@@ -118,7 +118,7 @@ def _version(folder: Path) -> tuple[tuple[int, int], ...]:
     stats = []
     for name in (CONFIG, WEIGHTS, *VOCABULARIES):
         with suppress(OSError):
-            stats.append(os.stat(f"{folder}/{name}"))  # pathlib would take three times as long
+            stats.append(os.stat(f"{folder}/{name}"))  # noqa: PTH116 (a third of pathlib's time)
     return tuple((stat.st_mtime_ns, stat.st_size) for stat in stats)
 
 

@@ -22,7 +22,7 @@ COLUMNS = ("Run", "Tokens a second", "Training, s", "Whole command, s", "BLEU", 
 
 def report(result):
     digits = (0, 0, 0, 1, 1)
-    cells = ["" if n is None else f"{n:,.{d}f}" for n, d in zip(result[1:], digits, strict=True)]
+    cells = ["" if n is None else f"{n:,.{d}f}" for n, d in zip(result[1:6], digits, strict=True)]
     print("|", " | ".join([result.label, *cells]), "|", flush=True)
     return result
 
@@ -49,7 +49,10 @@ def run_ours(data, arguments, peer_seconds):
         report(ours.measure(data, label, *flags, score=False))
     minutes = SHARE * peer_seconds / 60 if peer_seconds else 3 * arguments.scale
     for label, flags in {"defaults": (), "Muon": MUON}.items():
-        report(ours.measure(data, label, "--minutes", minutes, *flags))
+        result = report(ours.measure(data, label, "--minutes", minutes, *flags))
+        if not flags:
+            again = result._replace(label=f"{result.label}, decoding with `--int8`")
+            report(ours.decode(data, result.folder, again, int8=True))
 
 
 def run_transformers(arguments, data):

@@ -5,6 +5,7 @@ Run it with a Python that has both. It decodes the same sentences with each, at 
 
 import tempfile
 import time
+from dataclasses import replace
 from functools import partial
 
 import ctranslate2
@@ -88,6 +89,7 @@ def main():
     translator = seqlens.load("en-fr-transformer")
     examples = load_splits("tatoeba-en-fr").examples("test")
     report("seqlens", partial(ours, translator), examples)
+    report("seqlens, `--int8`", partial(ours, replace(translator, int8=True)), examples)
     with tempfile.TemporaryDirectory() as folder:
         convert(translator.model, folder)
         for kind in ("float32", "int8"):

@@ -14,6 +14,7 @@ from seqlens.cli.options import (
     Alpha,
     AsJson,
     AsTyped,
+    Int8,
     MaxSteps,
     Normalisation,
     Part,
@@ -83,6 +84,7 @@ def evaluate(
     as_typed: AsTyped = False,
     hypotheses: Hypotheses = None,
     alignments: Alignments = None,
+    int8: Int8 = False,
 ) -> None:
     """Score systems on a corpus, or on `samples`: a few dozen model-written pairs."""
     settings = SearchSettings(max_steps=max_steps, length_norm=length_norm, alpha=alpha)
@@ -105,7 +107,7 @@ def evaluate(
     from seqlens.evaluation.submissions import read_submissions
     from seqlens.model.registry import find_model
 
-    systems = _systems(models, searches, as_typed) if models else []
+    systems = _systems(models, searches, as_typed, int8) if models else []
     data = data or _samples(systems[0])
     submissions = read_submissions(files, data, encoding)
     golds = read_gold(alignments, data) if alignments else []
@@ -135,7 +137,7 @@ def _check_needs(has_model: bool, spec: Sequence[str], flags: Mapping[str, objec
 
 
 def _systems(
-    models: Sequence[str], searches: Sequence[SearchSettings], as_typed: bool
+    models: Sequence[str], searches: Sequence[SearchSettings], as_typed: bool, int8: bool
 ) -> list["System"]:
     from seqlens.evaluation.systems import System
     from seqlens.search.translator import load
@@ -143,7 +145,7 @@ def _systems(
     count = max(len(models), len(searches))
     if count > 2:
         raise SeqlensError(f"Two systems can be compared at most, not {count}.")
-    translators = [load(name, as_typed=as_typed) for name in models]
+    translators = [load(name, as_typed=as_typed, int8=int8) for name in models]
     return [System(translators[end], searches[end]) for end in (0, -1)[:count]]
 
 

@@ -25,6 +25,10 @@ Part = Annotated[
 AsTyped = Annotated[
     bool, typer.Option("--as-typed", help="Do not tidy a source's case and punctuation.")
 ]
+Int8 = Annotated[
+    bool,
+    typer.Option("--int8", help="Search in 8-bit arithmetic: faster, and approximate."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

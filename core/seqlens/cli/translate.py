@@ -10,7 +10,16 @@ import typer
 
 import seqlens
 from seqlens.cli.lines import at_line, input_lines, json_line, reading_notes
-from seqlens.cli.options import Alpha, AsJson, AsTyped, Beam, MaxSteps, ModelName, Normalisation
+from seqlens.cli.options import (
+    Alpha,
+    AsJson,
+    AsTyped,
+    Beam,
+    Int8,
+    MaxSteps,
+    ModelName,
+    Normalisation,
+)
 from seqlens.errors import SeqlensError
 from seqlens.search.settings import SearchSettings
 from seqlens.text.cleaning import clean
@@ -33,10 +42,11 @@ def translate(
         bool, typer.Option("--trace", help="Print JSON with every step's candidates too.")
     ] = False,
     as_typed: AsTyped = False,
+    int8: Int8 = False,
 ) -> None:
     """Translate a sentence, or one line out for each line of standard input."""
     settings = SearchSettings(beam=beam, max_steps=max_steps, length_norm=length_norm, alpha=alpha)
-    translator, record = seqlens.load(model, as_typed=as_typed), as_json or trace
+    translator, record = seqlens.load(model, as_typed=as_typed, int8=int8), as_json or trace
     search = partial(translator.translate_all, settings=settings, record=record, steps=trace)
     results = _translate_lines(translator, search) if text is None else search([text])
     for number, result in enumerate(results, 1):

@@ -34,7 +34,8 @@ class System:
     def label(self) -> str:
         beam = self.settings.beam
         reading = ", as typed" if self.translator.as_typed else ""
-        return f"{self.translator.name}, {'greedy' if beam == 1 else f'beam {beam}'}{reading}"
+        search = ("greedy" if beam == 1 else f"beam {beam}") + ", int8" * self.translator.int8
+        return f"{self.translator.name}, {search}{reading}"
 
 
 class Output(NamedTuple):
@@ -115,6 +116,7 @@ def _output(hypothesis: Hypothesis) -> Output:
 def _cache_path(system: System, data: EvaluationSet) -> Path:
     model, settings = fingerprint(system.translator.model), system.settings.model_dump_json()
     key = f"{version('seqlens')} {model} {data.fingerprint} {settings} {system.translator.tidies}"
+    key += " int8" * system.translator.int8
     return home() / "cache" / "translations" / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
 
 

@@ -11,6 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.utils.weak import WeakIdKeyDictionary
 
+from seqlens.model import quantisation
+
 _LARGE = 1 << 24  # multiplications that repay compiling a kernel for their shape
 _TYPICAL_ROWS = 5
 _packed = WeakIdKeyDictionary()  # weight → (its version, its packed copy)
@@ -25,9 +27,11 @@ def is_packable(inputs: Tensor, weight: Tensor) -> bool:
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    """Equal to `torch.nn.functional.linear`, up to rounding."""
+    """Equal to `torch.nn.functional.linear`, up to rounding, unless quantisation is wanted."""
     if is_packable(inputs, weight):
-        return _packed_linear(inputs, weight, bias)
+        return (quantisation.linear if quantisation.is_wanted() else _packed_linear)(
+            inputs, weight, bias
+        )
     if not torch.is_grad_enabled() and _is_large(inputs, weight):
         return _onednn_linear(inputs, weight, bias)
     return nn.functional.linear(inputs, weight, bias)

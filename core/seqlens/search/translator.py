@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seqlens.errors import SeqlensError
+from seqlens.model import quantisation
 from seqlens.model.config import DEFAULT_MODEL, MAX_TOKENS
 from seqlens.model.loaders import open_model
 from seqlens.model.protocols import Ids, Tokenizer, TranslationModel
@@ -42,6 +43,11 @@ class Translator:
     model: TranslationModel
     name: str = ""
     as_typed: bool = False  # true: nothing is tidied
+    int8: bool = False  # true: searches are faster, and approximate
+
+    def __post_init__(self) -> None:
+        if self.int8 and not quantisation.is_supported():
+            raise SeqlensError("This processor or build of torch has no 8-bit products for int8.")
 
     @cached_property
     def verbatim(self) -> "Translator":
@@ -212,16 +218,17 @@ class Translator:
         forced = len(steering.prefix) if steering else 0
         limits = [settings.max_steps or self.step_limit(len(ids), forced) for ids in sources]
         network, target = self.model.network, self.model.target
-        histories = beam_search(
-            network,
-            target,
-            sources,
-            limits,
-            settings.beam,
-            record=record,
-            steering=steering,
-            losers=steps,
-        )
+        with quantisation.quantised(self.int8):
+            histories = beam_search(
+                network,
+                target,
+                sources,
+                limits,
+                settings.beam,
+                record=record,
+                steering=steering,
+                losers=steps,
+            )
         applied = {limit: settings.replace(max_steps=limit) for limit in set(limits)}
         traces = (
             build_trace(
@@ -255,9 +262,11 @@ class Translator:
             raise SeqlensError("This model has no attention to move.")
 
 
-def load(model: str | Path = DEFAULT_MODEL, *, as_typed: bool = False) -> Translator:
+def load(
+    model: str | Path = DEFAULT_MODEL, *, as_typed: bool = False, int8: bool = False
+) -> Translator:
     """A shipped model or a run by name, any model by its folder, or "hf:NAME"."""
-    return Translator(open_model(model), str(model), as_typed)
+    return Translator(open_model(model), str(model), as_typed, int8)
 
 
 def batch_rows(model: TranslationModel) -> int:

@@ -1,0 +1,82 @@
+"""Quantised matrix products: an approximation that bulk decoding may ask for."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+
+import torch
+from torch import Tensor
+from torch.utils.weak import WeakIdKeyDictionary
+
+# Inputs get seven bits: without VNNI, a processor adds pairs of products in 16, which must not
+# overflow.
+_INPUT_LEVELS, _WEIGHT_LEVELS = 63, 127
+_wanted = ContextVar("int8", default=False)  # not kept on the model, which threads share
+_packed = WeakIdKeyDictionary()  # weight → (its version, its packed copy, each row's scale)
+
+
+@contextmanager
+def quantised(wanted: bool) -> Iterator[None]:
+    """Within it, this thread's products with frozen weights are made in 8 bits."""
+    token = _wanted.set(wanted)
+    try:
+        yield
+    finally:
+        _wanted.reset(token)
+
+
+def is_wanted() -> bool:
+    return _wanted.get()
+
+
+def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """Close to `torch.nn.functional.linear`.
+
+    Each row has its own scale, so a sentence is translated alike whatever shares its batch.
+    """
+    packed, scales = _pack(weight)
+    levels, scale = _quantise(inputs, _INPUT_LEVELS)
+    unsigned, zeros = levels.add_(_INPUT_LEVELS).to(torch.uint8), torch.zeros(len(weight)).long()
+    outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
+        unsigned,
+        1.0,
+        _INPUT_LEVELS,
+        packed,
+        scales,
+        zeros,
+        None,
+        1.0,
+        0,
+        torch.float32,
+        "none",
+        [],
+        "",
+    )
+    return outputs.mul_(scale) if bias is None else torch.addcmul(bias, outputs, scale, out=outputs)
+
+
+@cache
+def is_supported() -> bool:
+    """Torch does not promise these operators, so they are tried."""
+    with torch.inference_mode(False):
+        weight = torch.arange(12.0, device="cpu").view(3, 4)
+    try:
+        return torch.allclose(linear(weight, weight, None), weight @ weight.T, rtol=0.05)
+    except (AttributeError, RuntimeError):
+        return False
+
+
+def _quantise(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:
+    """Whole numbers within ±`levels`, and what each row of them is to be multiplied by."""
+    scale = rows.abs().amax(-1, keepdim=True).clamp_min_(1e-12).div_(levels)
+    return (rows / scale).round_(), scale
+
+
+def _pack(weight: Tensor) -> tuple[Tensor, Tensor]:
+    version, packed, scales = _packed.get(weight, (None, None, None))
+    if version != weight._version:
+        levels, scale = _quantise(weight, _WEIGHT_LEVELS)
+        packed, scales = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None), scale[:, 0]
+        _packed[weight] = weight._version, packed, scales
+    return packed, scales
