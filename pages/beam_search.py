@@ -4,9 +4,9 @@ import streamlit as st
 
 from ui.beam import player, why_not
 from ui.beam.limits import check_drawable
+from ui.beam.sentence import beam_sentence_bar
 from ui.beam.state import BeamSearchState
-from ui.controls import first_sentence, sentence_bar
-from ui.examples import beam_examples
+from ui.controls import first_sentence
 from ui.models import get_search
 from ui.navigation import begin_page
 from ui.paper import offer_trace_figure
@@ -19,7 +19,7 @@ settings = begin_page(
     "likeliest tokens, and only the k best sums survive.",
     BeamSearchState,
 ).settings
-translator, sentences = sentence_bar(beam_examples)
+translator, sentences = beam_sentence_bar()
 # All that comes and goes has one container, so that the player keeps its place.
 bar = controls("search", horizontal=True, vertical_alignment="center")
 notes = st.container()

@@ -4,9 +4,9 @@ import streamlit as st
 
 from ui.beam import player, sizes
 from ui.beam.limits import check_drawable
+from ui.beam.sentence import beam_sentence_bar
 from ui.beam.state import BeamSizesState
-from ui.controls import first_sentence, sentence_bar
-from ui.examples import beam_examples, opening_for_beams
+from ui.controls import first_sentence
 from ui.legends import PIECES
 from ui.navigation import begin_page
 from ui.presenting import controls
@@ -18,7 +18,7 @@ settings = begin_page(
     "those left out are struck through. Wider is more work, and not always better.",
     BeamSizesState,
 ).settings
-translator, sentences = sentence_bar(beam_examples, opening_for_beams)
+translator, sentences = beam_sentence_bar(compares_widths=True)
 with controls("widths", horizontal=True, vertical_alignment="center"):
     widths = sizes.width_picker()
     player.other_settings()

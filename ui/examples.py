@@ -27,13 +27,19 @@ EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
     },
 }
 
+# By the parts of a shipped model's name, since a label says what that model's search does.
 # Widths 1, 2, 5 and 10 do not all agree on these, except where the label is about normalisation.
-BEAM_EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
+BEAM_EXAMPLES: dict[tuple[str, ...], dict[str, str]] = {
     ("en", "fr"): {
         "Greedy goes wrong": "The lesson starts in ten minutes.",
         "Three widths, three answers": "My sister had left before dawn.",
         "Width sets the tense": "Her parents sold the farm.",
         "Normalising decides": "The meeting ended late.",
+    },
+    ("en", "fr", "transformer"): {
+        "Greedy goes wrong": "The race starts in five minutes.",
+        "Three widths, three answers": "The river froze last winter.",
+        "Normalising decides": "His answer surprised the judge.",
     },
     ("fr", "en"): {
         "Greedy goes wrong": "Il a fini par accepter.",
@@ -53,13 +59,19 @@ def examples_for(data: TrainingData) -> dict[str, str]:
     return own or EXAMPLES.get(data.languages, {})
 
 
-def beam_examples(data: TrainingData) -> dict[str, str]:
-    """Sentences on which the search matters. A model that brings its own examples keeps them."""
-    return (not data.examples and BEAM_EXAMPLES.get(data.languages)) or examples_for(data)
+def beam_examples(data: TrainingData, model: str | None = None) -> dict[str, str]:
+    """Sentences on which `model`'s search is known to matter, or else its usual examples.
+
+    Without a name, the model is the shipped recurrent one for `data`'s languages.
+    """
+    chosen = BEAM_EXAMPLES.get(tuple(model.split("-")) if model else data.languages)
+    return (not data.examples and chosen) or examples_for(data)
 
 
 def all_examples(data: TrainingData) -> set[str]:
-    return {FIRST_SENTENCE, *examples_for(data).values(), *beam_examples(data).values()}
+    for_beams = (each for name, each in BEAM_EXAMPLES.items() if name[:2] == data.languages)
+    offered = (text for each in (examples_for(data), *for_beams) for text in each.values())
+    return {FIRST_SENTENCE, *offered}
 
 
 def source_kind(data: TrainingData) -> str:
@@ -74,6 +86,6 @@ def opening_sentence(data: TrainingData) -> str:
     return next(iter(examples_for(data).values()), FIRST_SENTENCE)
 
 
-def opening_for_beams(data: TrainingData) -> str:
+def opening_for_beams(data: TrainingData, model: str | None = None) -> str:
     """For a page that compares widths, all of which agree on the usual first sentence."""
-    return next(iter(beam_examples(data).values()), FIRST_SENTENCE)
+    return next(iter(beam_examples(data, model).values()), FIRST_SENTENCE)

@@ -4,6 +4,7 @@ import pytest
 
 import seqlens
 from seqlens.figures.attention.alignment import attention_grid
+from tests.pages.test_views import open_page
 from ui.examples import BEAM_EXAMPLES, EXAMPLES
 
 
@@ -38,6 +39,18 @@ def test_the_search_matters_for_each_beam_example(languages):
         else:
             texts = {model.translate(sentence, k).text for k in (1, 2, 5, 10)}
         assert len(texts) >= 2 + label.startswith("Three"), label
+
+
+@pytest.mark.parametrize("route", ["beam_search", "beam_sizes"])
+def test_a_label_about_the_search_is_offered_only_with_the_model_it_holds_for(route):
+    page = open_page(route, model="en-fr-transformer", widths=["1", "2"])
+    next(b for b in page.button if b.label == "Greedy goes wrong").click().run()
+    its_own = BEAM_EXAMPLES["en", "fr", "transformer"]["Greedy goes wrong"]
+    assert page.text_input[0].value == its_own
+
+    labels = {b.label for b in open_page(route, model="study/dot", widths=["1", "2"]).button}
+    assert "Negation" in labels
+    assert labels.isdisjoint(BEAM_EXAMPLES["en", "fr"])
 
 
 @pytest.mark.parametrize(
