@@ -22,8 +22,8 @@ from seqlens.runs.run import Run
 from seqlens.runs.training_corpus import read_training_corpus, with_recipe
 from seqlens.text.subwords import Vocabulary
 from seqlens.training.epochs import Mixture
-from seqlens.training.recipe import Recipe, load_recipe
-from seqlens.training.store import load_measurements, snapshot_path
+from seqlens.training.recipe import Recipe
+from seqlens.training.store import load_measurements, load_recipe, snapshot_path
 from tests.processes import BRIEF, finish, spawn, train, weights
 
 LETTERS = Vocabulary.learn(["".join(map(chr, range(33, 127)))], 1)
