@@ -33,19 +33,24 @@ def get_translator(name: str) -> Translator:
     raise SeqlensError(f"No model is named {name}.")
 
 
+def threads_for(translator: Translator) -> AbstractContextManager[None]:
+    """A small model's products for one sentence are over before a second thread gets a core."""
+    return one_thread() if translator.model.parameter_count <= SMALL_MODEL else nullcontext()
+
+
 @shared_cache
 def get_trace(
     translator: Translator, text: str, settings: SearchSettings, steering: Steering | None = None
 ) -> Trace:
     """The hypotheses with their attention, but not the search's steps."""
-    with _threads_for(translator):
+    with threads_for(translator):
         return translator.search(text, settings, steering, steps=False)
 
 
 @shared_cache
 def get_search(translator: Translator, text: str, settings: SearchSettings) -> Trace:
     """The trace with every step, for drawing the search."""
-    with _threads_for(translator):
+    with threads_for(translator):
         return translator.search(text, settings)
 
 
@@ -77,19 +82,14 @@ def whole_models() -> list[str]:
 
 @shared_cache
 def _replay(translator: Translator, trace: Trace) -> Replay:
-    with _threads_for(translator):
+    with threads_for(translator):
         return replay(translator.model, trace)
 
 
 @shared_cache
 def _anatomy(translator: Translator, trace: Trace) -> Anatomy:
-    with _threads_for(translator):
+    with threads_for(translator):
         return dissect(translator.model, trace)
-
-
-def _threads_for(translator: Translator) -> AbstractContextManager[None]:
-    """A small model's products for one sentence are over before a second thread gets a core."""
-    return one_thread() if translator.model.parameter_count <= SMALL_MODEL else nullcontext()
 
 
 def _is_reprefixed(name: str) -> bool:

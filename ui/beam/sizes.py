@@ -19,6 +19,7 @@ from ui.beam.state import DEFAULT_WIDTHS, MOST_WIDTHS
 from ui.caches import shared_cache
 from ui.components import show_chart, show_view
 from ui.messages import show_note
+from ui.models import threads_for
 from ui.state import bound
 from ui.state.common import MAX_PAGE_BEAM
 from ui.state.session import visit_number
@@ -79,12 +80,14 @@ def show_sweep(translator: Translator, sentence: str, settings: SearchSettings) 
 
 @shared_cache
 def _timed(translator: Translator, sentence: str, settings: SearchSettings) -> tuple[Trace, float]:
-    start = time.perf_counter()
-    trace = translator.search(sentence, settings)
-    return trace, time.perf_counter() - start
+    with threads_for(translator):
+        start = time.perf_counter()
+        trace = translator.search(sentence, settings)
+        return trace, time.perf_counter() - start
 
 
 @shared_cache
 def _sweep(translator: Translator, sentence: str, settings: SearchSettings) -> list[Trace]:
     searches = (settings.replace(beam=width) for width in SWEEP_WIDTHS)
-    return [next(translator.translate_all([sentence], search)) for search in searches]
+    with threads_for(translator):
+        return [next(translator.translate_all([sentence], search)) for search in searches]

@@ -17,7 +17,7 @@ from ui.caches import shared_cache
 from ui.components import show_view
 from ui.controls import question_outdated
 from ui.messages import show_error, show_table
-from ui.models import get_search
+from ui.models import get_search, threads_for
 from ui.reading import show_changes
 from ui.state import bound, current, edit
 from ui.state.common import MAX_PAGE_BEAM
@@ -90,4 +90,5 @@ def _diagnosis(
     translator: Translator, sentence: str, settings: SearchSettings, expected: str, effort: int
 ) -> Diagnosis:
     trace = get_search(translator, sentence, settings)
-    return diagnose(translator, trace, expected, _BUDGET * 4**effort)
+    with threads_for(translator):
+        return diagnose(translator, trace, expected, _BUDGET * 4**effort)

@@ -8,6 +8,7 @@ from ui.learn.evidence import reader
 from ui.learn.state import LearnState
 from ui.learn.stop import Exercise
 from ui.messages import literal, show_note, show_success
+from ui.models import threads_for
 from ui.navigation import PAGES, page_file
 from ui.presenting import controls
 from ui.reading import show_changes
@@ -93,7 +94,9 @@ def _own_sentence(text: str) -> str:
     read = reader().read(typed)
     if read != typed:
         show_changes("Read as", typed, read)
-    for note in reader().notes(reader().translate(read, beam=1)):
+    with threads_for(reader()):
+        greedy = reader().translate(read, beam=1)
+    for note in reader().notes(greedy):
         show_note(note)
     return read
 

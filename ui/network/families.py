@@ -19,7 +19,7 @@ from seqlens.model.trained import as_recurrent
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from ui.components import show_view
-from ui.models import get_replay, get_trace, get_translator
+from ui.models import get_replay, get_trace, get_translator, threads_for
 from ui.network.state import FIRST_NETWORK
 from ui.network.views import GREEDY, check_room
 from ui.state import edit, query_of
@@ -67,7 +67,8 @@ def show_families(
 
 def _trace(translator: Translator, sentence: str, reference: str) -> Trace:
     if reference:
-        return translator.score(sentence, reference)
+        with threads_for(translator):
+            return translator.score(sentence, reference)
     return get_trace(translator, sentence, GREEDY)
 
 

@@ -11,7 +11,7 @@ from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.translator import Translator
 from ui.caches import shared_cache
 from ui.components import show_view
-from ui.models import get_trace
+from ui.models import get_trace, threads_for
 from ui.state import edit
 from ui.state.session import visit_number
 
@@ -31,7 +31,8 @@ def get_unrolled(
     check_room(translator, sentence, reference)
     wanted = translator.encode_target(reference) if reference else None
     trace = get_trace(translator, sentence, GREEDY, steering)
-    return unroll(translator.model, trace, wanted, forced=forced)
+    with threads_for(translator):
+        return unroll(translator.model, trace, wanted, forced=forced)
 
 
 def check_room(translator: Translator, sentence: str, reference: str) -> None:

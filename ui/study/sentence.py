@@ -14,7 +14,7 @@ from seqlens.text.cleaning import clean
 from ui.controls import first_sentence, question_outdated, typed_sentences
 from ui.examples import EXAMPLES, FIRST_SENTENCE
 from ui.messages import show_note
-from ui.models import get_trace, get_translator
+from ui.models import get_trace, get_translator, threads_for
 from ui.presenting import controls, show_while_folded
 from ui.reading import show_changes, show_notes, show_reading
 from ui.state import bound, current, edit
@@ -47,7 +47,8 @@ def english_bar() -> str:
         typed = first_sentence(typed_sentences(text))
         reader = show_reading(get_translator(f"study/{BASE}"), typed)
         # Any forced target will do: only the notes on the source are wanted.
-        trace = reader.score(typed, FIRST_REFERENCE)
+        with threads_for(reader):
+            trace = reader.score(typed, FIRST_REFERENCE)
         show_notes(reader, trace, can_switch=False)
     return trace.source
 

@@ -21,6 +21,7 @@ from seqlens.training.recipe import Recipe
 from seqlens.training.store import Measurement, snapshot_path
 from ui.caches import shared_cache
 from ui.components import show_view
+from ui.models import threads_for
 from ui.reading import show_reading
 from ui.state.session import visit_number
 from ui.training.data import task_pairs
@@ -87,7 +88,8 @@ def _pictures(translator: Translator, sentences: Sequence[str], task: str | None
     unit = replay_unit(task)
     pictures: Pictures = []
     for sentence in sentences:
-        learnt = learnt_alignment(translator.translate(sentence, beam=1), unit)
+        with threads_for(translator):
+            learnt = learnt_alignment(translator.translate(sentence, beam=1), unit)
         solution = solve_task(translator, task, sentence) if task else None
         pictures.append((learnt, task_alignment(solution, unit) if solution else None))
     return pictures
