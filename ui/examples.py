@@ -15,7 +15,7 @@ EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
     },
     ("fr", "en"): {
         "Adjective swap": "Elle a acheté une voiture rouge hier.",
-        "Several words, one": "Mon oncle vend des pommes de terre.",
+        "Several words, one": "Mon oncle cultive des pommes de terre.",
         "Negation": "Nous n'oublierons jamais cet hiver.",
         "A failure": "Il m'a posé un lapin.",
     },
@@ -42,9 +42,9 @@ BEAM_EXAMPLES: dict[tuple[str, ...], dict[str, str]] = {
         "Normalising decides": "His answer surprised the judge.",
     },
     ("fr", "en"): {
-        "Greedy goes wrong": "Il a fini par accepter.",
-        "Three widths, three answers": "Ma sœur était partie avant l'aube.",
-        "Normalising decides": "Le pain sort du four.",
+        "Greedy goes wrong": "Elle a dû vendre sa bague.",
+        "Three widths, three answers": "Le musée vaut le détour.",
+        "Normalising decides": "Elle a éteint toutes les lampes.",
     },
     ("en", "ko"): {
         "Greedy goes wrong": "The dog ate my bread.",

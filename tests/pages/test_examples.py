@@ -15,7 +15,7 @@ from ui.examples import BEAM_EXAMPLES, EXAMPLES
         ("en-fr", "One word, several", "pommes de terre", "potatoes potatoes potatoes"),
         ("en-fr", "Negation", "jamais", "never"),
         ("fr-en", "Adjective swap", "red car", "rouge voiture"),
-        ("fr-en", "Several words, one", "potatoes", "terre"),
+        ("fr-en", "Several words, one", "potatoes", "pommes"),
         ("fr-en", "A failure", "rabbit", "lapin"),
         ("en-ko", "Verb last", "어제 먹었어요", "yesterday ate"),
     ],
