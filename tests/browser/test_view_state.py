@@ -184,6 +184,7 @@ def test_back_restores_a_sentence_with_its_own_translation(app, page):
     expect(page.get_by_text("has changed since you typed")).to_be_hidden()
     page.go_back()
     page.go_back()
+    view_of(page)  # during the rerun, the old box may stand beside the new one
     expect(page.get_by_role("textbox", name="Sentence", exact=True)).to_have_value("It rains.")
     expect(expected).to_have_value("Il pleut.")
 
