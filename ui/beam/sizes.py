@@ -1,10 +1,12 @@
 """Several widths on one sentence."""
 
+import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import get_args
 
 import streamlit as st
+import torch
 
 from seqlens.figures.beam_widths.comparison import (
     Measure,
@@ -54,7 +56,8 @@ def comparable(widths: list[int]) -> list[int]:
 def show_columns(
     translator: Translator, sentence: str, settings: SearchSettings, widths: Sequence[int]
 ) -> list[Trace]:
-    timed = {k: _timed(translator, sentence, settings.replace(beam=k)) for k in {1, *widths}}
+    in_turn = sorted({1, *widths})
+    timed = {k: _timed(translator, sentence, settings.replace(beam=k)) for k in in_turn}
     traces = [timed[width][0] for width in widths]
     seconds = {width: timed[width][1] for width in widths}
     show_view("beam_columns", columns_data(traces, timed[1][0], seconds), "beam-columns")
@@ -81,9 +84,19 @@ def show_sweep(translator: Translator, sentence: str, settings: SearchSettings) 
 @shared_cache
 def _timed(translator: Translator, sentence: str, settings: SearchSettings) -> tuple[Trace, float]:
     with threads_for(translator):
-        start = time.perf_counter()
+        if settings.beam == 1:  # it runs first, and would pay for warming the model up
+            translator.search(sentence, settings.replace(max_steps=1))
+        clock = _search_clock()
+        start = clock()
         trace = translator.search(sentence, settings)
-        return trace, time.perf_counter() - start
+        return trace, clock() - start
+
+
+def _search_clock() -> Callable[[], float]:
+    """Waiting for a busy server can make greedy look slower than a wide beam, so leave it out."""
+    # The thread's own clock misses other threads' work, and on Windows it ticks every 16 ms.
+    is_whole = torch.get_num_threads() == 1 and sys.platform != "win32"
+    return time.thread_time if is_whole else time.perf_counter
 
 
 @shared_cache
