@@ -9,7 +9,7 @@ from benchmarks.driving import ROOT, app_in_browser, settle
 from seqlens.storage import write_bytes
 
 OUTPUT = ROOT / "docs" / "images" / "beam-search.gif"
-SENTENCE = "The lesson starts in ten minutes."
+SENTENCE = "The lesson starts at noon."
 WIDTH = 4
 SLOW_STEPS = (2, 3)  # shown phase by phase; of the others, only the cuts and the shelving
 TWEENS = 6

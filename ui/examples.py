@@ -31,10 +31,10 @@ EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
 # Widths 1, 2, 5 and 10 do not all agree on these, except where the label is about normalisation.
 BEAM_EXAMPLES: dict[tuple[str, ...], dict[str, str]] = {
     ("en", "fr"): {
-        "Greedy goes wrong": "The lesson starts in ten minutes.",
+        "Greedy goes wrong": "The lesson starts at noon.",
         "Three widths, three answers": "My sister had left before dawn.",
-        "Width sets the tense": "Her parents sold the farm.",
-        "Normalising decides": "The meeting ended late.",
+        "Width mends an agreement": "The students left early.",
+        "Normalising decides": "The river froze last winter.",
     },
     ("en", "fr", "transformer"): {
         "Greedy goes wrong": "The race starts in five minutes.",

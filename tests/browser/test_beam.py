@@ -157,7 +157,7 @@ def test_the_page_plays_and_a_new_sentence_leaves_no_old_frame(app, page, en_fr)
 
 
 def test_why_not_my_translation(app, page, en_fr):
-    mine, box = "La leçon commence dans dix minutes.", "Why not my translation?"
+    mine, box = "La leçon commence à midi.", "Why not my translation?"
     diagnosis = diagnose(en_fr, en_fr.translate(LESSON, 1), mine)
     page.goto(app.link("beam_search", text=LESSON, beam=1, mine=mine))
     expect(page.locator(".verdict")).to_contain_text("A search error.")
