@@ -7,30 +7,40 @@ from contextlib import contextmanager
 
 
 class Turns:
-    """One at a time, but a turn that outlasts `seconds` goes on beside the next ones."""
+    """`lanes` at a time, but a turn that outlasts `seconds` goes on beside the next ones."""
 
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+    def __init__(self, seconds: float, lanes: int = 1) -> None:
+        self._seconds, self._lanes = seconds, lanes
         self._queue = threading.Lock()
-        self._finished, self._deadline = threading.Event(), 0.0
+        self._ended = threading.Condition()
+        self._deadlines: list[float] = []  # of the turns under way, earliest first
         self._wanted = threading.Event()
 
     @contextmanager
     def take(self) -> Iterator[None]:
-        finished = threading.Event()
-        with self._queue:
+        with self._queue, self._ended:
             self._wanted.set()
-            self._finished.wait(self._deadline - time.monotonic())
+            while (seconds := self._until_free()) > 0:
+                self._ended.wait(seconds)
             self._wanted.clear()
-            self._finished, self._deadline = finished, time.monotonic() + self._seconds
+            deadline = time.monotonic() + self._seconds
+            self._deadlines.append(deadline)
         try:
             yield
         finally:
-            finished.set()
+            with self._ended:
+                self._deadlines.remove(deadline)
+                self._ended.notify()
 
     def pause(self, seconds: float) -> None:
         """Idle within a turn, but no longer than until someone else wants one."""
         self._wanted.wait(seconds)
 
+    def _until_free(self) -> float:
+        if len(self._deadlines) < self._lanes:
+            return 0
+        return self._deadlines[-self._lanes] - time.monotonic()
 
-PAGE_TURNS = Turns(0.25)
+
+# One page can run Python while the other is inside torch, which lets go of Python's lock.
+PAGE_TURNS = Turns(0.25, lanes=2)

@@ -48,3 +48,14 @@ def test_a_pause_ends_when_another_page_waits():
         log.append("first")
     second.join(60)
     assert log == ["first", "second"]
+
+
+def test_two_lanes_let_two_pages_run_and_no_third():
+    turns, log = Turns(600, lanes=2), []
+    with turns.take():
+        with turns.take():
+            third = visit(turns, log)
+            third.join(0.1)
+            assert log == []
+        third.join(60)
+        assert log == ["second"]
