@@ -21,7 +21,7 @@ from ui.beam import sizes
         ("network", {"forced": "true", "reference": "Le chat dort."}),
         ("network", {"net": "en-fr-transformer", "forced": "true", "reference": "Le chat."}),
         ("teacher_forcing", {}),
-        ("learn", {}),
+        ("learn", {"own": "The cat sleeps through the lecture."}),
     ],
 )
 def test_a_small_model_reads_one_sentence_on_one_thread(route, query, monkeypatch, request):
