@@ -91,12 +91,13 @@ def _own_sentence(text: str) -> str:
     if not text.strip():
         return ""
     typed = first_sentence(typed_sentences(text))
-    read = reader().read(typed)
+    model = reader()  # fetching it resets the threads, so not within `threads_for`
+    read = model.read(typed)
     if read != typed:
         show_changes("Read as", typed, read)
-    with threads_for(reader()):
-        greedy = reader().translate(read, beam=1)
-    for note in reader().notes(greedy):
+    with threads_for(model):
+        greedy = model.translate(read, beam=1)
+    for note in model.notes(greedy):
         show_note(note)
     return read
 
