@@ -7,9 +7,10 @@ from playwright.sync_api import expect
 
 from benchmarks.driving import ROOT, app_in_browser, settle
 from seqlens.storage import write_bytes
+from ui.examples import BEAM_EXAMPLES
 
 OUTPUT = ROOT / "docs" / "images" / "beam-search.gif"
-SENTENCE = "The lesson starts at noon."
+SENTENCE = BEAM_EXAMPLES["en", "fr"]["Greedy goes wrong"]
 WIDTH = 4
 SLOW_STEPS = (2, 3)  # shown phase by phase; of the others, only the cuts and the shelving
 TWEENS = 6
