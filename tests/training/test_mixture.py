@@ -124,7 +124,7 @@ def test_a_run_from_a_model_starts_with_its_weights_and_vocabularies(
     train(pairs_file, "--init-from", "mine", "--out", tmp_path / "more", *ONE_RUN)
     parent, child = load_model(finished.folder), load_model(tmp_path / "more")
     assert (child.source.proto, child.target.proto) == (parent.source.proto, parent.target.proto)
-    assert load_recipe(tmp_path / "more").vocabulary == max(len(parent.source), len(parent.target))
+    assert load_recipe(tmp_path / "more").vocabulary == max(parent.source.size, parent.target.size)
     start = load_model(tmp_path / "more", snapshot_path(tmp_path / "more", 0))
     torch.testing.assert_close(
         start.network.state_dict(), parent.network.state_dict(), atol=2e-3, rtol=2e-3
@@ -139,7 +139,7 @@ def test_a_run_from_a_model_starts_with_its_weights_and_vocabularies(
     [
         (("--init-from", "nothing"), "No model is named nothing"),
         (("--init-from", "mine", "--width", 32), "width must be 16, not 32"),
-        (("--init-from", "mine", "--vocabulary", 99), "keeps its vocabularies"),
+        (("--init-from", "mine", "--vocabulary", 9), "not shrink it"),
         (("--init-from", "mine", "--swap"), "cannot write most"),
     ],
 )

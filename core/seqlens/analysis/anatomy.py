@@ -13,6 +13,7 @@ from seqlens.model.tokens import pad
 from seqlens.model.trained import as_recurrent
 from seqlens.search.settings import Steering
 from seqlens.search.trace import Matrix, Trace
+from seqlens.text.byte_pieces import token_after
 
 Vector = tuple[float, ...]
 
@@ -62,7 +63,11 @@ def _next_tokens_of_steps(
     ids = torch.cat([proposals(logprobs, count, target.banned_ids)[1], pad([taken]).T], 1)
     steps = zip(ids.tolist(), logprobs.gather(1, ids).exp().tolist(), strict=True)
     found = (dict(zip(*step, strict=True)) for step in steps)
-    return [tuple(NextToken(i, target.pieces[i], p) for i, p in step.items()) for step in found]
+    pieces, written = target.pieces, [target.pieces[i] for i in taken]
+    return [
+        tuple(NextToken(i, token_after(written[:t], pieces[i]), p) for i, p in step.items())
+        for t, step in enumerate(found)
+    ]
 
 
 @torch.inference_mode()

@@ -9,6 +9,7 @@ from seqlens.analysis.spellings import likely_spellings
 from seqlens.errors import SeqlensError
 from seqlens.search.trace import Hypothesis, Trace
 from seqlens.search.translator import Translator
+from seqlens.text.byte_pieces import as_characters
 from seqlens.text.cleaning import clean
 from seqlens.text.subwords import Encoding, join_tokens
 
@@ -138,7 +139,7 @@ def _best_split(translator: Translator, trace: Trace, usual: Hypothesis) -> Hypo
     if not better and finished:
         return finished[0]
     _, ids = max(better or [*spellings, (usual.logprob, usual.ids)])
-    target = Encoding(ids, tuple(tokenizer.pieces[i] for i in ids))
+    target = Encoding(ids, as_characters(tokenizer.pieces[i] for i in ids))
     return usual if ids == usual.ids else translator.force(trace.source_ids, target, trace.settings)
 
 

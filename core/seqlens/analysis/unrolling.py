@@ -16,6 +16,7 @@ from seqlens.model.recurrent.encoder import EncoderLayer
 from seqlens.model.recurrent.stepping import even_attention
 from seqlens.model.trained import as_recurrent
 from seqlens.search.trace import Trace
+from seqlens.text.byte_pieces import token_after
 from seqlens.text.subwords import Encoding
 
 _CANDIDATES = 5
@@ -146,7 +147,7 @@ class _Pass:
         for t, wanted in enumerate(self.wanted.ids):
             step = self._step(t, fed, states, memory, even_attention(moved.get(t, ()), memory))
             states = [cell.state for cell in step.cells]
-            fed = wanted if forced else self._likeliest(step.logprobs)[0].id
+            fed = wanted if forced else self._likeliest(step.logprobs, t)[0].id
             steps.append(step)
         return steps
 
@@ -169,10 +170,12 @@ class _Pass:
         logits = readout[0] @ decoder.embedding.weight.T + decoder.output_bias
         return _Step(fed, embedding, cells, attended, readout, logits.log_softmax(-1))
 
-    def _likeliest(self, logprobs: Tensor) -> list[NextToken]:
+    def _likeliest(self, logprobs: Tensor, t: int) -> list[NextToken]:
         best, ids = proposals(logprobs.detach().clone(), _CANDIDATES, self.target.banned_ids)
         found = zip(ids.tolist(), best.exp().tolist(), strict=True)
-        return [NextToken(i, self.target.pieces[i], probability) for i, probability in found]
+        pieces = self.target.pieces
+        before = [pieces[i] for i in self.wanted.ids[:t]]
+        return [NextToken(i, token_after(before, pieces[i]), chance) for i, chance in found]
 
     def _read(self, cell: _Cell) -> CellStep:
         gradient = torch.cat([self.gradients[id(part)] for part in cell.state], -1)
@@ -193,7 +196,7 @@ class _Pass:
             weights=weights,
             context=context,
             readout=_vector(step.readout),
-            candidates=self._likeliest(step.logprobs),
+            candidates=self._likeliest(step.logprobs, t),
             wanted=self.wanted.tokens[t],
             loss=loss,
         )

@@ -127,13 +127,16 @@ def train(
     member: reading.Member = None,
     init_from: Annotated[
         str | None,
-        _option("Run", "A trained model to start from, with its vocabularies.", metavar="MODEL"),
+        _option("Run", "A trained model to start from. --vocabulary can grow it.", metavar="MODEL"),
     ] = None,
     precision: Annotated[
         Precision | None, _learning("Of matrix products. bfloat16 is faster where it is built in.")
     ] = None,
     optimizer: Annotated[
         Optimizer | None, _learning("Muon orthogonalises the steps of the inner matrices.")
+    ] = None,
+    sampled_softmax: Annotated[
+        float | None, _learning("The share of the run that scores only a sample of the pieces.")
     ] = None,
     family: Annotated[Family | None, _model("recurrent by default.")] = None,
     heads: Annotated[int | None, _model("A Transformer's, in each layer; 4 by default.")] = None,
@@ -217,8 +220,6 @@ def _prepare(
     for part in corpus.mixed:
         _report_reading(part, f"{part.origin.name}: ")
     recipe = complete_recipe(choices, corpus)
-    if recipe.init_from and "vocabulary" in choices:
-        raise SeqlensError(f"A run from {recipe.init_from} keeps its vocabularies: give no size.")
     check_trainable(recipe, corpus.splits)
     _check_memory(recipe, corpus, device)
     return recipe, corpus

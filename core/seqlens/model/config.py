@@ -24,6 +24,8 @@ class TrainingData(Settings):
     long_source: int = MAX_TOKENS  # 999 training sources in 1,000 have at most this many tokens
     length_ratio: float = Field(default=1.0, gt=0, le=MAX_TOKENS)  # target over source tokens
     label_smoothing: float = 0.0
+    writes_bytes: bool = False  # some training targets had characters that are spelt in bytes
+    doubt_below: float | None = None  # the confidence that marks a translation, where measured
     examples: tuple[str, ...] = ()  # sources to try; shipped models hold no corpus text
 
     @property

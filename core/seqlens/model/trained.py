@@ -42,7 +42,10 @@ class TrainedModel:
         key = f"{_shape_key(self.architecture)} {self.data.length_ratio}"
         digest = hashlib.sha256(key.encode() + self.source.proto + self.target.proto)
         if self.tidying:
-            digest.update(self.tidying.source.model_dump_json().encode())
+            # Stored reports hold the hash, so a table that a model lacks must not change it.
+            cases = self.tidying.source.cases
+            lacking = {name for name in ("phrases", "name_cues") if not getattr(cases, name)}
+            digest.update(self.tidying.source.model_dump_json(exclude={"cases": lacking}).encode())
         for _, tensor in sorted(self.network.state_dict().items()):
             digest.update(tensor.cpu().numpy().tobytes())
         return digest.hexdigest()
@@ -76,6 +79,8 @@ def assemble(
     counts: WordCounts | None = None,
 ) -> TrainedModel:
     kind = RecurrentModel if isinstance(network, Seq2Seq) else TrainedModel
+    if data.writes_bytes:
+        target = Vocabulary(target.proto, writes_bytes=True)
     return kind(network, source, target, data, tidying, counts)
 
 

@@ -48,7 +48,7 @@ def corpus_defaults(
         from seqlens.training.fine_tuning import parent_defaults  # needs torch
 
         defaults |= parent_defaults(parent, len(corpus.splits.train))
-    return {"corpus": [corpus.origin.name], **defaults}
+    return {"corpus": [corpus.origin.name], "byte_fallback": True, **defaults}
 
 
 def _task(corpus: TrainingCorpus) -> str | None:

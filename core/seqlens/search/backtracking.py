@@ -6,6 +6,7 @@ from seqlens.model.protocols import Tokenizer
 from seqlens.search.beam_search import History, Ranking
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Candidate, Fate, Hypothesis, Step, Trace
+from seqlens.text.byte_pieces import BYTES, as_characters
 from seqlens.text.subwords import Encoding
 
 
@@ -56,7 +57,7 @@ def _walk_back(
     rows = zip(history.attention, parents, strict=False)
     return Hypothesis(
         text=target.decode(ids),
-        tokens=tuple(map(target.pieces.__getitem__, ids)),
+        tokens=as_characters(target.pieces[i] for i in ids),
         ids=ids,
         token_logprobs=token_logprobs,
         logprob=logprob,
@@ -68,22 +69,40 @@ def _walk_back(
 
 
 def _step(history: History, t: int, target: Tokenizer, beam: int, source_length: int) -> Step:
-    candidates = _candidates(history.rankings[t], target, beam)
+    candidates = _candidates(history.rankings[: t + 1], target, beam)
     if not history.attention:
         return Step(candidates, None)
     rows = history.attention[t][:, :source_length].tolist()
     return Step(candidates, {p: tuple(rows[p]) for p in sorted({c.parent for c in candidates})})
 
 
-def _candidates(ranking: Ranking, target: Tokenizer, beam: int) -> tuple[Candidate, ...]:
-    end = target.end_id
+def _candidates(rankings: list[Ranking], target: Tokenizer, beam: int) -> tuple[Candidate, ...]:
+    """Those of the last ranking."""
+    end, ranking = target.end_id, rankings[-1]
     rows = zip(*(part[np.isfinite(ranking.totals)].tolist() for part in ranking), strict=True)
     return tuple(
         Candidate(
-            parent, target.pieces[token], token, logprob, total, _fate(token == end, rank < beam)
+            parent,
+            _token(rankings, rank, target),
+            token,
+            logprob,
+            total,
+            _fate(token == end, rank < beam),
         )
         for rank, (parent, token, logprob, total) in enumerate(rows)
     )
+
+
+def _token(rankings: list[Ranking], rank: int, target: Tokenizer) -> str:
+    """A candidate as it is shown. Which character a byte ends depends on its ancestors."""
+    piece = target.pieces[rankings[-1].tokens.item(rank)]
+    if piece not in BYTES:
+        return piece
+    backwards = []
+    for ranking in rankings[:-5:-1]:
+        backwards.append(target.pieces[ranking.tokens.item(rank)])
+        rank = ranking.parents.item(rank)
+    return as_characters(reversed(backwards))[-1]
 
 
 def _fate(is_end: bool, made_the_cut: bool) -> Fate:

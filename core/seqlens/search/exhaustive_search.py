@@ -8,6 +8,7 @@ from seqlens.errors import SeqlensError
 from seqlens.model.protocols import DecoderState, Ids, StepModel, Tokenizer
 from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Hypothesis
+from seqlens.text.byte_pieces import as_characters
 
 MAX_SEQUENCES = 100_000
 
@@ -43,6 +44,6 @@ def _completions(
 
 def _hypothesis(path: _Path, target: Tokenizer, settings: SearchSettings) -> Hypothesis:
     ids, logprobs = zip(*path, strict=True)
-    tokens = tuple(target.pieces[i] for i in ids)
+    tokens = as_characters(target.pieces[i] for i in ids)
     score = sum(logprobs) / settings.divisor(len(ids))
     return Hypothesis(target.decode(ids), tokens, ids, logprobs, sum(logprobs), score, True, None)

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from seqlens.search.settings import SearchSettings, Steering
+from seqlens.text.byte_pieces import PART
 from seqlens.text.cleaning import clean
 from seqlens.text.subwords import UNK
 
@@ -61,6 +62,7 @@ class Trace:
     steering: Steering = Steering()  # noqa: RUF009 (it is frozen)
     typed: str = field(default="", compare=False)  # the source as it was given
     unknown_id: int | None = UNK  # of the source's tokenizer
+    byte_ids: frozenset[int] = frozenset()  # likewise
 
     @property
     def best(self) -> Hypothesis:
@@ -76,14 +78,19 @@ class Trace:
 
     @property
     def unfamiliar(self) -> tuple[int, ...]:
-        """The positions of source pieces that the model has never seen."""
-        return tuple(i for i, token in enumerate(self.source_ids) if token == self.unknown_id)
+        """The positions of source characters that the model has no piece for, and did not copy."""
+        pairs = enumerate(zip(self.source_ids, self.source_tokens, strict=False))
+        return tuple(
+            place
+            for place, (i, token) in pairs
+            if i == self.unknown_id or (i in self.byte_ids and token not in (PART, *self.text))
+        )
 
     def to_dict(self, *, steps: bool = True) -> dict[str, Any]:
         """The trace as JSON values. The steps are most of its size, and can be left empty."""
         records = {"settings": self.settings.model_dump(), "steering": self.steering.model_dump()}
         fields = asdict(self if steps else replace(self, steps=()))
-        del fields["unknown_id"]
+        del fields["unknown_id"], fields["byte_ids"]
         return {**fields, **records, "unfamiliar": self.unfamiliar}
 
     def _repr_html_(self) -> str:

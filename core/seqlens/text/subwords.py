@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 import sentencepiece
 
+from seqlens.text.byte_pieces import BYTES, PART, as_characters, is_text
+
 PAD, UNK, BOS, EOS = 0, 1, 2, 3
 SPECIAL_COUNT = 4
 WORD_START = "▁"
 END = "</s>"
 START = "<s>"
+UNWRITTEN = "\ufffd"  # marks the place of a character that a model failed to write
 _LEARNING_SAMPLE = 400_000  # sentences; more do not change the merges, only the wait
 
 
@@ -28,6 +31,7 @@ class Pieces:
 
     pad_id, unknown_id, start_id, end_id = PAD, UNK, BOS, EOS
     banned_ids: tuple[int, ...] = (PAD, UNK, BOS)
+    byte_ids: frozenset[int] = frozenset()
 
     def __init__(self, pieces: Sequence[str]) -> None:
         self.pieces = list(pieces)
@@ -42,20 +46,33 @@ class Pieces:
         return Encoding((*ids, EOS), (*tokens, END))
 
     def decode(self, ids: Sequence[int]) -> str:
-        return join_tokens([self.pieces[i] for i in ids])
+        pieces = (self.pieces[i] for i in ids)
+        spelt = b"".join(BYTES.get(piece) or piece.encode() for piece in pieces if piece != END)
+        return " ".join(spelt.decode(errors="replace").replace(WORD_START, " ").split())
 
 
 class Vocabulary(Pieces):
     """A SentencePiece model: the tokenizer of every model that seqlens trains."""
 
-    def __init__(self, proto: bytes) -> None:
+    def __init__(self, proto: bytes, *, writes_bytes: bool = False) -> None:
+        """`writes_bytes`: its model has learnt to write them. If not, they are banned."""
         self.proto = proto
         self._processor = sentencepiece.SentencePieceProcessor(model_proto=proto)
         size = self._processor.get_piece_size()
         super().__init__(self._processor.id_to_piece(list(range(size))))
+        found = {i: BYTES[piece] for i, piece in enumerate(self.pieces) if piece in BYTES}
+        self.byte_ids = frozenset(found)
+        self.banned_ids += tuple(i for i in found if not (writes_bytes and self._needs(found[i])))
+
+    @property
+    def size(self) -> int:
+        """The count of pieces, without the bytes."""
+        return len(self) - len(self.byte_ids)
 
     @classmethod
-    def learn(cls, sentences: Sequence[str], size: int) -> "Vocabulary":
+    def learn(
+        cls, sentences: Sequence[str], size: int, *, byte_fallback: bool = False
+    ) -> "Vocabulary":
         """Learn about `size` pieces: fewer if the text runs out, more if its alphabet is larger."""
         alphabet = set().union(*sentences) - {" "}
         sample = list(sentences[:: len(sentences) // _LEARNING_SAMPLE + 1])
@@ -66,7 +83,8 @@ class Vocabulary(Pieces):
             sentence_iterator=iter(sample),
             model_writer=proto,
             model_type="bpe",
-            vocab_size=max(size, len(alphabet) + SPECIAL_COUNT + 1),
+            vocab_size=max(size, len(alphabet) + SPECIAL_COUNT + 1) + len(BYTES) * byte_fallback,
+            byte_fallback=byte_fallback,
             hard_vocab_limit=False,
             character_coverage=1.0,
             normalization_rule_name="identity",
@@ -84,15 +102,23 @@ class Vocabulary(Pieces):
     def encode(self, sentence: str) -> Encoding:
         ids = self._processor.encode(sentence)
         tokens = self._processor.encode(sentence, out_type=str)
-        return Encoding((*ids, EOS), (*tokens, END))
+        return Encoding((*ids, EOS), (*as_characters(tokens), END))
 
     def encode_ids(self, sentences: Sequence[str]) -> list[list[int]]:
         """The ids of many sentences, each ending in `</s>`."""
         return [[*ids, EOS] for ids in self._processor.encode(list(sentences), num_threads=1)]
 
     def spells(self, text: str) -> bool:
-        """Whether every character is known."""
+        """Whether no character is unknown."""
         return UNK not in self._processor.encode(text)
+
+    def has_pieces_for(self, text: str) -> bool:
+        """Whether every character is known, and none is left to bytes."""
+        ids = self._processor.encode(text)
+        return UNK not in ids and self.byte_ids.isdisjoint(ids)
+
+    def _needs(self, byte: bytes) -> bool:
+        return is_text(byte) and not (byte.isascii() and self.has_pieces_for(byte.decode()))
 
     @cached_property
     def halves(self) -> dict[int, tuple[int, int]]:
@@ -113,5 +139,6 @@ class Vocabulary(Pieces):
 
 def join_tokens(tokens: Sequence[str]) -> str:
     """The text that pieces spell."""
-    text = "".join(tokens[:-1] if tokens and tokens[-1] == END else tokens)
+    written = as_characters(tokens[:-1] if tokens and tokens[-1] == END else tokens)
+    text = "".join(written).replace(PART, "")
     return " ".join(text.replace(WORD_START, " ").split())

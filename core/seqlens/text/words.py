@@ -4,9 +4,12 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from seqlens.text.byte_pieces import BYTES, PART
 from seqlens.text.subwords import END, WORD_START, Encoding
 
 _JOINERS = "'’-"
+_PART_LABEL = "⋯"
+_EMOJI_GLUE = {*"\u200d\ufe0f🏻🏼🏽🏾🏿"}  # the joiner, the sign for colour, and skin tones
 
 
 class Word(NamedTuple):
@@ -19,9 +22,12 @@ class Word(NamedTuple):
 
 def group_words(tokens: Sequence[str]) -> list[Word]:
     """Pieces grouped into words. Punctuation stands alone, except inside "don't" or "est-ce"."""
-    starts = [i for i in range(len(tokens)) if _starts_word(tokens, i)]
+    # A character's first bytes go with its last, which is the token that shows it.
+    places = [i for i, token in enumerate(tokens) if token != PART or i == len(tokens) - 1]
+    whole, firsts = [tokens[i] for i in places], [0, *(i + 1 for i in places)]
+    starts = [firsts[n] for n in range(len(whole)) if _starts_word(whole, n)]
     return [
-        Word("".join(tokens[start:stop]).replace(WORD_START, "") or "␣", start, stop)
+        Word(_spelt(tokens[start:stop]), start, stop)
         for start, stop in zip(starts, [*starts[1:], len(tokens)], strict=False)
     ]
 
@@ -35,15 +41,24 @@ def spaced_words(text: str, encode: Callable[[str], Encoding]) -> list[Word]:
 
 def piece_label(token: str) -> str:
     """A piece for the screen: one that continues a word gets a leading dot, as in "voit ·ure"."""
+    if token in BYTES:
+        token = BYTES[token].decode(errors="ignore") or PART
+    if token == PART:
+        return _PART_LABEL
     if token.startswith(WORD_START):
         return token[1:] or "␣"
     return f"·{token}" if token[0].isalnum() else token
 
 
+def _spelt(tokens: Sequence[str]) -> str:
+    text = "".join(tokens).replace(WORD_START, "")
+    return text.replace(PART, "") or (_PART_LABEL if text else "␣")
+
+
 def _starts_word(tokens: Sequence[str], i: int) -> bool:
     if i == 0 or tokens[i] == END or tokens[i].startswith(WORD_START):
         return True
-    if tokens[i - 1] == WORD_START:
+    if tokens[i - 1] == WORD_START or tokens[i] in _EMOJI_GLUE or tokens[i - 1] == "\u200d":
         return False
     before, after = "".join(tokens[max(0, i - 2) : i]), "".join(tokens[i : i + 2])
     around = before[-2:].rjust(2) + after[:2].ljust(2)

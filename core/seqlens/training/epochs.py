@@ -51,4 +51,6 @@ class Mixture:
         return self._held_out.isdisjoint(map(key, pair))
 
     def _spells(self, pair: Pair) -> bool:
-        return self.source.spells(pair[0]) and self.target.spells(pair[1])
+        """Bytes can be copied, but are too rare to be translated."""
+        knows = Vocabulary.spells if pair[0] == pair[1] else Vocabulary.has_pieces_for
+        return knows(self.source, pair[0]) and knows(self.target, pair[1])

@@ -23,7 +23,7 @@ def parent_defaults(name: str, pair_count: int) -> dict[str, Any]:
     return {
         "init_from": name,
         "architecture": architecture.model_dump(),
-        "vocabulary": max(map(len, load_vocabularies(folder))),
+        "vocabulary": max(vocabulary.size for vocabulary in load_vocabularies(folder)),
         "budget": {"epochs": min(8, max(1, round(100_000 / max(1, pair_count))))},
         "learning_rate": 1e-3,
         "dropout": 0.1,
@@ -48,11 +48,19 @@ def check_parent(recipe: Recipe, splits: Splits) -> None:
             f"{name} translates {' to '.join(own)}, but the corpus is {' to '.join(given)}. "
             "Swap source and target."
         )
+    size = max(parent.source.size, parent.target.size)
+    if recipe.vocabulary < size:
+        raise SeqlensError(
+            f"{name} has {size:,} pieces. A run from it can grow its vocabulary, but not shrink "
+            f"it to {recipe.vocabulary:,}."
+        )
     sample = splits.train[:: len(splits.train) // _SAMPLE + 1]
-    if 2 * sum(parent.target.spells(target) for _, target in sample) < len(sample):
+    writable = sum(parent.target.has_pieces_for(target) for _, target in sample)
+    if recipe.vocabulary == size and 2 * writable < len(sample):
         raise SeqlensError(
             f"{name} cannot write most of this corpus's targets: they have characters that its "
-            "vocabulary lacks. Swap the sides, go on from another model, or start afresh."
+            "vocabulary lacks. Swap the sides, go on from another model, or give a vocabulary "
+            f"of more than {size:,} pieces."
         )
 
 

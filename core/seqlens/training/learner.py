@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -17,6 +18,7 @@ from seqlens.training.batches import Batch, EncodedPairs, Indices
 from seqlens.training.objective import Objective
 from seqlens.training.optimizers import make_optimizer
 from seqlens.training.recipe import Recipe
+from seqlens.training.sampled_softmax import draw_sample
 from seqlens.training.schedules import Position, learning_rate_factor
 
 _DIVERGED = 20  # times the loss of a uniform guess
@@ -112,6 +114,8 @@ class Learner:
         """Gradients of the mean loss a token. Each process takes its share of the batch's rows."""
         self._seed(0)
         forced = flip_coins(batch.target, self.epsilon)
+        is_sampled = self.position.fraction < self.recipe.sampled_softmax
+        sample = draw_sample(batch.target, self._piece_counts) if is_sampled else None
         if self.rank:
             self._seed(self.rank)  # the same coins everywhere, but each its own dropout
         has_share = self.rank < len(forced)  # if not, it still has to join in the reduction
@@ -119,10 +123,16 @@ class Learner:
         self.network.train()
         self.network.set_dropout(self.dropout)
         self.optimizer.zero_grad()
-        loss, plain = self.objective(Batch(batch.source[rows], batch.target[rows]), forced[rows])
+        own = Batch(batch.source[rows], batch.target[rows])
+        loss, plain = self.objective(own, forced[rows], sample)
         (loss * (has_share * self.processes / tokens)).backward()
         share: Tensor = plain * has_share
         return share
+
+    @cached_property
+    def _piece_counts(self) -> Tensor:
+        counts = np.bincount(self.pairs.target.ids, minlength=len(self.model.target))
+        return torch.from_numpy(counts)
 
     def _seed(self, stream: int) -> None:
         entropy = np.random.SeedSequence([self.recipe.seed, self.counters.update, stream])

@@ -10,6 +10,7 @@ from seqlens.text.subwords import PAD
 from seqlens.training.batches import Batch
 from seqlens.training.devices import usable_dtype
 from seqlens.training.loss import output_loss
+from seqlens.training.sampled_softmax import Sample
 
 
 class Objective(nn.Module):
@@ -23,8 +24,13 @@ class Objective(nn.Module):
         self.smoothing = smoothing
         self.dtype = usable_dtype(dtype, network.device)  # of the matrix products
 
-    def forward(self, batch: Batch, forced: Tensor) -> tuple[Tensor, Tensor]:
-        """The smoothed and the plain loss, each summed over the batch's real tokens."""
+    def forward(
+        self, batch: Batch, forced: Tensor, sample: Sample | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """The smoothed and the plain loss, each summed over the batch's real tokens.
+
+        With a `sample`, the softmax is over its pieces alone.
+        """
         decoder = self.network.decoder
         mixed_precision = self.dtype != torch.float32
         with (
@@ -34,7 +40,12 @@ class Objective(nn.Module):
         ):
             features, wanted = predictions(self.network, batch, forced)
             vectors = decoder.readout(features).to(self.dtype)
-        weight, bias = decoder.embedding.weight, decoder.output_bias
+        weight: Tensor = decoder.embedding.weight
+        bias: Tensor = decoder.output_bias
+        if sample:
+            ids, log_weights = (part.to(weight.device) for part in sample)
+            weight, bias = weight.index_select(0, ids), bias[ids] + log_weights
+            wanted = torch.searchsorted(ids, wanted)
         return output_loss(vectors, weight, bias, wanted, self.smoothing)
 
 

@@ -10,21 +10,35 @@ from seqlens.corpora.splits import Splits
 from seqlens.errors import SeqlensError
 from seqlens.model.config import TrainingData
 from seqlens.model.trained import Network, TrainedModel, assemble, new_network
+from seqlens.text.questions import learn_cues
 from seqlens.text.subwords import Vocabulary
 from seqlens.text.tidying import Tidying
 from seqlens.text.truecasing import CaseTable
 from seqlens.text.word_counts import WordCounts
 from seqlens.training.batches import EncodedPairs
+from seqlens.training.inheritance import inherit_vocabularies, inherit_weights
 from seqlens.training.recipe import Recipe
+
+_SHORT = 12  # words; people type few longer sentences without their final mark
 
 
 def prepare(
-    recipe: Recipe, splits: Splits, corpus_name: str, parent: TrainedModel | None = None
+    recipe: Recipe,
+    splits: Splits,
+    corpus_name: str,
+    parent: TrainedModel | None = None,
+    parts: Sequence[Part] = (),
 ) -> tuple[TrainedModel, EncodedPairs]:
-    """A model to start from, and its pairs. The same recipe and pairs always give the same."""
+    """A model to start from, and its pairs. The same recipe and pairs always give the same.
+
+    `parts` are the corpora that make up `splits`, where it is a mixture.
+    """
     if not splits.train:
         raise SeqlensError("The corpus has no pairs to train on.")
-    source, target = (parent.source, parent.target) if parent else _vocabularies(recipe, splits)
+    if parent:
+        source, target = inherit_vocabularies(parent, recipe, parts or [Part(corpus_name, splits)])
+    else:
+        source, target = _vocabularies(recipe, splits)
     pairs = EncodedPairs.encode(splits.train, source, target).writable().up_to(recipe.max_length)
     if not len(pairs):
         raise SeqlensError(
@@ -39,9 +53,11 @@ def prepare(
         long_source=int(np.quantile(pairs.source.lengths - 1, 0.999, method="higher")),
         length_ratio=round(len(pairs.target.ids) / len(pairs.source.ids), 3),
         label_smoothing=recipe.label_smoothing,
+        writes_bytes=bool(target.byte_ids)
+        and (recipe.augment.emoji > 0 or bool(np.isin(pairs.target.ids, [*target.byte_ids]).any())),
     )
     if parent:
-        network.load_state_dict(parent.network.state_dict())
+        inherit_weights(network, parent, source, target)
         data = _inherit(data, parent.data)
     return assemble(network, source, target, data), pairs
 
@@ -60,12 +76,14 @@ def learn_tidying(parts: Sequence[Part], parent: TrainedModel | None = None) -> 
     tidying = Tidying.learn(parts[0].splits.train)
     for part in parts[1:]:
         tidying = tidying.with_words(CaseTable.learn(source for source, _ in part.splits.train))
-    if not (parent and parent.tidying):
-        return tidying
-    inherited = parent.tidying.source
-    cues = inherited.question_cues | tidying.source.question_cues
-    tidying = tidying.replace(source=tidying.source.replace(question_cues=cues))
-    return tidying.with_words(inherited.cases)
+    cues = tidying.source.question_cues
+    if cues and len(parts) > 1:
+        sources = (source for part in parts for source, _ in part.splits.train)
+        cues = learn_cues([source for source in sources if source.count(" ") < _SHORT])
+    if parent and parent.tidying:
+        cues = parent.tidying.source.question_cues | cues
+        tidying = tidying.with_words(parent.tidying.source.cases)
+    return tidying.replace(source=tidying.source.replace(question_cues=cues))
 
 
 def count_words(splits: Splits, parent: TrainedModel | None = None) -> WordCounts | None:
@@ -78,11 +96,13 @@ def count_words(splits: Splits, parent: TrainedModel | None = None) -> WordCount
 
 def _vocabularies(recipe: Recipe, splits: Splits) -> list[Vocabulary]:
     sides = zip(*splits.train, strict=True)
-    return [Vocabulary.learn(sentences, recipe.vocabulary) for sentences in sides]
+    size, byte_fallback = recipe.vocabulary, recipe.byte_fallback
+    return [Vocabulary.learn(sentences, size, byte_fallback=byte_fallback) for sentences in sides]
 
 
 def _inherit(data: TrainingData, parent: TrainingData) -> TrainingData:
     return data.replace(
         languages=data.languages if all(data.languages) else parent.languages,
         long_source=max(data.long_source, parent.long_source),
+        writes_bytes=data.writes_bytes or parent.writes_bytes,
     )

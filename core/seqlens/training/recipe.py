@@ -17,8 +17,11 @@ from seqlens.settings import Settings
 from seqlens.storage import write_json
 from seqlens.training.schedules import TeacherForcing
 
-FORMAT_VERSION = 2  # adds to version 1 the Transformer, and these settings, which have defaults
-LATER_SETTINGS = {"init_from", "mix", "augment", "precision", "optimizer"}
+FORMAT_VERSION = 3  # adds to version 1 the Transformer, and these settings, which have defaults
+LATER_SETTINGS = {
+    *("init_from", "mix", "augment", "precision", "optimizer"),  # version 2
+    *("byte_fallback", "sampled_softmax"),
+}
 RECIPE = "recipe.json"
 MAX_MIXED = 8
 PARENT = "parent"  # the folder that holds the model that the run went on from
@@ -89,6 +92,8 @@ class Recipe(Settings):
     augment: Augment = Augment()
     precision: Precision = "float32"  # of the matrix products; weights are always float32
     optimizer: Optimizer = "adamw"
+    byte_fallback: bool = False  # of a new vocabulary; a stored run without the setting had none
+    sampled_softmax: float = Field(default=0.0, ge=0, lt=1)  # the share of the run that uses it
 
     @field_validator("architecture", mode="before")
     @classmethod

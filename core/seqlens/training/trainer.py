@@ -15,6 +15,7 @@ from seqlens.model.folders import save_model, save_weights
 from seqlens.training import store
 from seqlens.training.epochs import Mixture
 from seqlens.training.fine_tuning import load_parent
+from seqlens.training.inheritance import extends
 from seqlens.training.learner import Learner
 from seqlens.training.prefetch import prefetched, spare_workers
 from seqlens.training.preparation import count_words, learn_tidying, prepare
@@ -52,9 +53,11 @@ class Trainer:
         parts = harmonise([Part(corpus_name, splits), *mixed])
         whole = replace(splits, train=[pair for part in parts for pair in part.splits.train])
         parent = load_parent(recipe, folder)
-        model, pairs = prepare(recipe, whole, corpus_name, parent)
-        tidying = learn_tidying(parts, parent) if tidies else None
-        data, counts = model.data.replace(examples=examples), count_words(whole, parent)
+        model, pairs = prepare(recipe, whole, corpus_name, parent, parts)
+        # A parent that read another script knows nothing about these sources' words.
+        reader = parent if parent and extends(model.source, parent.source) else None
+        tidying = learn_tidying(parts, reader) if tidies else None
+        data, counts = model.data.replace(examples=examples), count_words(whole, reader)
         self.model = replace(model, data=data, tidying=tidying, counts=counts)
         self.unwritable = sum(not model.target.spells(t) for _, t in whole.train) if parent else 0
         self.too_long = len(whole.train) - len(pairs) - self.unwritable

@@ -8,6 +8,7 @@ from typing import Any
 
 from seqlens.errors import SeqlensError
 from seqlens.search.trace import Hypothesis, Step, Trace
+from seqlens.text.byte_pieces import PART
 from seqlens.text.subwords import START
 from seqlens.text.words import piece_label
 
@@ -86,7 +87,7 @@ def _tree(trace: Trace, expected: Hypothesis | None, losers: int) -> dict[str, A
         "beam": beam,
         "rows": max(len(column["shown"]) for column in columns),
         "start": START,
-        "words": [[piece_label(token), token] for token in numbers],
+        "words": [[piece_label(token), token.replace(PART, "")] for token in numbers],
         "source": [piece_label(token) for token in trace.source_tokens],
         "columns": columns,
         "greedy": greedy,

@@ -14,6 +14,7 @@ from seqlens.figures.palette import GREY, VERMILION, beam_colour
 from seqlens.figures.style import as_text, new_figure
 from seqlens.figures.tables import for_view, to_csv
 from seqlens.search.trace import Hypothesis, Trace
+from seqlens.text.byte_pieces import PART
 from seqlens.text.subwords import WORD_START
 from seqlens.text.words import group_words
 
@@ -147,7 +148,9 @@ def _words(hypothesis: Hypothesis) -> list[str]:
     """Each with the space before it, if it has one."""
     tokens = hypothesis.tokens[: -1 if hypothesis.finished else None]
     words = group_words(tokens)
-    return ["".join(tokens[w.start : w.stop]).replace(WORD_START, " ") for w in words]
+    return [
+        "".join(tokens[w.start : w.stop]).replace(WORD_START, " ").replace(PART, "") for w in words
+    ]
 
 
 def _remark(trace: Trace, leader: Trace) -> str:
