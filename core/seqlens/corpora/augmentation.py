@@ -8,13 +8,14 @@ from random import Random
 
 from pydantic import Field
 
-from seqlens.corpora import swaps
+from seqlens.corpora import amounts, swaps, typing_habits
 from seqlens.corpora.corpus import Pair
 from seqlens.corpora.glossary import mine_glossary
 from seqlens.corpora.names import ending, hangul_names, latin_names
 from seqlens.corpora.splits import key
 from seqlens.corpora.swaps import Slot
 from seqlens.settings import Settings
+from seqlens.text.addresses import ADDRESS
 from seqlens.text.scripts import main_script
 
 _FINAL_STOP = re.compile(r"(?<=\w) ?[.?!]$")
@@ -33,10 +34,18 @@ class Augment(Settings):
     lone_words: float = Field(default=0.0, ge=0, le=1)  # one-word pairs added, for each pair
     lone_names: float = Field(default=0.0, ge=0, le=1)
     lone_numbers: float = Field(default=0.0, ge=0, le=1)
+    swap_amounts: float = Field(default=0.0, ge=0, le=1)  # prices and clock times
+    decimals: float = Field(default=0.0, ge=0, le=1)  # of the new numbers
+    addresses: float = Field(default=0.0, ge=0, le=1)  # of the new names
+    brackets: float = Field(default=0.0, ge=0, le=1)
+    emoji: float = Field(default=0.0, ge=0, le=1)
+    drop_apostrophes: float = Field(default=0.0, ge=0, le=1)  # from the source
+    drop_accents: float = Field(default=0.0, ge=0, le=1)
+    drop_commas: float = Field(default=0.0, ge=0, le=1)  # and hyphens
 
     @property
     def needs_names(self) -> bool:
-        return bool(self.swap_names or self.lone_names)
+        return bool(self.swap_names or self.lone_names or self.addresses)
 
 
 class Augmenter:
@@ -52,19 +61,21 @@ class Augmenter:
         self.rates, self.pairs, self.languages, self.can_spell = rates, pairs, languages, can_spell
         sample = pairs[:: len(pairs) // 200 + 1]
         scripts = [main_script(" ".join(side)) for side in zip(*sample, strict=True)]
+        self._knows_amounts = set(languages) <= amounts.LANGUAGES
         self._hangul_side = scripts.index("Hangul") if "Hangul" in scripts else None
 
     def vary(self, pair: Pair, rng: Random) -> Pair:
-        fillings: dict[Slot, Pair] = {}
+        if self._knows_amounts and _happens(self.rates.swap_amounts, rng):
+            fillings = amounts.swaps_for(pair, self.languages, rng)
+            if fillings:
+                return self._as_typed(swaps.fill(pair, fillings), rng)
+        fillings = {}
         if rng.random() < self.rates.swap_names:
             fillings |= {slot: self._name_for(pair, slot, rng) for slot in self._name_slots(pair)}
         if rng.random() < self.rates.swap_numbers:
             slots = swaps.number_slots(pair) or swaps.spelt_number_slots(pair, self.languages)
-            fillings |= {slot: _new_number(rng) for slot in slots}
-        source, target = swaps.fill(pair, fillings) if fillings else pair
-        if rng.random() < self.rates.drop_stop:
-            source = _FINAL_STOP.sub("", source)
-        return source.lower() if rng.random() < self.rates.lower_case else source, target
+            fillings |= {slot: self._new_number(rng) for slot in slots}
+        return self._as_typed(swaps.fill(pair, fillings) if fillings else pair, rng)
 
     def lone_pairs(self, count: int, rng: Random) -> list[Pair]:
         """Words, names and numbers as whole sentences, for an epoch of `count` pairs.
@@ -75,8 +86,50 @@ class Augmenter:
         drawn = rng.choices(self._glossary, k=words) if words and self._glossary else []
         if names and self._names:
             drawn += [self._new_name(self._names, rng) for _ in range(names)]
-        drawn += [_new_number(rng) for _ in range(round(count * self.rates.lone_numbers))]
+        drawn += [self._lone_number(rng) for _ in range(round(count * self.rates.lone_numbers))]
         return [(_as_sentence(source), _as_sentence(target)) for source, target in drawn]
+
+    def _as_typed(self, pair: Pair, rng: Random) -> Pair:
+        rates = self.rates
+        if _happens(rates.drop_commas, rng):
+            pair = typing_habits.without_commas(pair)
+        if _happens(rates.brackets, rng):
+            pair = typing_habits.with_brackets(pair, self._aside(rng), rng)
+        source, target = typing_habits.with_emoji(pair, rng) if _happens(rates.emoji, rng) else pair
+        if _happens(rates.drop_apostrophes, rng):
+            source = typing_habits.without_apostrophes(source, rng)
+        if _happens(rates.drop_accents, rng):
+            source = typing_habits.without_accents(source)
+        if rng.random() < rates.drop_stop:
+            source = _FINAL_STOP.sub("", source)
+        return source.lower() if rng.random() < rates.lower_case else source, target
+
+    def _aside(self, rng: Random) -> Pair:
+        """A number, a word or a short sentence, to stand in brackets."""
+        kind = rng.random()
+        if kind < 0.2:
+            return self._lone_number(rng)
+        if kind < 0.45 and self._glossary:
+            return rng.choice(self._glossary)
+        source, target = min(rng.choices(self.pairs, k=4), key=lambda pair: len(pair[0]))
+        return self._uncapitalised(source), self._uncapitalised(target)
+
+    def _uncapitalised(self, sentence: str) -> str:
+        first = re.split(r"\W", sentence)[0]
+        is_word = first in self._common or (len(first) < 3 and first != "I")
+        return sentence[0].lower() + sentence[1:] if is_word else sentence
+
+    def _new_number(self, rng: Random) -> Pair:
+        if self._knows_amounts and _happens(self.rates.decimals, rng):
+            return amounts.new_decimal(self.languages, rng)
+        digits = rng.choice(_DIGITS)
+        number = str(rng.randrange(max(2, 10 ** (digits - 1)), 10**digits))
+        return number, number
+
+    def _lone_number(self, rng: Random) -> Pair:
+        if self._knows_amounts and _happens(self.rates.swap_amounts / 4, rng):
+            return rng.choice((amounts.new_price, amounts.new_time))(self.languages, rng)
+        return self._new_number(rng)
 
     def _name_slots(self, pair: Pair) -> list[Slot]:
         if self._hangul_side is None:
@@ -93,6 +146,9 @@ class Augmenter:
         return self._new_name(last_words, rng) if last_words else old
 
     def _new_name(self, last_words: Sequence[Pair], rng: Random) -> Pair:
+        if _happens(self.rates.addresses, rng):
+            address = typing_habits.new_address(self._address_words, rng)
+            return address, address
         last = rng.choice(last_words)
         if rng.random() >= _FULL_NAMES:
             return last
@@ -106,6 +162,11 @@ class Augmenter:
         else:
             names = [name if self._hangul_side else (name[1], name[0]) for name in hangul_names()]
         return list(filter(self.can_spell, names))
+
+    @cached_property
+    def _address_words(self) -> list[str]:
+        words = (word for pair in self._glossary for word in pair)
+        return [w for w in (*latin_names("train")[::8], *words) if w.isascii() and w.isalpha()]
 
     @cached_property
     def _by_ending(self) -> dict[str, list[Pair]]:
@@ -139,11 +200,11 @@ def _without_stops(pair: Pair) -> Pair:
     return _FINAL_STOP.sub("", pair[0]), _FINAL_STOP.sub("", pair[1])
 
 
-def _new_number(rng: Random) -> Pair:
-    digits = rng.choice(_DIGITS)
-    number = str(rng.randrange(max(2, 10 ** (digits - 1)), 10**digits))
-    return number, number
+def _happens(chance: float, rng: Random) -> bool:
+    """Draws nothing at a chance of 0, so that a run from before the setting resumes alike."""
+    return chance > 0 and rng.random() < chance
 
 
 def _as_sentence(words: str) -> str:
-    return f"{words[0].upper()}{words[1:]}."
+    """As tidying would give it, which leaves an address alone."""
+    return words if ADDRESS.fullmatch(words) else f"{words[0].upper()}{words[1:]}."

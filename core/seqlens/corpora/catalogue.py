@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from seqlens.corpora import published
+from seqlens.corpora import phrasebook, published
 from seqlens.corpora.corpus import Corpus, Pair, clean_pairs
 from seqlens.corpora.downloads import RemoteFile, locate
 from seqlens.corpora.splits import Shares, Splits, split_corpus
@@ -23,6 +23,7 @@ class Entry:
     read: Callable[[Sequence[Path]], list[list[Pair]]]  # one list, or the makers' three splits
     shares: Shares | None = None
     trainable: bool = True  # false: it is a test set, for reporting only
+    reversible: bool = True  # false: the other direction has an entry of its own
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -30,13 +31,26 @@ class Entry:
         source, target = self.languages
         if source == target:
             return (f"{self.collection}-{source}",)
-        return f"{self.collection}-{source}-{target}", f"{self.collection}-{target}-{source}"
+        both = f"{self.collection}-{source}-{target}", f"{self.collection}-{target}-{source}"
+        return both if self.reversible else both[:1]
 
 
 def _files(folder: str, address: str, checksums: Mapping[str, str]) -> tuple[RemoteFile, ...]:
     return tuple(
         RemoteFile(f"{folder}/{name}", f"{address}/{name}", sha256)
         for name, sha256 in checksums.items()
+    )
+
+
+def _phrasebook(source: str, target: str, reserved: Shares, size: int) -> Entry:
+    return Entry(
+        collection="phrasebook",
+        languages=(source, target),
+        size=size,
+        credit="Model-written for seqlens; MIT",
+        files=(),
+        read=lambda _: phrasebook.read_splits(source, target, reserved),
+        reversible=False,
     )
 
 
@@ -80,7 +94,8 @@ _FLORES_ENGLISH, _FLORES_FRENCH, _FLORES_KOREAN = _files(
         "kor.devtest": "540972696230a56e888f1fbd04b7000135c436351f5e467f99ce67fdccd8df0f",
     },
 )
-_KOREAN_SHARES = Shares(test=5, validation=3)  # alike in all, so that they can be mixed
+FRENCH_SHARES = Shares(test=1, validation=1)
+KOREAN_SHARES = Shares(test=5, validation=3)  # alike in all, so that they can be mixed
 _ENTRIES = (
     Entry(
         collection="tatoeba",
@@ -96,7 +111,7 @@ _ENTRIES = (
             ),
         ),
         read=published.read_anki,
-        shares=Shares(test=1, validation=1),
+        shares=FRENCH_SHARES,
     ),
     Entry(
         collection="tatoeba",
@@ -113,8 +128,12 @@ _ENTRIES = (
             ),
         ),
         read=published.read_tatoeba,
-        shares=_KOREAN_SHARES,
+        shares=KOREAN_SHARES,
     ),
+    _phrasebook("en", "fr", FRENCH_SHARES, 20_907),
+    _phrasebook("fr", "en", FRENCH_SHARES, 20_924),
+    _phrasebook("en", "ko", KOREAN_SHARES, 20_014),
+    _phrasebook("ko", "en", KOREAN_SHARES, 20_029),
     Entry(
         collection="multi30k",
         languages=("de", "en"),
@@ -130,7 +149,7 @@ _ENTRIES = (
         credit="Park, Hong and Cha 2016; CC BY-SA 3.0",
         files=_files("jhe-en-ko", _JHE, _JHE_SHA256),
         read=published.read_line_by_line,
-        shares=_KOREAN_SHARES,
+        shares=KOREAN_SHARES,
     ),
     Entry(
         collection="xpersona",
@@ -139,7 +158,7 @@ _ENTRIES = (
         credit="Lin et al. 2021; MIT",
         files=_files("xpersona-en-ko", _XPERSONA, _XPERSONA_SHA256),
         read=published.read_xpersona,
-        shares=_KOREAN_SHARES,
+        shares=KOREAN_SHARES,
     ),
     Entry(
         collection="names",
@@ -153,7 +172,7 @@ _ENTRIES = (
             {"wd_korean": "7eaf0139fa258e429055c6fff0b7e9037927d38c5e0891dcf07162de9a267ae1"},
         ),
         read=published.read_names,
-        shares=_KOREAN_SHARES,
+        shares=KOREAN_SHARES,
     ),
     Entry(
         collection="chatbot",
@@ -166,7 +185,7 @@ _ENTRIES = (
             {"ChatbotData.csv": "287eb129695b577321c80ad397bb3c2279164d4ca577874d129fd3db5b30afe2"},
         ),
         read=published.read_chatbot,
-        shares=_KOREAN_SHARES,
+        shares=KOREAN_SHARES,
     ),
     *(
         Entry(
