@@ -86,7 +86,13 @@ def test_words_cover_each_piece_once(tokens):
     "sentences",
     [
         ["Go.", "Is it far?", "Yes!"],
-        ["Mr. Smith met J. Doe at 3.30 p.m. in the U.S. Senate.", "So did I.", "Fine"],
+        ["Mr. Smith met J. Doe at 3.30 p.m. in the U.S. Senate.", "So did I.", "You too"],
+        ["i have a dog.", "his name is max."],
+        ["hi!", "how are you?", "i met dr. smith at 8 a.m. today"],
+        ["Come at 8 a.m. Friday.", "See Fig. 3 and so on, etc. if you like."],
+        ["It costs $4.50.", "write to help@example.com.", "Wait... what?"],
+        ["salut !", "ça va ?", "M. Roux est là."],
+        ["你好。", "再见。"],
         ['"Stop!" she said.', '"No."', "Then he left."],
         ["« Va ! »", "Il part."],
         ["비가 와요.", "집에 가요."],
@@ -94,6 +100,13 @@ def test_words_cover_each_piece_once(tokens):
 )
 def test_sentences_are_split(sentences):
     assert split_sentences(" ".join(sentences)) == sentences
+
+
+@given(st.lists(st.sampled_from([*'ab A.!?…。"«»()😀물', "Dr. ", "\n"])).map("".join))
+def test_splitting_loses_nothing(text):
+    sentences = split_sentences(text)
+    assert all(sentences)
+    assert "".join(sentences).replace(" ", "") == "".join(text.split())
 
 
 def test_blank_text_has_no_sentences():

@@ -14,6 +14,8 @@ _MARGIN = 3  # sentences that a cue must put right, beyond those that it puts wr
 
 def learn_cues(sentences: Sequence[str]) -> dict[str, bool]:
     """A decision list. A narrow cue ("do it") is kept only where it corrects a wide one ("do")."""
+    # People leave apostrophes out: "whats" must be a cue wherever "what's" is.
+    sentences = [*sentences, *(re.sub("['’]", "", s) for s in sentences if re.search("['’]", s))]
     asks = [sentence.endswith(QUESTION_MARKS) for sentence in sentences]
     cues, guesses = list(map(_cues, sentences)), [False] * len(sentences)
     learnt: dict[str, bool] = {}

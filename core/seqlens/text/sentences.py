@@ -1,32 +1,31 @@
 """Splitting typed text into sentences."""
 
 import re
+from itertools import pairwise
 
 from seqlens.text.cleaning import clean
 
-# Closing punctuation with its quotes, then a space. French sets a space before "»".
-_BOUNDARY = re.compile(r"""[.!?…]+(?: ?»|["”’)])*+ |[。！？]+[」』”]* ?""")
-_TITLES = "mr|mrs|ms|dr|prof|st|mt|jr|sr|vs|mme|mlle|mm|e\\.g|i\\.e"
-_ABBREVIATION = re.compile(rf"(?:^|[ (])(?:(?i:{_TITLES})|[A-HJ-Z]|(?:[A-Z]\.)+[A-Z])\. $")
+_INNER_MARK = re.compile(r"[.!?…]\W* |[。！？].")
+_AFTER_MARK = re.compile(r"(?<=[.!?] )(?<!\.[\w.]\. )(?<!etc\. )[^\W\d_]")
 
 
 def split_sentences(text: str) -> list[str]:
     """The cleaned sentences of `text`. A line break always ends one."""
-    return [sentence for line in text.split("\n") for sentence in _split_line(clean(line))]
+    return [
+        line[start:stop].strip()
+        for line in filter(None, map(clean, text.split("\n")))
+        for start, stop in pairwise([*sentence_starts(line), len(line)])
+    ]
 
 
-def ends_in_abbreviation(text: str, end: int) -> bool:
-    """Whether `text[:end]` ends like "Dr. ", so that its dot ends no sentence."""
-    return bool(_ABBREVIATION.search(text, max(0, end - 16), end))
+def sentence_starts(line: str) -> list[int]:
+    """Where each sentence of a cleaned line begins."""
+    if not _INNER_MARK.search(line):
+        return [0]
+    from yasbd import BoundaryDetector  # its rules take a fifth of a second to compile
 
-
-def _split_line(line: str) -> list[str]:
-    sentences, start = [], 0
-    for boundary in _BOUNDARY.finditer(line):
-        end = boundary.end()
-        following = line[end : end + 1]
-        carries_on = following.islower() or following in ("!", "?", ".", "»")
-        if not carries_on and not ends_in_abbreviation(line, end):
-            sentences.append(line[start:end].strip())
-            start = end
-    return [*sentences, line[start:]] if start < len(line) else sentences
+    # It ends no sentence before a small letter, but people type without capitals. With a
+    # capital that begins no known word, it judges by the abbreviation alone.
+    capitalised = _AFTER_MARK.sub(lambda found: "X" if found[0].islower() else found[0], line)
+    ends = BoundaryDetector(lang="en").detect(capitalised)
+    return sorted({0, *(end + (line[end] == " ") for end in ends if end < len(line))})

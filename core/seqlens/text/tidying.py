@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from typing import Self
 
 from seqlens.settings import Settings
+from seqlens.text.addresses import ADDRESS
 from seqlens.text.cleaning import clean
 from seqlens.text.questions import QUESTION_MARKS, is_question, learn_cues
 from seqlens.text.truecasing import CaseTable
@@ -20,6 +21,8 @@ _PHONE_MARKS = {"“": '"', "”": '"', "‘": "'", "…": "..."}
 _OPEN_ENDED = re.compile(r"""[\w%$€](?: ?["”»)'])*$""")
 _TIGHT_MARK = re.compile(r"(?<=[^\W\d]{2}[,?!])(?=[^\W\d])")  # "yes,please"
 _REPEATED_MARK = re.compile(r"([?!])\1+")
+_STAND_IN = "ǁ"  # a letter without case, which holds an address's place
+_UNTOUCHED = re.compile(f"{ADDRESS.pattern}|{_STAND_IN}", ADDRESS.flags)
 
 
 class Tidier(Settings):
@@ -53,7 +56,17 @@ class Tidier(Settings):
 
     def tidy(self, text: str, stop: str | None = None) -> str:
         """The tidied text. `stop` is the mark to add if it has none; else its words decide."""
-        text = self._usual_marks(clean(text))
+        text = clean(text)
+        addresses = _UNTOUCHED.findall(text)
+        if addresses == [text]:
+            return text
+        parts = self._tidy(_UNTOUCHED.sub(_STAND_IN, text), stop).split(_STAND_IN)
+        return "".join(
+            part + address for part, address in zip(parts, [*addresses, ""], strict=True)
+        )
+
+    def _tidy(self, text: str, stop: str | None) -> str:
+        text = self._usual_marks(text)
         careful = text[:1].isupper() and text.endswith(tuple(STOPS))
         if self.full_stop and _OPEN_ENDED.search(text[-12:]):
             text += self._stop_for(text) if stop is None else stop
