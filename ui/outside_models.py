@@ -1,9 +1,10 @@
 """Adding Hugging Face models to the app, and setting their task prefix."""
 
+import threading
+from concurrent.futures import Future, wait
 from dataclasses import replace
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from seqlens.errors import SeqlensError
 from seqlens.model.loaders import open_pretrained
@@ -45,6 +46,25 @@ def task_prefix_box(translator: Translator) -> None:
         st.caption("The model reads this before your sentence.")
 
 
+def offer_model(name: PretrainedName) -> None:
+    """Look a model up, and ask before downloading it."""
+    st.session_state.pop(_PLAN, None)
+    _download_dialog(name)
+
+
+@st.dialog("A full-size model")
+def _download_dialog(name: PretrainedName) -> None:
+    if not may_change():
+        return
+    try:
+        if _PLAN not in st.session_state:
+            _look_up(name)
+        st.caption("It is downloaded once, works offline from then on, and opens in these pages.")
+        _offer_download(st.session_state[_PLAN])
+    except SeqlensError as error:
+        show_error(str(error))
+
+
 @st.dialog("Add a model")
 def _add_model_dialog() -> None:
     if not may_change():
@@ -55,11 +75,18 @@ def _add_model_dialog() -> None:
         place = st.text_input("Its name on Hugging Face, or its folder", placeholder=_EXAMPLE)
         columns = zip(st.columns(2), ("From language", "To language"), ("en", "fr"), strict=True)
         codes = [c.text_input(label, placeholder=usual).strip() for c, label, usual in columns]
+        prefix = st.text_input(
+            "Prefix, if it needs one",
+            max_chars=100,
+            placeholder="translate English to German:",
+            help="The model reads it before every sentence. Left empty, the languages decide.",
+        ).strip()
         is_asked = st.form_submit_button("Look it up", type="primary")
     try:
         if is_asked:
             name = PretrainedName.parse(place.strip() or _EXAMPLE)
-            _look_up(replace(name, source=codes[0] or name.source, target=codes[1] or name.target))
+            given = {"source": codes[0], "target": codes[1], "prefix": prefix}
+            _look_up(replace(name, **{field: text for field, text in given.items() if text}))
         if plan := st.session_state.get(_PLAN):
             _offer_download(plan)
     except SeqlensError as error:
@@ -77,15 +104,34 @@ def _look_up(name: PretrainedName) -> None:
 
 def _offer_download(plan: hub.Download) -> None:
     size = f"{plan.size / 1e6:,.0f} MB"
+    if plan.conversion:
+        st.caption(
+            f"Its weights are the Hub's own conversion to safetensors, in {plan.conversion}."
+        )
     if st.button(literal(f"Download {plan.name.repository} ({size})"), icon=":material/download:"):
-        bar = st.progress(0.0)
-        hub.download(plan, lambda done, total: _report(bar, done / max(1, total), size))
+        _download(plan, size)
         del st.session_state[_PLAN]
         _add(plan.name)
 
 
-def _report(bar: DeltaGenerator, share: float, size: str) -> None:
-    bar.progress(share, f"{share:.0%} of {size}")
+def _download(plan: hub.Download, size: str) -> None:
+    """Only the page's thread may draw. The other is a daemon, so that Ctrl-C ends the server."""
+    work: Future[None] = Future()
+    done = [0]
+
+    def fetch() -> None:
+        try:
+            hub.download(plan, lambda count: done.__setitem__(0, count))
+            work.set_result(None)
+        except Exception as error:
+            work.set_exception(error)
+
+    threading.Thread(target=fetch, daemon=True).start()
+    bar = st.progress(0.0)
+    while wait([work], timeout=0.2).not_done:
+        share = done[0] / max(1, plan.size)
+        bar.progress(share, f"{share:.0%} of {size}")
+    work.result()
 
 
 def _add(name: PretrainedName) -> None:

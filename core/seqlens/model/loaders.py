@@ -9,7 +9,7 @@ from seqlens.model.checkpoint import CONFIG, FORMAT_VERSION
 from seqlens.model.config import PRETRAINED, is_outside
 from seqlens.model.folders import load_trained
 from seqlens.model.pretrained import hub, shelf
-from seqlens.model.pretrained.checks import require_library
+from seqlens.model.pretrained.library import require_library
 from seqlens.model.pretrained.names import PretrainedName
 from seqlens.model.protocols import TranslationModel
 from seqlens.model.registry import find_model

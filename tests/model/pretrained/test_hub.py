@@ -1,74 +1,131 @@
 """Downloading from a Hub of our own on loopback, and refusing what must not be run."""
 
-import hashlib
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+import signal
+import subprocess
+import sys
+from types import SimpleNamespace
 
 import pytest
+import transformers
 
 import seqlens
 from seqlens.errors import SeqlensError
 from seqlens.model.loaders import open_pretrained
-from seqlens.model.pretrained import checks
+from seqlens.model.pretrained import checks, library
+from seqlens.model.pretrained.hub import _meter
+from tests.mock_hub import Hub, files_of, serving
 from tests.outside import save_tiny
 
-COMMIT = "a" * 40
+TRANSLATE = "translate", "the cat", "--max-steps", "3", "-m"
+CODE = b"raise SystemExit"
 
 
 @pytest.fixture
 def folder(tmp_path):
-    save_tiny("t5", tmp_path / "tiny")
+    save_tiny("marian", tmp_path / "tiny")
     return tmp_path / "tiny"
 
 
 @pytest.fixture
 def hub(folder, tmp_path, monkeypatch):
-    """Serves `folder` as us/tiny. Gives the paths that were asked for."""
-    asked = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            listing = [{"rfilename": file.name} for file in folder.iterdir()]
-            file = folder / self.path.rpartition("/")[2]
-            body = json.dumps({"id": "us/tiny", "sha": COMMIT, "siblings": listing}).encode()
-            body = file.read_bytes() if "/resolve/" in self.path and file.is_file() else body
-            self.send_response(200 if "us/tiny" in self.path else 404)
-            self.send_header("Content-Length", str(len(body)))
-            self.send_header("ETag", f'"{hashlib.sha1(body).hexdigest()}"')
-            self.send_header("X-Repo-Commit", COMMIT)
-            self.end_headers()
-            self.wfile.write(body * (self.command == "GET"))
-
-        do_HEAD = do_GET
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "cache"))
-        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
-        yield asked
-        server.shutdown()
+    """Serves `folder` as us/tiny."""
+    files = files_of(folder) | {"modeling.py": CODE, "pytorch_model.bin": CODE}
+    with serving(Hub("us/tiny", {"main": files}), tmp_path / "cache") as served:
+        for name, value in served.environment.items():
+            monkeypatch.setenv(name, value)
+        yield served
 
 
-def test_a_download_shows_its_size_takes_no_code_and_then_needs_no_network(cli, hub, folder):
-    for name in ("modeling.py", "pytorch_model.bin"):
-        (folder / name).write_text("raise SystemExit")
-    command = "translate", "the cat", "-m", "hf:us/tiny", "--max-steps", 3
-    first = cli(*command)
-    assert (first.returncode, "Downloading us/tiny: 0 MB" in first.stderr) == (0, True)
-    assert not [path for path in hub if path.endswith((".py", ".bin"))]
-    hub.clear()
-    assert (cli(*command).stdout, hub) == (first.stdout, [])
+def test_a_download_shows_its_size_takes_no_code_and_then_needs_no_network(cli, hub):
+    first = cli(*TRANSLATE, "hf:us/tiny")
+    assert (first.returncode, "Downloading us/tiny: 1 MB" in first.stderr) == (0, True)
+    assert not [path for _, path in hub.asked if path.endswith((".py", ".bin"))]
+    assert not any(raw in first.stderr for raw in ("HF_TOKEN", "Warning", "sacremoses"))
+    hub.asked.clear()
+    assert (cli(*TRANSLATE, "hf:us/tiny").stdout, hub.asked) == (first.stdout, [])
 
 
-def test_a_model_that_the_hub_lacks_is_named(cli, hub):
-    assert "us/other cannot be downloaded" in cli("translate", "a", "-m", "hf:us/other").stderr
+def test_safetensors_are_found_in_the_converters_pull_request_by_reading_alone(cli, hub, folder):
+    whole = hub.revisions["main"].copy()
+    del hub.revisions["main"]["model.safetensors"]
+    spoilt = whole | {"model.safetensors": b"other weights"}
+    hub.revisions |= {"refs/pr/1": spoilt, "refs/pr/2": spoilt | {"pytorch_model.bin": b"older"}}
+    hub.authors = {1: "a-stranger", 2: "SFconvertbot"}
+    assert "only as a pickle" in cli(*TRANSLATE, "hf:us/tiny").stderr
+
+    hub.revisions["refs/pr/3"], hub.authors[3] = whole, "SFconvertbot"
+    first = cli(*TRANSLATE, "hf:us/tiny")
+    assert "refs/pr/3" in first.stderr
+    assert (
+        first.stdout == seqlens.load(f"hf:{folder}").translate("the cat", max_steps=3).text + "\n"
+    )
+    assert {method for method, _ in hub.asked} == {"GET", "HEAD"}
+    assert not [path for _, path in hub.asked if path.endswith(".bin")]
+    hub.asked.clear()
+    assert (cli(*TRANSLATE, "hf:us/tiny").stdout, hub.asked) == (first.stdout, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "refusal", "cause"),
+    [
+        ("us/other", (), "no public model of that name"),
+        ("us/tiny?revision=v9", (), "no revision named v9"),
+        ("us/tiny", (403, {"X-Error-Code": "GatedRepo"}), "it is gated"),
+        (
+            "us/tiny",
+            (401, {"X-Error-Message": "Invalid credentials in Authorization header"}),
+            "does not accept your token",
+        ),
+    ],
+)
+def test_each_refusal_has_its_own_cause(cli, hub, name, refusal, cause):
+    hub.refusal = refusal
+    (line,) = cli(*TRANSLATE, f"hf:{name}").stderr.splitlines()
+    assert cause in line
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_stops_a_download(hub):
+    hub.slow = True
+    with subprocess.Popen([sys.executable, "-m", "seqlens", *TRANSLATE, "hf:us/tiny"]) as process:
+        try:
+            assert hub.sending_weights.wait(120)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 130
+        finally:
+            process.kill()
+
+
+def test_xets_two_bars_count_each_byte_once():
+    from huggingface_hub.utils._xet_progress_reporting import XetDownloadProgressReporter
+
+    seen = []
+    meter = _meter(seen.append, 1000, 100)
+    with XetDownloadProgressReporter(reconstruction_desc="", log_level=0, tqdm_class=meter) as bars:
+        rates = {"total_bytes_completion_rate": 1, "total_transfer_bytes_completion_rate": 1}
+        counts = {"total_bytes_completed": 30, "total_transfer_bytes_completed": 40}
+        bars.update_progress(SimpleNamespace(total_bytes=100, **counts, **rates))
+    assert seen == [1030, 1040]
+
+
+def test_a_copy_that_lacks_a_shard_is_fetched_again(cli, hub, folder, tmp_path):
+    network = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
+    (folder / "model.safetensors").unlink()
+    network.save_pretrained(folder, max_shard_size="30KB")
+    hub.revisions["main"] = files_of(folder)
+    first = cli(*TRANSLATE, "hf:us/tiny")
+    shard = next((tmp_path / "cache").glob("*/snapshots/*/model-00002-*"))
+    shard.resolve().unlink()
+    again = cli(*TRANSLATE, "hf:us/tiny")
+    assert (again.returncode, again.stdout, "Downloading" in again.stderr) == (
+        0,
+        first.stdout,
+        True,
+    )
+    (folder / shard.name).unlink()
+    with pytest.raises(SeqlensError, match=f"lacks {shard.name}"):
+        seqlens.load(f"hf:{folder}")
 
 
 def test_a_page_never_starts_a_download():
@@ -99,7 +156,7 @@ def test_code_beside_the_weights_is_never_run(folder, tmp_path):
     [
         ({"model_type": "gpt2"}, "of the kind gpt2"),
         ({"architectures": ["T5EncoderModel"]}, "writes no text"),
-        ({"num_layers": 3}, "lacks some of its weights"),
+        ({"encoder_layers": 3}, "lacks some of its weights"),
     ],
 )
 def test_the_wrong_kind_is_refused_with_the_reason(folder, changes, reason):
@@ -118,6 +175,6 @@ def test_cut_weights_and_too_little_memory_are_refused(folder, monkeypatch):
 
 
 def test_without_the_library_the_message_has_the_command(monkeypatch):
-    monkeypatch.setattr(checks, "find_spec", lambda _: None)
+    monkeypatch.setattr(library, "find_spec", lambda _: None)
     with pytest.raises(SeqlensError, match=r'pip install "seqlens\[hf\]"'):
         seqlens.load("hf:google-t5/t5-small")

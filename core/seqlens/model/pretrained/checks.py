@@ -2,25 +2,18 @@
 
 import re
 from collections.abc import Collection
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import psutil
 
 from seqlens.errors import SeqlensError
+from seqlens.storage import read_json
 
 FAMILIES = {"t5": "T5", "mt5": "mT5", "marian": "Marian", "bart": "BART", "m2m_100": "M2M100"}
 WEIGHTS = ("model.safetensors", "model.safetensors.index.json")  # whole, or in shards
 VOCABULARIES = ("tokenizer.json", "spiece.model", "vocab.json", "sentencepiece.bpe.model")
 _ROOM_TO_WORK = 1.3  # times the weights
-
-
-def require_library() -> None:
-    if not find_spec("transformers"):
-        raise SeqlensError(
-            'Hugging Face models need the transformers library. Run: pip install "seqlens[hf]"'
-        )
 
 
 def check_kind(name: str, config: dict[str, Any]) -> None:
@@ -34,14 +27,30 @@ def check_kind(name: str, config: dict[str, Any]) -> None:
         raise SeqlensError(f"{name} is a {classes[0]}, which writes no text.")
 
 
+def has_weights(files: Collection[str]) -> bool:
+    return any(file in files for file in WEIGHTS)
+
+
+def is_pickle(file: str) -> bool:
+    return Path(file).suffix in (".bin", ".pt", ".ckpt")
+
+
+def check_folder(name: str, folder: Path) -> None:
+    """Refuse a folder that lacks a file, such as one shard of an interrupted download."""
+    files = {file.name for file in folder.iterdir() if file.exists()}
+    check_files(name, files)
+    shards = {} if WEIGHTS[0] in files else read_json(folder / WEIGHTS[1]).get("weight_map", {})
+    if missing := sorted(set(shards.values()) - files):
+        raise SeqlensError(f"{name} lacks {missing[0]}, a part of its weights.")
+
+
 def check_files(name: str, files: Collection[str]) -> None:
-    if not any(file in files for file in WEIGHTS):
-        has_pickle = any(Path(file).suffix in (".bin", ".pt", ".ckpt") for file in files)
+    if not has_weights(files):
         raise SeqlensError(
             f"{name} has its weights only as a pickle, which could run any code, so seqlens does "
-            "not open it. Its page on the Hub may have a pull request that adds safetensors: "
-            "then add ?revision=refs/pr/NUMBER to the name."
-            if has_pickle
+            "not open it. If you trust a pull request on the Hub that adds safetensors, "
+            "add ?revision=refs/pr/NUMBER to the name."
+            if any(map(is_pickle, files))
             else f"{name} has no {WEIGHTS[0]}."
         )
     if not any(file in files for file in VOCABULARIES):

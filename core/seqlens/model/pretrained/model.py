@@ -16,6 +16,7 @@ from seqlens.model import fast_linear
 from seqlens.model.checkpoint import CONFIG
 from seqlens.model.config import TrainingData
 from seqlens.model.pretrained import checks
+from seqlens.model.pretrained.library import quiet
 from seqlens.model.pretrained.names import PretrainedName
 from seqlens.model.pretrained.network import PretrainedNetwork
 from seqlens.model.pretrained.recording import install_hooks
@@ -107,10 +108,10 @@ def _source_lead(task: Task, source: PretrainedTokenizer) -> Encoding:
 def _open(name: str, folder: Path) -> _Files:
     config = read_json(folder / CONFIG)
     checks.check_kind(name, config)
-    checks.check_files(name, [file.name for file in folder.iterdir()])
+    checks.check_folder(name, folder)
     weights = [file.stat() for file in folder.glob("model*.safetensors")]
     key = folder.resolve(), sum(stat.st_mtime_ns for stat in weights)
-    with _loading:
+    with _loading, quiet():
         if (files := _loaded.get(key)) is None:
             checks.check_memory(name, config, sum(stat.st_size for stat in weights))
             files = _loaded[key] = _read(name, folder)

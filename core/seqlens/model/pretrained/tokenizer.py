@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from seqlens.model.protocols import Ids
-from seqlens.text.subwords import END, WORD_START, Encoding
+from seqlens.text.subwords import END, UNWRITTEN, WORD_START, Encoding, join_tokens
 
 _LOCK = threading.Lock()  # the library's tokenizers switch their own state to encode a target
 _BYTE_LEVEL_SPACE = "Ġ"
@@ -31,6 +31,7 @@ class PretrainedTokenizer:
             # Marian's two sides can have vocabularies of their own.
             own = getattr(self._tokenizer, "target_encoder", None) if self._is_target else None
             tokens = {i: token for token, i in (own or self._tokenizer.get_vocab()).items()}
+            tokens |= getattr(self._tokenizer, "id_to_lang_token", {})  # M2M100 keeps them apart
             if _BYTE_LEVEL_SPACE in tokens.values() and WORD_START not in tokens.values():
                 spell = self._tokenizer.convert_tokens_to_string
                 tokens = {i: _with_word_marks(spell([token])) for i, token in tokens.items()}
@@ -57,6 +58,11 @@ class PretrainedTokenizer:
         return Encoding((*ids, self.end_id), (*tokens, END))
 
     def decode(self, ids: Ids) -> str:
+        if self.unknown_id in ids:  # the library would skip it, and turn "Noël" into "Nol"
+            kept = (i for i in ids if i == self.unknown_id or i not in self._special)
+            return join_tokens(
+                [UNWRITTEN if i == self.unknown_id else self.pieces[i] for i in kept]
+            )
         with _LOCK:
             text = self._tokenizer.decode(
                 list(ids), skip_special_tokens=True, clean_up_tokenization_spaces=False
