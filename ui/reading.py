@@ -4,12 +4,13 @@ import html
 
 import streamlit as st
 
-from seqlens.search.languages import better_reader, language_note
+from seqlens.search.languages import better_reader
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from seqlens.text.tidying import mark_changes
 from ui.messages import literal, show_note
 from ui.navigation import page_file
+from ui.second_opinion import second_opinion
 from ui.state import bound, current, edit, query_of
 from ui.state.common import SentenceState
 
@@ -41,19 +42,20 @@ def show_changes(label: str, typed: str, read: str) -> None:
 
 def show_notes(translator: Translator, trace: Trace, *, can_switch: bool = True) -> None:
     """`can_switch`: the page has the model picker. Another page links to Translate instead."""
-    data = translator.model.data
-    reader = better_reader(data, trace.source)
-    for note in translator.notes(trace):
-        if not reader or note != language_note(data, reader):
-            show_note(note)
-            continue
+    reader = better_reader(translator.model.data, trace.source)
+    notes = translator.notes(trace)
+    if not notes:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show_note("\n".join(notes))
+        if not reader:
+            second_opinion(translator, trace, can_switch=can_switch)
+            return
         label = literal(f"Translate it with {reader.name}")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            show_note(note)
-            if can_switch:
-                # An example must be named, or it would give way to the new model's own.
-                changes = {"model": reader.name, "text": current(SentenceState).text or trace.typed}
-                st.button(label, type="primary", on_click=edit, kwargs=changes)
-            else:
-                query = query_of(model=reader.name, text=trace.typed)
-                st.page_link(page_file("translate"), label=label, icon=_ARROW, query_params=query)
+        if can_switch:
+            # An example must be named, or it would give way to the new model's own.
+            changes = {"model": reader.name, "text": current(SentenceState).text or trace.typed}
+            st.button(label, type="primary", on_click=edit, kwargs=changes)
+        else:
+            query = query_of(model=reader.name, text=trace.typed)
+            st.page_link(page_file("translate"), label=label, icon=_ARROW, query_params=query)

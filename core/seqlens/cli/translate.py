@@ -47,7 +47,8 @@ def translate(
     """Translate a sentence, or one line out for each line of standard input."""
     settings = SearchSettings(beam=beam, max_steps=max_steps, length_norm=length_norm, alpha=alpha)
     translator, record = seqlens.load(model, as_typed=as_typed, int8=int8), as_json or trace
-    search = partial(translator.translate_all, settings=settings, record=record, steps=trace)
+    # The notes read the attention, so it is recorded even where it is not printed.
+    search = partial(translator.translate_all, settings=settings, record=True, steps=trace)
     results = _translate_lines(translator, search) if text is None else search([text])
     for number, result in enumerate(results, 1):
         for note in [*reading_notes(result), *translator.notes(result)] if result else ():

@@ -10,6 +10,7 @@ from seqlens.errors import DamagedError
 from seqlens.model.checkpoint import CONFIG, TIDYING, load_optional, read_training_data
 from seqlens.model.config import TrainingData
 from seqlens.storage import shipped_folder
+from seqlens.text.scripts import main_script
 from seqlens.text.tidying import Tidying
 from seqlens.text.truecasing import WORD, CaseTable
 
@@ -28,6 +29,8 @@ def better_reader(data: TrainingData, text: str) -> Reader | None:
     own = [reader for reader in readers if reader.data.languages[0] == language]
     if not own or data.corpus in TASKS:
         return None
+    if language != "ko" and main_script(text) == "Hangul":  # it has no case, so no table of words
+        return next((reader for reader in readers if reader.data.languages[0] == "ko"), None)
     words = {word for word in WORD.findall(text.lower().replace("’", "'")) if len(word) > 1}
     words -= {w for w in words for reader in own if not reader.words.usual.get(w, w).islower()}
     known = {reader.name: _ordinary(words, reader.words) for reader in readers}

@@ -16,12 +16,13 @@ from seqlens.model.protocols import Ids, Tokenizer, TranslationModel
 from seqlens.search.backtracking import build_trace
 from seqlens.search.beam_search import beam_search
 from seqlens.search.forced_decoding import force
-from seqlens.search.languages import better_reader, language_note
+from seqlens.search.notes import notes_on
 from seqlens.search.settings import MAX_STEPS, LengthNorm, SearchSettings, Steering
 from seqlens.search.trace import Hypothesis, Trace
+from seqlens.text.byte_pieces import BYTES, PART
 from seqlens.text.cleaning import clean
 from seqlens.text.scripts import main_script
-from seqlens.text.subwords import Encoding
+from seqlens.text.subwords import Encoding, Pieces
 from seqlens.text.tidying import final_stop
 
 _MAX_CHARACTERS = 16 * MAX_TOKENS  # no piece is longer than 16
@@ -130,7 +131,7 @@ class Translator:
         _, read, encoding = self._source(source, as_typed)
         forced = self.force(encoding.ids, self.encode_target(target), settings)
         trace = Trace(read, encoding.tokens, encoding.ids, (forced,), settings)
-        return replace(trace, typed=source, unknown_id=self.model.source.unknown_id)
+        return self._of_source(trace, source)
 
     def force(self, source: Ids, target: Encoding, settings: SearchSettings) -> Hypothesis:
         """`score`, for a pair that is already in tokens."""
@@ -166,37 +167,20 @@ class Translator:
         """The characters of a translation that the model never saw, and so cannot write."""
         target = self.model.target
         encoding, banned = target.encode(clean(text)), (*target.banned_ids, target.unknown_id)
-        return list(dict.fromkeys(token for i, token in zip(*encoding, strict=True) if i in banned))
+        found = (token for i, token in zip(*encoding, strict=True) if i in banned and token != PART)
+        return list(dict.fromkeys(found))
 
     def prefix_ids(self, text: str) -> tuple[int, ...]:
         if not clean(text):
             return ()
-        ids, tokens = self.encode_target(text)
-        for i, token in zip(ids, tokens, strict=True):
-            if i in (*self.model.target.banned_ids, self.model.target.unknown_id):
-                raise SeqlensError(f"This model cannot write {token}: it never saw it.")
+        ids = self.encode_target(text).ids
+        if unknown := self.unwritable(text):
+            raise SeqlensError(f"This model cannot write {unknown[0]}: it never saw it.")
         return ids[:-1]
 
     def notes(self, trace: Trace) -> list[str]:
         """Reasons to distrust a translation, in words."""
-        notes = []
-        script = main_script(trace.source)
-        if reader := better_reader(self.model.data, trace.source):
-            notes.append(language_note(self.model.data, reader))
-        elif script and self._script and script != self._script and trace.unfamiliar:
-            notes.append(f"This is {script} script, but the model reads {self._script} script.")
-        elif trace.unfamiliar:
-            unseen = " ".join(dict.fromkeys(trace.source_tokens[i] for i in trace.unfamiliar))
-            notes.append(
-                f"The model never saw these characters and reads them as unknown: {unseen}"
-            )
-        length, usual = len(trace.source_ids) - 1, self.model.data.long_source
-        if length > 1.25 * usual:
-            notes.append(
-                f"This sentence has {length} tokens, and 99.9% of the training sentences had "
-                f"{usual} or fewer. Expect parts to be dropped or repeated."
-            )
-        return [*notes, *_cut_off_note(trace.best, trace.settings)]
+        return notes_on(trace, self.model, self._script)
 
     @cached_property
     def _script(self) -> str | None:
@@ -242,8 +226,12 @@ class Translator:
             )
             for s, history, limit in zip(sentences, histories, limits, strict=True)
         )
-        typed, unknown = (s.typed for s in sentences), self.model.source.unknown_id
-        return [replace(trace, typed=next(typed), unknown_id=unknown) for trace in traces]
+        return [self._of_source(t, s.typed) for t, s in zip(traces, sentences, strict=True)]
+
+    def _of_source(self, trace: Trace, typed: str) -> Trace:
+        source = self.model.source
+        byte_ids = source.byte_ids if isinstance(source, Pieces) else frozenset()
+        return replace(trace, typed=typed, unknown_id=source.unknown_id, byte_ids=byte_ids)
 
     def step_limit(self, source_length: int, forced: int = 0) -> int:
         """Twice the length that the training data leads one to expect, and ten more."""
@@ -276,7 +264,8 @@ def batch_rows(model: TranslationModel) -> int:
 def script_of(tokenizer: Tokenizer) -> str | None:
     """The writing system of most of a tokenizer's pieces."""
     special = {*tokenizer.banned_ids, tokenizer.end_id}
-    return main_script("".join(p for i, p in enumerate(tokenizer.pieces) if i not in special))
+    pieces = (piece for i, piece in enumerate(tokenizer.pieces) if i not in special)
+    return main_script("".join(piece for piece in pieces if piece not in BYTES))
 
 
 def _within_limit(text: str, what: str) -> str:
@@ -296,8 +285,3 @@ def _encode(tokenizer: Tokenizer, text: str, what: str) -> Encoding:
     if count > MAX_TOKENS:
         raise SeqlensError(f"The {what} has {count:,} tokens; the limit is {MAX_TOKENS} tokens.")
     return encoding
-
-
-def _cut_off_note(best: Hypothesis, settings: SearchSettings) -> list[str]:
-    note = f"No hypothesis ended within {settings.max_steps} steps, so this one is cut off."
-    return [] if best.finished else [note]
