@@ -1,0 +1,56 @@
+"""Train a shipped model through all its stages: `make model NAME=en-fr`.
+
+It goes on from where it was stopped. The model ends in runs/NAME, and a copy in the shipped form,
+with 16-bit weights and its measurements, in runs/shipped/NAME.
+"""
+
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+from extracts import write_extracts
+
+from seqlens.model.folders import load_trained, save_model
+from seqlens.model.trained import assemble
+
+RECIPES, RUNS = Path(__file__).parent, Path("runs")
+
+
+def stages(name: str) -> list[str]:
+    """The recipe of that name, after those that it goes on from."""
+    parent = tomllib.loads((RECIPES / f"{name}.toml").read_text("utf-8")).get("init_from")
+    return [*stages(Path(parent).name), name] if parent else [name]
+
+
+def seqlens(*arguments: object) -> None:
+    if status := subprocess.call([sys.executable, "-m", "seqlens", *map(str, arguments)]):
+        sys.exit(status)
+
+
+def train(stage: str) -> None:
+    folder = RUNS / stage
+    new = "--recipe", RECIPES / f"{stage}.toml", "--out", folder
+    seqlens("train", *(("--resume", folder) if (folder / "run.json").exists() else new), "--download")
+
+
+def ship(name: str) -> Path:
+    """A shipped model offers no corpus sentence as an example."""
+    run, folder = load_trained(RUNS / name), RUNS / "shipped" / name
+    data = run.data.replace(examples=())
+    model = assemble(run.network, run.source, run.target, data, run.tidying, run.counts)
+    save_model(model, folder, half=True)
+    for file in ("recipe.json", "metrics.json"):
+        shutil.copy(RUNS / name / file, folder)
+    return folder
+
+
+if __name__ == "__main__":
+    name = sys.argv[1]
+    source, target = name.split("-")[:2]
+    seqlens("corpus", f"tatoeba-{source}-{target}", "--download")
+    write_extracts(source, target)
+    for stage in stages(name):
+        train(stage)
+    seqlens("evaluate", f"tatoeba-{source}-{target}", "-m", ship(name), "--save")
