@@ -16,6 +16,7 @@ from ui.state import bound, current, offered
 
 PAGE_ROWS = 8
 _QUICK = 100  # sentences that are measured without asking
+_LONGEST_REMARK = 20_000  # characters; an upload may hold a whole document in one cell
 _ORDERS: dict[Order, tuple[str, str]] = {
     "file": ("Order in the file", ""),
     "length": ("Length", ""),
@@ -53,7 +54,7 @@ def chosen_page(data: EvaluationSet, system: System) -> Page:
         st.space("stretch")
         start = PAGE_ROWS * (st.pagination(pages, width=300, **bound("rows")) - 1)
     shown = rows[start : start + PAGE_ROWS]
-    remarks = [_remark(view.sort, values[row], data.examples[row].references[0]) for row in shown]
+    remarks = [_remark(view.sort, values[row], data.examples[row].references) for row in shown]
     return Page([data.examples[row].source for row in shown], remarks)
 
 
@@ -110,8 +111,10 @@ def _summary(data: EvaluationSet, system: System, found: int, order: Order) -> s
     return literal(". ".join(filter(None, parts)) + ".")
 
 
-def _remark(order: Order, value: float | None, reference: str) -> str:
+def _remark(order: Order, value: float | None, references: Sequence[str]) -> str:
     name = "No." if order == "file" else _ORDERS[order][0]
     digits = 0 if order in ("file", "length") else 1 if order in ("bleu", "chrf") else 2
     measured = "" if value is None else f"{name} {value:.{digits}f}. "
-    return f"{measured}Reference: {reference[:400]}"
+    numbered = " ".join(f"({number}) {text}" for number, text in enumerate(references, 1))
+    listed = f"References: {numbered}" if len(references) > 1 else f"Reference: {references[0]}"
+    return measured + listed[:_LONGEST_REMARK] + "…" * (len(listed) > _LONGEST_REMARK)

@@ -91,7 +91,8 @@ def show_translated(
         "as_typed": view.as_typed,
         "unit": view.unit != "word" and view.unit,
     }
-    _show(wall, {"links": links}, remarks, options, [escaped(s) for s in sentences])
+    texts = [escaped(sentence) for sentence in sentences]
+    _show(replace(wall, remarks=remarks), {"links": links}, options, texts)
     if any(has_heads(system.translator.model) for system in systems):
         st.caption(
             "A Transformer's heatmap is the mean cross-attention of all its layers and heads."
@@ -114,7 +115,7 @@ def show_uploaded() -> None:
         return
     found = [matrix for file in files for matrix in read_matrices(file.name, file.content)]
     name = files[0].name if len(files) == 1 else "matrices.json"
-    _show(wall_of_matrices(found), {}, (), {"matrices": name})
+    _show(wall_of_matrices(found), {}, {"matrices": name})
 
 
 def _settings() -> None:
@@ -144,7 +145,6 @@ def _link(system: System, sentence: str, unit: Unit) -> str:
 def _show(
     wall: Wall,
     extra: Mapping[str, Any],
-    remarks: Sequence[str],
     options: Mapping[str, object],
     texts: Sequence[str] = (),
 ) -> None:
@@ -158,7 +158,7 @@ def _show(
 
         return wall_figure(wall, style)
 
-    show_view("wall", wall_data(wall, remarks) | dict(extra), "wall")
+    show_view("wall", wall_data(wall) | dict(extra), "wall")
     with controls("wall", horizontal=True, vertical_alignment="center"):
         st.caption(_MARKED[marking])
         st.download_button(

@@ -34,6 +34,11 @@ class Wall:
     sentences: Sequence[str]
     tiles: Sequence[Sequence[Tile]]
     marking: Marking = "models"
+    remarks: Sequence[str] = ()  # none, or one for each row: its score and all its references
+
+    def remark(self, row: int) -> str:
+        """What stands beside the row's sentence, on screen and on paper."""
+        return self.remarks[row] if self.remarks else ""
 
     def marked_words(self, row: int, column: int) -> list[tuple[str, bool]]:
         """Against the other models of its language, or the sentence above (or else below)."""
@@ -88,12 +93,12 @@ def matrix_of(trace: Trace, unit: Unit = "word") -> AttentionMatrix | None:
     return AttentionMatrix(*labels, grid.weights) if grid.weights else None
 
 
-def wall_data(wall: Wall, remarks: Sequence[str] = ()) -> dict[str, Any]:
-    """What wall.js draws. `remarks` stand beside the sentences."""
+def wall_data(wall: Wall) -> dict[str, Any]:
+    """What wall.js draws."""
     rows = [
         {
             "sentence": sentence,
-            "remark": remarks[r] if remarks else "",
+            "remark": wall.remark(r),
             "tiles": [_tile_data(wall, r, c) for c in range(len(wall.headings))],
         }
         for r, sentence in enumerate(wall.sentences)
