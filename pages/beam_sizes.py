@@ -29,7 +29,8 @@ with notes:
     translator = show_reading(translator, sentence)
 
 check_drawable(translator, sentence, settings, widths)
-traces = sizes.show_columns(translator, sentence, settings, widths)
+if not (traces := sizes.show_columns(translator, sentence, settings, widths)):
+    st.stop()
 with notes:
     show_notes(translator, traces[-1])
 

@@ -13,6 +13,7 @@ from numpy import ndarray
 from seqlens.search.trace import Hypothesis, Step
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 
 MAX_BYTES = 150_000_000
 _NUMBER, _RECORD = 32, 250  # bytes: a float with its pointer, and a small object with its fields
@@ -27,6 +28,8 @@ def size_of(value: object) -> int:
         case Step():
             rows = (value.attention or {}).values()
             return _RECORD * len(value.candidates) + _NUMBER * sum(map(len, rows))
+        case str():
+            return 2 * _NUMBER + len(value)
         case ndarray():
             return _RECORD + value.nbytes
         case dict():
@@ -40,8 +43,23 @@ def size_of(value: object) -> int:
     return _NUMBER
 
 
-_results: LRUCache[Hashable, Any] = LRUCache(MAX_BYTES, size_of)
+# The largest test set's result must fit too, or every click would work it out again.
+_results: LRUCache[Hashable, Any] = LRUCache(MAX_BYTES, lambda v: min(size_of(v), MAX_BYTES // 2))
 _lock = threading.Lock()
+
+
+def recall(key: Hashable) -> Any:
+    """What `remembered` has kept for `key`, or None."""
+    with _lock:
+        return _results.get(key)
+
+
+def remembered(key: Hashable, function: Callable[..., T], *args: Any) -> T:
+    """`function(*args)`, for a result that depends on `key` and not on all the arguments."""
+    if (result := recall(key)) is None and (result := function(*args)) is not None:
+        with _lock:
+            _results[key] = result
+    return cast(T, result)
 
 
 def shared_cache(function: F) -> F:

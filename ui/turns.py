@@ -15,6 +15,7 @@ class Turns:
         self._ended = threading.Condition()
         self._deadlines: list[float] = []  # of the turns under way, earliest first
         self._wanted = threading.Event()
+        self._own = threading.local()
 
     @contextmanager
     def take(self) -> Iterator[None]:
@@ -23,18 +24,26 @@ class Turns:
             while (seconds := self._until_free()) > 0:
                 self._ended.wait(seconds)
             self._wanted.clear()
-            deadline = time.monotonic() + self._seconds
+            deadline = self._own.deadline = time.monotonic() + self._seconds
             self._deadlines.append(deadline)
         try:
             yield
         finally:
-            with self._ended:
-                self._deadlines.remove(deadline)
-                self._ended.notify()
+            self._end(deadline)
+
+    def step_aside(self) -> None:
+        """End this thread's turn now, since it is about to wait for long."""
+        self._end(getattr(self._own, "deadline", None))
 
     def pause(self, seconds: float) -> None:
         """Idle within a turn, but no longer than until someone else wants one."""
         self._wanted.wait(seconds)
+
+    def _end(self, deadline: float | None) -> None:
+        with self._ended:
+            if deadline in self._deadlines:
+                self._deadlines.remove(deadline)
+                self._ended.notify()
 
     def _until_free(self) -> float:
         if len(self._deadlines) < self._lanes:

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Sequence
-from typing import get_args
+from typing import TypeVar, get_args
 
 import streamlit as st
 import torch
@@ -20,11 +20,14 @@ from seqlens.search.translator import Translator
 from ui.beam.state import DEFAULT_WIDTHS, MOST_WIDTHS
 from ui.caches import shared_cache
 from ui.components import show_chart, show_view
+from ui.jobs import QUICK, run_job, search_work
 from ui.messages import show_note
 from ui.models import threads_for
 from ui.state import bound
 from ui.state.common import MAX_PAGE_BEAM
 from ui.state.session import visit_number
+
+T = TypeVar("T")
 
 SWEEP_WIDTHS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50)
 
@@ -56,8 +59,10 @@ def comparable(widths: list[int]) -> list[int]:
 def show_columns(
     translator: Translator, sentence: str, settings: SearchSettings, widths: Sequence[int]
 ) -> list[Trace]:
-    in_turn = sorted({1, *widths})
-    timed = {k: _timed(translator, sentence, settings.replace(beam=k)) for k in in_turn}
+    """Gives the traces, or none if the searches were cancelled."""
+    timed = _at_widths("Search", _timed, translator, sentence, settings, sorted({1, *widths}))
+    if timed is None:
+        return []
     traces = [timed[width][0] for width in widths]
     seconds = {width: timed[width][1] for width in widths}
     show_view("beam_columns", columns_data(traces, timed[1][0], seconds), "beam-columns")
@@ -72,13 +77,33 @@ def show_sweep(translator: Translator, sentence: str, settings: SearchSettings) 
     if settings.divisor(2) == 1:
         settings = SearchSettings(max_steps=settings.max_steps)
         st.caption("Normalisation is off above, so the solid line here divides by the length.")
-    with st.spinner(f"Searching with widths up to {SWEEP_WIDTHS[-1]}"):
-        traces = _sweep(translator, sentence, settings)
-    measures = get_args(Measure)
+    swept = _at_widths("Run the sweep", _plain, translator, sentence, settings, SWEEP_WIDTHS)
+    if swept is None:
+        return
+    traces, measures = list(swept.values()), get_args(Measure)
     for column, measure in zip(st.columns(len(measures)), measures, strict=True):
         with column:
             alt = f"The winner's {measure} against beam width"
             show_chart(sweep_figure(traces, measure), f"{measure}-by-width", alt)
+
+
+def _at_widths(
+    name: str,
+    search: Callable[[Translator, str, SearchSettings], T],
+    translator: Translator,
+    sentence: str,
+    settings: SearchSettings,
+    widths: Sequence[int],
+) -> dict[int, T] | None:
+    def work(progress: Callable[[str, float], None]) -> dict[int, T]:
+        found: dict[int, T] = {}
+        for width in widths:
+            progress(f"Searching at width {width}", sum(found) / sum(widths))
+            found[width] = search(translator, sentence, settings.replace(beam=width))
+        return found
+
+    is_quick = search_work(translator, sum(widths), [sentence]) <= QUICK
+    return run_job(name, (translator, sentence, settings, *widths), work, is_quick=is_quick)
 
 
 @shared_cache
@@ -99,8 +124,7 @@ def _search_clock() -> Callable[[], float]:
     return time.thread_time if is_whole else time.perf_counter
 
 
-@shared_cache
-def _sweep(translator: Translator, sentence: str, settings: SearchSettings) -> list[Trace]:
-    searches = (settings.replace(beam=width) for width in SWEEP_WIDTHS)
+def _plain(translator: Translator, sentence: str, settings: SearchSettings) -> Trace:
+    """Without its attention and its steps."""
     with threads_for(translator):
-        return [next(translator.translate_all([sentence], search)) for search in searches]
+        return next(translator.translate_all([sentence], settings))

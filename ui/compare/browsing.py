@@ -9,13 +9,13 @@ from seqlens.evaluation.browsing import Profile, profiles, rows_with, sorted_row
 from seqlens.evaluation.systems import System
 from seqlens.evaluation.testsets import EvaluationSet, credit
 from ui.compare.state import CompareState, Order
-from ui.jobs import run_job
+from ui.jobs import QUICK, run_job, search_work
 from ui.messages import literal, show_note
 from ui.presenting import controls
 from ui.state import bound, current, offered
 
 PAGE_ROWS = 8
-_QUICK = 100  # sentences that are measured without asking
+_UNASKED = 100  # sentences that are measured without asking
 _LONGEST_REMARK = 20_000  # characters; an upload may hold a whole document in one cell
 _ORDERS: dict[Order, tuple[str, str]] = {
     "file": ("Order in the file", ""),
@@ -90,13 +90,13 @@ def _values(data: EvaluationSet, system: System, order: Order) -> list[float | N
 
 
 def _profiles(data: EvaluationSet, system: System) -> list[Profile] | None:
-    translator, count = system.translator, len(data.examples)
+    count, sources = len(data.examples), (example.source for example in data.examples)
     return run_job(
         "Measure the sentences",
-        f"This order needs all {count:,} translated first.",
-        (translator.model.fingerprint, translator.tidies, system.settings, data.fingerprint),
+        (system, data.fingerprint),
         lambda progress: profiles(system, data, progress),
-        at_once=count <= _QUICK,
+        is_quick=search_work(system.translator, system.settings.beam, sources) <= QUICK,
+        ask=f"This order needs all {count:,} translated first." * (count > _UNASKED),
     )
 
 

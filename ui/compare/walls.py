@@ -9,7 +9,7 @@ import streamlit as st
 
 from seqlens.analysis.heads import has_heads
 from seqlens.evaluation.side_by_side import MAX_SYSTEMS, attempts
-from seqlens.evaluation.systems import System
+from seqlens.evaluation.systems import Progress, System, part_of
 from seqlens.figures.attention.alignment import Unit
 from seqlens.figures.matrices import read_matrices
 from seqlens.figures.paper.style import PaperFigure, PaperStyle
@@ -22,11 +22,12 @@ from seqlens.figures.wall.wall import (
     wall_of_matrices,
 )
 from seqlens.text.templates import escaped
-from ui.caches import shared_cache
+from ui.caches import remembered
 from ui.compare.state import TYPED, CompareState
 from ui.components import show_view
 from ui.controls import search_controls
 from ui.evaluation.systems import translate_link
+from ui.jobs import QUICK, run_job, search_work
 from ui.messages import show_note
 from ui.models import get_translator, model_labels
 from ui.paper import offer_figure
@@ -44,8 +45,6 @@ _EXAMPLE = """[{"model": "my RNN",
   "source_tokens": ["red", "car"],
   "target_tokens": ["voiture", "rouge"],
   "weights": [[0.1, 0.9], [0.8, 0.2]]}]"""
-
-_attempts = shared_cache(attempts)
 
 
 def system_controls() -> list[System]:
@@ -74,14 +73,12 @@ def system_controls() -> list[System]:
 def show_translated(
     systems: Sequence[System], sentences: Sequence[str], remarks: Sequence[str] = ()
 ) -> None:
-    view, bar = current(CompareState), st.empty()
-    columns = []
-    for done, system in enumerate(systems):
-        if done and len(sentences) > 16:  # also lets Streamlit stop this run for a newer one
-            bar.progress(done / len(systems))
-        columns.append(_attempts(system, tuple(sentences)))
-    bar.empty()
-    wall = wall_of_attempts([s.label for s in systems], sentences, columns, view.unit)
+    view = current(CompareState)
+    subject = tuple(systems), tuple(sentences), view.unit
+    work = sum(search_work(s.translator, s.settings.beam, sentences) for s in systems)
+    wall = run_job("Draw the wall", subject, partial(_wall, *subject), is_quick=work <= QUICK)
+    if wall is None:
+        return
     links = [[_link(system, sentence, view.unit) for system in systems] for sentence in sentences]
     beams = [system.settings.beam for system in systems]
     options = {
@@ -116,6 +113,17 @@ def show_uploaded() -> None:
     found = [matrix for file in files for matrix in read_matrices(file.name, file.content)]
     name = files[0].name if len(files) == 1 else "matrices.json"
     _show(wall_of_matrices(found), {}, {"matrices": name})
+
+
+def _wall(
+    systems: Sequence[System], sentences: tuple[str, ...], unit: Unit, progress: Progress
+) -> Wall:
+    """Columns are kept one by one, so that another model or unit repeats no search."""
+    columns, share = [], 1 / len(systems)
+    for done, system in enumerate(systems):
+        step = part_of(progress, done * share, share)
+        columns.append(remembered((attempts, system, sentences), attempts, system, sentences, step))
+    return wall_of_attempts([system.label for system in systems], sentences, columns, unit)
 
 
 def _settings() -> None:

@@ -1,12 +1,15 @@
 """Choosing what to score on: stored numbers, the samples, a test split or an upload."""
 
+from collections.abc import Callable, Hashable
+from functools import partial
+
 import streamlit as st
 
 from seqlens.corpora.catalogue import CATALOGUE, is_present
 from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.report import Report, stored_report
-from seqlens.evaluation.systems import fingerprint
+from seqlens.evaluation.systems import Progress, fingerprint
 from seqlens.evaluation.testsets import EvaluationSet, open_set, sample_set
 from seqlens.model.registry import find_model
 from seqlens.runs.run import Run
@@ -16,6 +19,7 @@ from ui.controls import training_data
 from ui.evaluation.state import SOURCES, TEST_SPLIT, UPLOAD
 from ui.evaluation.uploads import uploaded_set
 from ui.files import download_all
+from ui.jobs import run_job
 from ui.messages import show_error, show_note
 from ui.permissions import LOCKED, may_change
 from ui.state import bound, offered
@@ -73,28 +77,26 @@ def _test_split(own: str, run: Run | None) -> EvaluationSet | None:
         **bound("testset"),
     )
     if run and not picked:
-        return _held_out(run, run.setup().origin.sha256)
+        return _read(run.setup().origin, partial(held_out_set, run))
     name = picked or own
     if name not in _CORPORA:
         show_note("Choose a corpus, or choose Upload and add a test file of your own.")
         return None
     if name in TASKS or is_present(name):
         try:
-            return _open(name)
+            return _read(name, partial(open_set, [name]))
         except SeqlensError as error:
             show_error(str(error))
     _offer_download(name)
     return None
 
 
-@st.cache_resource(max_entries=len(_CORPORA), show_spinner="Reading the corpus")
-def _open(name: str) -> EvaluationSet:
-    return open_set([name])
+def _read(corpus: Hashable, read: Callable[[], EvaluationSet]) -> EvaluationSet | None:
+    def work(progress: Progress) -> EvaluationSet:
+        progress("Reading the corpus", 0)
+        return read()
 
-
-@st.cache_resource(max_entries=4, show_spinner="Reading the corpus")
-def _held_out(_run: Run, checksum: str | None) -> EvaluationSet:
-    return held_out_set(_run)
+    return run_job("Read the corpus", corpus, work, is_quick=True)
 
 
 def _offer_download(name: str) -> None:

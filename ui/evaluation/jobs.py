@@ -7,13 +7,13 @@ from seqlens.evaluation.report import Curve
 from seqlens.evaluation.scoring import Evaluation, evaluate, mismatches
 from seqlens.evaluation.submissions import Submission
 from seqlens.evaluation.sweep import MAX_SENTENCES, WIDTHS, sweep
-from seqlens.evaluation.systems import System, fingerprint
+from seqlens.evaluation.systems import System
 from seqlens.evaluation.testsets import EvaluationSet
 from seqlens.metrics.alignment_error import Gold
-from ui.jobs import run_job
+from ui.jobs import QUICK, run_job, search_work
 from ui.messages import show_note
 
-_QUICK = 100  # sentences that are scored without asking
+_UNASKED, _QUICKLY_SCORED = 100, 2000  # sentences
 
 
 def evaluation_of(
@@ -27,12 +27,15 @@ def evaluation_of(
         [(file.label, file.fingerprint, *file.notes) for file in submissions],
         hash(tuple(golds)),
     )
+    sources = [example.source for example in data.examples]
+    work = sum(search_work(s.translator, s.settings.beam, sources) for s in systems)
+    at_once = count <= _UNASKED or not systems or (data.split == "test" and data.name in TASKS)
     result = run_job(
         "Evaluate",
-        f"{count:,} sentences.",
-        (*_identity(systems, data), *(system.settings.beam for system in systems), repr(added)),
+        (*systems, *_identity(data), repr(added)),
         lambda progress: evaluate(systems, data, progress, submissions=submissions, golds=golds),
-        at_once=count <= _QUICK or not systems or (data.split == "test" and data.name in TASKS),
+        is_quick=work <= QUICK and count <= _QUICKLY_SCORED,
+        ask="" if at_once else f"{count:,} sentences.",
     )
     for note in [] if result else mismatches(systems, data):  # before the wait, not after it
         show_note(note)
@@ -43,15 +46,12 @@ def sweep_of(systems: Sequence[System], data: EvaluationSet) -> list[Curve] | No
     count = min(MAX_SENTENCES, len(data.examples))
     return run_job(
         "Run the sweep",
-        f"It translates {count:,} sentences at {len(WIDTHS)} widths from 1 to {WIDTHS[-1]}: "
-        f"about {sum(WIDTHS) // 5} times the work of beam 5.",
-        _identity(systems, data),
+        (*(s.translator for s in systems), systems[0].settings.replace(beam=1), *_identity(data)),
         lambda progress: sweep(systems, data, progress),
+        ask=f"It translates {count:,} sentences at {len(WIDTHS)} widths from 1 to {WIDTHS[-1]}: "
+        f"about {sum(WIDTHS) // 5} times the work of beam 5.",
     )
 
 
-def _identity(systems: Sequence[System], data: EvaluationSet) -> tuple[Hashable, ...]:
-    """All that a result depends on, but for the widths."""
-    models = [(s.translator.name, fingerprint(s.translator.model)) for s in systems]
-    search = systems[0].settings.model_dump_json(exclude={"beam"}) if systems else ""
-    return (*models, search, data.fingerprint, data.name, data.languages, *data.dropped.items())
+def _identity(data: EvaluationSet) -> tuple[Hashable, ...]:
+    return (data.fingerprint, data.name, data.split, data.languages, *data.dropped.items())

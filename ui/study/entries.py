@@ -1,8 +1,7 @@
 """What a comparison is made of: the shipped study's settings, and any runs of the user's."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
@@ -11,12 +10,13 @@ import streamlit as st
 from seqlens.errors import SeqlensError
 from seqlens.figures.study.series import Series, own_series, study_series
 from seqlens.model.registry import Listing, list_models
-from seqlens.model.trained import as_trained
+from seqlens.model.trained import TrainedModel, as_trained
 from seqlens.search.translator import Translator
 from seqlens.study.measurements import Part, Run, Study, differences, load_study, results_of
 from seqlens.study.user_runs import measure_user_run, user_run
 from seqlens.training import store
-from ui.messages import literal, show_error, show_note
+from ui.jobs import run_job
+from ui.messages import show_error, show_note
 from ui.models import get_translator
 from ui.permissions import may_change
 from ui.presenting import controls
@@ -75,7 +75,7 @@ def note_weak_model(name: str) -> None:
         and mean_bleu(setting) < BARELY_TRAINED
     ):
         show_note(
-            f"This model barely trains: its test BLEU is {mean_bleu(setting):.0f}, so expect "
+            f"This model barely trains: its test BLEU is {mean_bleu(setting):.1f}, so expect "
             "nonsense."
         )
 
@@ -147,10 +147,10 @@ def _has_log(listing: Listing) -> bool:
 def _user_entry(listing: Listing, number: int) -> Entry:
     model = as_trained(get_translator(listing.name).model)
     run = user_run(listing.folder, model)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(gap="xsmall"):
         show_note(_how_it_differs(listing.name, run, model.data.languages[0]))
-        if run.results is None:
-            _offer_test(listing.name, listing.folder)
+        if run.results is None and may_change():
+            run = _tested(listing, model)
     last = store.load_measurements(listing.folder)[-1]
     speed = last.tokens / last.seconds if last.seconds else None
     return Entry(own_series(listing.name, run, number), listing.name, speed, own=True)
@@ -177,19 +177,16 @@ def _how_it_differs(name: str, run: Run, reads: str) -> str:
     return " ".join(sentences)
 
 
-def _offer_test(name: str, folder: Path) -> None:
-    asked = st.button(
-        f"Test {literal(name)}",
-        key=f"measure-{name}",
-        disabled=not may_change(),
-        help="Runs the study's tests on the test split of its own corpus, so that it joins the "
-        "tables and the measured curves too. It takes up to a minute or so.",
-    )
-    if asked and may_change():
-        try:
-            with st.spinner("Testing"):
-                measure_user_run(folder)
-        except SeqlensError as error:  # its curves can still be shown
-            show_error(str(error))
-        else:
-            st.rerun()
+def _tested(listing: Listing, model: TrainedModel) -> Run:
+    """The run, with its results once the owner has asked for them."""
+
+    def work(progress: Callable[[str, float], None]) -> None:
+        progress(f"Testing {listing.name}", 0)
+        measure_user_run(listing.folder)
+
+    try:
+        ask = "The study's tests, on its own test split, add it to the tables. About a minute."
+        run_job(f"Test {listing.name}", (listing.folder, model.fingerprint), work, ask=ask)
+    except SeqlensError as error:  # its curves can still be shown
+        show_error(str(error))
+    return user_run(listing.folder, model)

@@ -1,5 +1,7 @@
 """The Explain view: attribution beside attention, and one token against a rival."""
 
+from functools import partial
+
 import streamlit as st
 
 from seqlens.analysis.attribution import Attributor, Choice, Method
@@ -10,9 +12,8 @@ from seqlens.model.trained import word_counts
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from seqlens.text.words import group_words, piece_label
-from ui.caches import shared_cache
 from ui.components import show_matrix
-from ui.jobs import run_job
+from ui.jobs import QUICK, run_job
 from ui.legends import PIECES
 from ui.messages import literal, show_note
 from ui.models import best_alone
@@ -21,7 +22,6 @@ from ui.state import bound, current, edit, offered
 from ui.translation.evidence import show_evidence
 from ui.translation.state import TranslateState
 
-_QUICK = 1.5e11  # parameters × tokens: a few seconds
 _RIVALS = 300
 _MOST_ABREAST = 24  # source words
 _MEANINGS: dict[Method, str] = {
@@ -66,25 +66,26 @@ def show_explanation(translator: Translator, trace: Trace) -> None:
 def _explanation(translator: Translator, trace: Trace, method: Method) -> Explanation | None:
     attributor = Attributor(translator.model, trace, method)
     attributor.check(attributor.written)
-    if attributor.work(attributor.written) <= _QUICK:
-        with st.spinner("Explaining"):
-            return _quick_explanation(translator, trace, method)
+    is_quick = attributor.work(attributor.written) <= QUICK
     return run_job(
         "Explain",
-        "With this model and sentence it may take a minute or more.",
-        (translator.model.fingerprint, trace.source, trace.best.ids, method),
-        lambda progress: explanation_of(attributor, lambda done: progress("Explaining", done)),
+        (translator, trace.source, trace.best.ids, method),
+        lambda progress: explanation_of(attributor, partial(progress, "Explaining")),
+        is_quick=is_quick,
+        ask="" if is_quick else "With this model and sentence it may take a minute or more.",
     )
 
 
-@shared_cache
-def _quick_explanation(translator: Translator, trace: Trace, method: Method) -> Explanation:
-    return explanation_of(Attributor(translator.model, trace, method))
-
-
-@shared_cache
-def _contrast(translator: Translator, trace: Trace, method: Method, rival: Choice) -> Contrast:
-    return contrast(Attributor(translator.model, trace, method), rival)
+def _contrast(
+    translator: Translator, trace: Trace, method: Method, rival: Choice
+) -> Contrast | None:
+    attributor = Attributor(translator.model, trace, method)
+    return run_job(
+        "Compare the two",
+        (translator, trace.source, trace.best.ids, method, rival),
+        lambda _: contrast(attributor, rival),
+        is_quick=attributor.work([rival, rival]) <= QUICK,
+    )
 
 
 def chosen_step(trace: Trace) -> int:
@@ -131,6 +132,8 @@ def _show_contrast(translator: Translator, trace: Trace, step: int, words: list[
     st.subheader("Why this token, and not that?", anchor=False)
     rival = _rival_picker(Attributor(translator.model, trace), step)
     found = _contrast(translator, trace, current(TranslateState).method, Choice(step, rival))
+    if found is None:
+        return
     show_matrix(figures.contrast_data(found, words), "contrast")
     own, other = (f"“{literal(piece_label(token))}”" for token in found.tokens)
     gap, word = max(zip(found.difference, words, strict=True))

@@ -1,15 +1,19 @@
 """A few sentences through a few systems, with their attention, to be looked at together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from seqlens.errors import SeqlensError
-from seqlens.evaluation.systems import System
+from seqlens.evaluation.systems import Progress, System, no_progress
+from seqlens.search.batching import batches
 from seqlens.search.trace import Trace
+from seqlens.search.translator import Translator, batch_rows
 
 MAX_SENTENCES = 48
 MAX_SYSTEMS = 6
 MAX_CHARACTERS = 6000  # of all the sentences
+_POSITIONS = 16  # of source and output, for each row that a batch may have: under 200 MB
 
 
 class Attempt(NamedTuple):
@@ -31,17 +35,28 @@ def check_size(sentences: int, systems: int, characters: int = 0) -> None:
             raise SeqlensError(f"A wall takes {most:,} {what} at most, not {count:,}.")
 
 
-def attempts(system: System, sentences: Sequence[str]) -> list[Attempt]:
-    """In one batch. A sentence that is refused does not cost the others."""
-    translator, found = system.translator, {}
-    for sentence in sentences:
+def attempts(
+    system: System, sentences: Sequence[str], progress: Progress = no_progress
+) -> list[Attempt]:
+    """Each with its best hypothesis alone. A sentence that is refused does not cost the others."""
+    translator, found, lengths = system.translator, {}, {}
+    for sentence in dict.fromkeys(sentences):
         try:
-            translator.encode_source(sentence)
+            tokens = len(translator.encode_source(sentence).ids)
+            lengths[sentence] = tokens + (
+                system.settings.max_steps or translator.step_limit(tokens)
+            )
         except SeqlensError as error:
             found[sentence] = Attempt(None, [str(error)])
-    readable = [sentence for sentence in dict.fromkeys(sentences) if sentence not in found]
-    for trace in translator.translate_all(readable, system.settings, record=True, steps=False):
-        found[trace.typed] = Attempt(
-            trace, translator.notes(trace), translator.model.data.languages[1]
-        )
+    readable, most = list(lengths), max(1, batch_rows(translator.model) // system.settings.beam)
+    for batch in batches(list(lengths.values()), most, most * _POSITIONS):
+        progress(f"Translating with {system.label}", len(found) / len(sentences))
+        texts = [readable[place] for place in batch]
+        traces = translator.translate_all(texts, system.settings, record=True, steps=False)
+        found |= {trace.typed: _attempt(translator, trace) for trace in traces}
     return [found[sentence] for sentence in sentences]
+
+
+def _attempt(translator: Translator, trace: Trace) -> Attempt:
+    best = replace(trace, hypotheses=(trace.best,), outranked=())
+    return Attempt(best, translator.notes(trace), translator.model.data.languages[1])
