@@ -59,3 +59,11 @@ def test_two_lanes_let_two_pages_run_and_no_third():
             assert log == []
         third.join(60)
         assert log == ["second"]
+
+
+def test_a_page_that_waits_for_long_work_lets_the_next_one_run():
+    turns, log = Turns(600), []
+    with turns.take():
+        turns.step_aside()
+        visit(turns, log).join(60)
+        assert log == ["second"]
