@@ -1,6 +1,7 @@
 """Finding sentences of a test set: by word, and by what a system does with them."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -11,12 +12,15 @@ from seqlens.evaluation.testsets import EvaluationSet
 from seqlens.metrics.attention import diffuseness, off_diagonal
 from seqlens.metrics.statistics import collect
 from seqlens.search.trace import Hypothesis
-from seqlens.text.word_counts import bare_words
+from seqlens.text.cleaning import clean
+from seqlens.text.scripts import counts_by_character
+from seqlens.text.typography import Typography
 
 Measure = Literal["bleu", "chrf", "confidence", "diffuseness", "off-diagonal"]
 Profile = dict[Measure, float]  # of one sentence; it lacks what could not be measured
 
 _CHUNK = 128  # sentences whose attention is held at once
+_ONE_APOSTROPHE = Typography(apostrophe="'")
 
 
 def profiles(
@@ -44,12 +48,15 @@ def profiles(
 
 
 def rows_with(words: str, examples: Sequence[Example]) -> list[int]:
-    """Those whose source or references hold a word that begins with each of `words`."""
-    wanted = [f" {word}" for word in bare_words(words)]
+    """Those whose source or references hold a word that begins with each of `words`.
+
+    Punctuation counts, so "he's" finds neither "he said" nor "she's". Case does not.
+    """
+    wanted = [_word_pattern(word) for word in _folded(clean(words)).split()]
 
     def has_all(example: Example) -> bool:
-        text = " ".join(["", *bare_words(" ".join([example.source, *example.references]))])
-        return all(word in text for word in wanted)
+        text = _folded(" ".join([example.source, *example.references]))
+        return all(pattern.search(text) for pattern in wanted)
 
     return [row for row, example in enumerate(examples) if not wanted or has_all(example)]
 
@@ -60,6 +67,16 @@ def sorted_rows(
     """Rows without a value come last either way."""
     sign = -1 if descending else 1
     return sorted(rows, key=lambda row: (values[row] is None, sign * (values[row] or 0)))
+
+
+def _folded(text: str) -> str:
+    return _ONE_APOSTROPHE.apply(text.casefold())
+
+
+def _word_pattern(word: str) -> re.Pattern[str]:
+    """A script without spaces does not show where its words begin, so it matches anywhere."""
+    at_start = word[0].isalnum() and not counts_by_character(word)
+    return re.compile(r"(?<!\w)" * at_start + re.escape(word))
 
 
 def _of_hypothesis(best: Hypothesis) -> Profile:
