@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,6 +16,25 @@ def test_a_template_gives_every_choice_in_order():
     assert expand(["The {a|b} is {|not } {c}.", " \r"], 4) == [
         *("The a is {c}.", "The a is not {c}.", "The b is {c}.", "The b is not {c}.")
     ]
+
+
+@pytest.mark.parametrize(
+    ("template", "fault"),
+    [
+        ("The {cat|dog sleeps.", "The { of “{cat|dog sleeps.” is never closed"),
+        ("{A|The} {cat sleeps.", "The { of “{cat sleeps.” is never closed"),
+        ("The {cat|dog {eats|sleeps}.", "The { of “{cat|dog {eats|sleeps}.” is never closed"),
+        ("The cat|dog} sleeps.", "The } of “The cat|dog}” is never opened"),
+        ("A {cat|{big|small} dog}.", "The { of “{cat|{big|small} dog}.” has braces inside it"),
+    ],
+)
+def test_a_brace_without_its_partner_is_named(template, fault):
+    with pytest.raises(SeqlensError, match=re.escape(fault)):
+        expand(["A good line.", template], 48)
+
+
+def test_an_escaped_brace_needs_no_partner():
+    assert expand([r"\{ {a|b}", r"a \}", r"\{x|y}"], 48) == ["{ a", "{ b", "a }", "{x|y}"]
 
 
 def test_too_many_sentences_are_counted_and_never_made():

@@ -32,12 +32,16 @@ def typed_sentences() -> list[str]:
         raise SeqlensError(
             f"A wall takes {MAX_CHARACTERS:,} characters at most, not {len(text):,}."
         )
-    sentences = [
-        s for line in expand(text.split("\n"), MAX_SENTENCES) for s in split_sentences(line)
-    ]
+    sentences = expand(_templates(text), MAX_SENTENCES)
     with st.container():
         if text in _SETS:
             st.markdown(f"**{_SETS[text]}.** {READY_SETS[_SETS[text]].look_for}")
         if not sentences:
             show_note("Type a sentence on each line above, and press Ctrl+Enter.")
     return sentences
+
+
+def _templates(text: str) -> list[str]:
+    """A pasted paragraph has a row for each sentence, but a line with braces is one template."""
+    lines = text.split("\n")
+    return [t for line in lines for t in ([line] if "{" in line else split_sentences(line))]
