@@ -44,13 +44,19 @@ _WIDE = 11  # words beyond which a heatmap needs half the page
 
 
 def show_finding() -> None:
-    none, *kinds = (mean_bleu(name) for name in ("no-attention", "dot", BASE, "additive"))
+    """Each figure stands beside its model's label, and is the one that the scores give it."""
+    kinds = {name: round(mean_bleu(name), 1) for name in ("dot", BASE, "additive")}
+    best = max(kinds, key=kinds.__getitem__)
     st.markdown(
-        f"**Attention lifts test BLEU from {none:.0f} to {max(kinds):.0f},** and Luong's and "
-        f"Bahdanau's kinds lie within {max(kinds) - min(kinds):.1f} of each other. A plain RNN "
-        f"goes from {mean_bleu('plain-rnn-slow'):.0f} to {mean_bleu('plain-rnn-attention'):.0f}. "
+        f"**Attention lifts test BLEU from {_figure('no-attention')} to {_figure(best)},** and "
+        f"from {_figure('plain-rnn')} to {_figure('plain-rnn-attention')}. Luong's and Bahdanau's "
+        f"kinds lie within {kinds[best] - min(kinds.values()):.1f} of each other. "
         "Try a long sentence: without attention, all of it must fit into one vector."
     )
+
+
+def _figure(setting: str) -> str:
+    return f"{mean_bleu(setting):.1f} ({ARCHITECTURE_LABELS[setting]})"
 
 
 def show_bottleneck(

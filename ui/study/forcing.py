@@ -43,9 +43,9 @@ def show_finding() -> None:
     mixed = {name: mean_bleu(name) for name in SCHEDULES if name not in (BASE, "never")}
     best = max(mixed, key=mixed.__getitem__)
     st.markdown(
-        f"**Trained always on the reference, this model scores BLEU {mean_bleu(BASE):.0f}; never, "
-        f"{mean_bleu('never'):.0f}.** The best schedule between them, {best}, scores "
-        f"{mixed[best]:.0f}."
+        f"**Trained always on the reference, this model scores BLEU {mean_bleu(BASE):.1f}; never, "
+        f"{mean_bleu('never'):.1f}.** The best schedule between them, {best}, scores "
+        f"{mixed[best]:.1f}."
     )
 
 
