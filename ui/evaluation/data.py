@@ -10,13 +10,13 @@ from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.report import Report, stored_report
 from seqlens.evaluation.systems import Progress, fingerprint
-from seqlens.evaluation.testsets import EvaluationSet, open_set, sample_set
+from seqlens.evaluation.testsets import EvaluationSet, open_set
 from seqlens.model.registry import find_model
 from seqlens.runs.run import Run
 from seqlens.runs.training_corpus import held_out_set
 from seqlens.search.translator import Translator
 from ui.controls import training_data
-from ui.evaluation.state import SOURCES, TEST_SPLIT, UPLOAD
+from ui.evaluation.state import SOURCES, TEST_SPLIT, UPLOAD, samples_for
 from ui.evaluation.uploads import uploaded_set
 from ui.files import download_all
 from ui.jobs import run_job
@@ -49,8 +49,7 @@ def chosen_set(source: str, model: str) -> EvaluationSet | None:
     """The sentences to score; None, under a message or a prompt, while there are none."""
     if source == UPLOAD:
         return uploaded_set()
-    trained_on = training_data(model)
-    samples = None if trained_on.corpus in TASKS else sample_set(trained_on.languages)
+    trained_on, samples = training_data(model), samples_for(model)
     if source != TEST_SPLIT and samples:
         return samples
     if source == TEST_SPLIT or trained_on.corpus in _CORPORA:

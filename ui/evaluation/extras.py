@@ -27,7 +27,8 @@ def extra_uploads() -> None:
     """In a horizontal container."""
     if not may_change():
         return
-    with st.popover("Add outputs or links"):
+    # They belong to a test set, so that comes first.
+    with st.popover("Add outputs or links", disabled=not current(EvaluateState).test_set_name):
         label = "Other systems' translations: a text file each, with a line for each source"
         if files_box(label, "outputs", MAX_SUBMISSIONS):
             st.toggle("Score only these, with no model", **bound("outputs_only"))
