@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
 from seqlens.errors import SeqlensError
+from seqlens.evaluation.output_key import output_key
 from seqlens.evaluation.testsets import EvaluationSet
 from seqlens.model.protocols import TranslationModel
 from seqlens.search.settings import SearchSettings
@@ -114,9 +114,7 @@ def _output(hypothesis: Hypothesis) -> Output:
 
 
 def _cache_path(system: System, data: EvaluationSet) -> Path:
-    model, settings = fingerprint(system.translator.model), system.settings.model_dump_json()
-    key = f"{version('seqlens')} {model} {data.fingerprint} {settings} {system.translator.tidies}"
-    key += " int8" * system.translator.int8
+    key = f"{output_key(system.translator)} {data.fingerprint} {system.settings.model_dump_json()}"
     return home() / "cache" / "translations" / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
 
 

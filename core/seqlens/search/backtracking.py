@@ -5,7 +5,7 @@ import numpy as np
 from seqlens.model.protocols import Tokenizer
 from seqlens.search.beam_search import History, Ranking
 from seqlens.search.settings import SearchSettings, Steering
-from seqlens.search.trace import Candidate, Fate, Hypothesis, Step, Trace
+from seqlens.search.trace import Candidate, Fate, Hypothesis, Step, Struck, Trace
 from seqlens.text.byte_pieces import BYTES, as_characters
 from seqlens.text.subwords import Encoding
 
@@ -70,10 +70,13 @@ def _walk_back(
 
 def _step(history: History, t: int, target: Tokenizer, beam: int, source_length: int) -> Step:
     candidates = _candidates(history.rankings[: t + 1], target, beam)
+    found = history.struck.get(t, ())
+    struck = tuple(Struck(parent, target.pieces[i], i, logprob) for parent, i, logprob in found)
     if not history.attention:
-        return Step(candidates, None)
+        return Step(candidates, None, struck)
     rows = history.attention[t][:, :source_length].tolist()
-    return Step(candidates, {p: tuple(rows[p]) for p in sorted({c.parent for c in candidates})})
+    parents = sorted({candidate.parent for candidate in candidates})
+    return Step(candidates, {parent: tuple(rows[parent]) for parent in parents}, struck)
 
 
 def _candidates(rankings: list[Ranking], target: Tokenizer, beam: int) -> tuple[Candidate, ...]:

@@ -5,7 +5,7 @@ order. A hypothesis's row in the next step is therefore its rank in this one, an
 both to reorder the decoder's state and to walk back through the history.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from seqlens.model.protocols import Ids, StepModel, Tokenizer, proposals
+from seqlens.model.rules import Rules
 from seqlens.search.settings import Steering
 
 
@@ -35,6 +36,8 @@ class History:
     attention: list[NDArray[np.float32]] = field(default_factory=list)  # (parents, source) a step
     ends: list[tuple[int, int]] = field(default_factory=list)  # (step, rank) of each </s> kept
     expanded: int = 0
+    # By step: the parent, id and log-probability of each token that a rule kept from the top k.
+    struck: dict[int, list[tuple[int, int, float]]] = field(default_factory=dict)
 
 
 @torch.inference_mode()
@@ -48,6 +51,7 @@ def beam_search(
     record: bool = False,
     steering: Steering | None = None,
     losers: bool = True,
+    rules: Rules = Rules(),  # noqa: B008 (it is a tuple)
 ) -> list[History]:
     """Search each source for at most its limit of steps.
 
@@ -59,10 +63,15 @@ def beam_search(
     active = np.arange(len(sources))
     tokens = np.full((len(sources), 1), target.start_id)
     totals = np.zeros((len(sources), 1))
+    written = np.zeros((len(sources), 0), np.int64)  # a row for each hypothesis, as in the state
     for step in range(max(limits)):
         inputs = torch.as_tensor(tokens, device=network.device)
         prediction = network.step(inputs, state, steering.positions_at(step))
         forced = steering.prefix[step] if step < len(steering.prefix) else None
+        if rules.apply and forced is None:
+            forbidden = [rules.struck(ids, target.end_id) for ids in written.tolist()]
+            for row, found in _strike(prediction.logprobs, forbidden, totals, beam):
+                histories[active[row]].struck.setdefault(step, []).append(found)
         proposed = _propose(prediction.logprobs, beam, forced, target)
         ranking = _rank(*proposed, totals, keep=None if record and losers else beam)
         attention = prediction.attention if record else None
@@ -75,12 +84,25 @@ def beam_search(
         if len(going) == 0:
             break
         rows = (going[:, None] * inputs.shape[1] + parents[going]).ravel()
+        written = np.column_stack([written[rows], tokens[going].ravel()])
         left = None
         if len(going) < len(active):
             left = torch.as_tensor(going, device=network.device)
             active, tokens, totals = active[going], tokens[going], totals[going]
         state = prediction.state.select(torch.as_tensor(rows, device=network.device), left)
     return histories
+
+
+def _strike(
+    logprobs: Tensor, forbidden: list[set[int]], totals: NDArray[np.float64], beam: int
+) -> Iterator[tuple[int, tuple[int, int, float]]]:
+    """Strike the forbidden tokens out in place. Gives, by sentence, those that were in a top k."""
+    cut_offs = logprobs.topk(min(beam, logprobs.shape[-1])).values[..., -1]
+    for (row, parent), tokens in zip(np.ndindex(totals.shape), forbidden, strict=True):
+        for token in sorted(tokens) if np.isfinite(totals[row, parent]) else ():
+            if (logprob := logprobs[row, parent, token].item()) >= cut_offs[row, parent]:
+                yield row, (parent, token, logprob)
+            logprobs[row, parent, token] = -torch.inf
 
 
 def _propose(

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
+from seqlens.model.rules import Rules
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.text.byte_pieces import PART
 from seqlens.text.cleaning import clean
@@ -40,11 +41,22 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class Struck:
+    """A token that a hypothesis would have proposed, had its model's rules not forbidden it."""
+
+    parent: int
+    token: str
+    id: int
+    logprob: float
+
+
+@dataclass(frozen=True)
 class Step:
     """One step of a search."""
 
     candidates: tuple[Candidate, ...]  # best total first; the first `beam` make the cut
     attention: dict[int, tuple[float, ...]] | None  # by parent: where each live hypothesis looked
+    struck: tuple[Struck, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -63,6 +75,7 @@ class Trace:
     typed: str = field(default="", compare=False)  # the source as it was given
     unknown_id: int | None = UNK  # of the source's tokenizer
     byte_ids: frozenset[int] = frozenset()  # likewise
+    rules: Rules = Rules()  # noqa: RUF009 (it is a tuple)
 
     @property
     def best(self) -> Hypothesis:
@@ -90,7 +103,7 @@ class Trace:
         """The trace as JSON values. The steps are most of its size, and can be left empty."""
         records = {"settings": self.settings.model_dump(), "steering": self.steering.model_dump()}
         fields = asdict(self if steps else replace(self, steps=()))
-        del fields["unknown_id"], fields["byte_ids"]
+        del fields["unknown_id"], fields["byte_ids"], fields["rules"]
         return {**fields, **records, "unfamiliar": self.unfamiliar}
 
     def _repr_html_(self) -> str:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from seqlens.errors import SeqlensError
 from seqlens.model import quantisation
 from seqlens.model.config import DEFAULT_MODEL, MAX_TOKENS
 from seqlens.model.loaders import open_model
 from seqlens.model.protocols import Ids, Tokenizer, TranslationModel
+from seqlens.model.rules import rules_of
 from seqlens.search.backtracking import build_trace
 from seqlens.search.beam_search import beam_search
 from seqlens.search.forced_decoding import force
@@ -212,6 +213,7 @@ class Translator:
                 record=record,
                 steering=steering,
                 losers=steps,
+                rules=rules_of(self.model),
             )
         applied = {limit: settings.replace(max_steps=limit) for limit in set(limits)}
         traces = (
@@ -231,12 +233,13 @@ class Translator:
     def _of_source(self, trace: Trace, typed: str) -> Trace:
         source = self.model.source
         byte_ids = source.byte_ids if isinstance(source, Pieces) else frozenset()
-        return replace(trace, typed=typed, unknown_id=source.unknown_id, byte_ids=byte_ids)
+        known: dict[str, Any] = {"unknown_id": source.unknown_id, "byte_ids": byte_ids}
+        return replace(trace, typed=typed, rules=rules_of(self.model), **known)
 
     def step_limit(self, source_length: int, forced: int = 0) -> int:
         """Twice the length that the training data leads one to expect, and ten more."""
         expected = math.ceil(source_length * max(1.0, self.model.data.length_ratio))
-        return min(MAX_STEPS, max(2 * expected, forced) + 10)
+        return min(MAX_STEPS, max(2 * expected, forced, 2 * rules_of(self.model).min_steps) + 10)
 
     def _check(self, steering: Steering, source: Encoding) -> None:
         target = self.model.target

@@ -93,7 +93,7 @@ def _split_apart(hypothesis: Hypothesis, first: Hypothesis) -> str:
 
 
 def _step_frames(trace: Trace, t: int) -> Iterator[Frame]:
-    yield Frame(t, "propose", _propose(trace, t))
+    yield Frame(t, "propose", _propose(trace, t) + _struck(trace, t))
     yield Frame(t, "add", _add(trace, t))
     yield Frame(t, "rank", _rank(trace, t))
     yield Frame(t, "cut", _cut(trace, t) + _greedy_note(trace, t))
@@ -115,6 +115,11 @@ def _propose(trace: Trace, t: int) -> str:
         f"Each of the {live} live hypotheses proposes its {choices}, in its own row: "
         f"{live} × {each} = {len(candidates)} candidates, each with its own log-probability."
     )
+
+
+def _struck(trace: Trace, t: int) -> str:
+    tokens = dict.fromkeys(f"“{piece_label(found.token)}”" for found in trace.steps[t].struck)
+    return f" Struck out: {', '.join(tokens)}. {trace.rules.describe()}" if tokens else ""
 
 
 def _add(trace: Trace, t: int) -> str:

@@ -22,6 +22,7 @@ from seqlens.model.pretrained.network import PretrainedNetwork
 from seqlens.model.pretrained.recording import install_hooks
 from seqlens.model.pretrained.tasks import Task, choose_task
 from seqlens.model.pretrained.tokenizer import PretrainedTokenizer
+from seqlens.model.rules import Rules
 from seqlens.model.transformer.architecture import describe_transformer
 from seqlens.storage import read_json
 from seqlens.text.subwords import START, Encoding
@@ -39,6 +40,7 @@ class _Files:
 
     network: Any
     tokenizer: Any
+    settings_checksum: str  # of the files beside the weights
 
     @cached_property
     def checksum(self) -> str:
@@ -61,6 +63,7 @@ class PretrainedModel:
     data: TrainingData
     task_prefix: str
     files: _Files
+    rules: Rules
 
     tidying = None
 
@@ -71,7 +74,13 @@ class PretrainedModel:
     @cached_property
     def fingerprint(self) -> str:
         task = self.network.source_lead.ids, self.network.target_lead.ids, self.target.banned_ids
-        return hashlib.sha256(f"{self.files.checksum} {task}".encode()).hexdigest()
+        rules = f" {tuple(self.rules)}" * self.rules.apply
+        return hashlib.sha256(f"{self.files.checksum} {task}{rules}".encode()).hexdigest()
+
+    @property
+    def settings_checksum(self) -> str:
+        """The same weights translate differently under another configuration or tokenizer."""
+        return self.files.settings_checksum
 
     def describe(self) -> str:
         config = self.files.network.config
@@ -96,7 +105,13 @@ def load_pretrained(name: PretrainedName, folder: Path) -> PretrainedModel:
     target_lead = Encoding(fed, (START, *(target.pieces[i] for i in task.target_ids)))
     steps = PretrainedNetwork(network, _source_lead(task, source), target_lead, source.pad_id)
     data = TrainingData(languages=task.languages, length_ratio=_LENGTH_RATIO)
-    return PretrainedModel(steps, source, target, data, task.prefix, files)
+    return PretrainedModel(steps, source, target, data, task.prefix, files, _rules(settings, fed))
+
+
+def _rules(settings: Any, fed: tuple[int, ...]) -> Rules:
+    """`min_length` counts all that is fed first, and `min_new_tokens` all but the start."""
+    lengths = settings.min_length or 0, 1 + (settings.min_new_tokens or 0)
+    return Rules(max(0, max(lengths) - len(fed)), settings.no_repeat_ngram_size or 0, fed)
 
 
 def _source_lead(task: Task, source: PretrainedTokenizer) -> Encoding:
@@ -110,7 +125,8 @@ def _open(name: str, folder: Path) -> _Files:
     checks.check_kind(name, config)
     checks.check_folder(name, folder)
     weights = [file.stat() for file in folder.glob("model*.safetensors")]
-    key = folder.resolve(), sum(stat.st_mtime_ns for stat in weights)
+    stats = (*weights, *(file.stat() for file in _settings_files(folder)))
+    key = folder.resolve(), sum(stat.st_mtime_ns for stat in stats)
     with _loading, quiet():
         if (files := _loaded.get(key)) is None:
             checks.check_memory(name, config, sum(stat.st_size for stat in weights))
@@ -139,7 +155,12 @@ def _read(name: str, folder: Path) -> _Files:
     install_hooks(network)
     if network.num_parameters() <= _MOST_PACKED:
         _speed_up_steps(network)
-    return _Files(network.eval().requires_grad_(False), tokenizer)
+    settings = hashlib.sha256(b"".join(file.read_bytes() for file in _settings_files(folder)))
+    return _Files(network.eval().requires_grad_(False), tokenizer, settings.hexdigest())
+
+
+def _settings_files(folder: Path) -> list[Path]:
+    return sorted(f for f in folder.iterdir() if f.suffix in (".json", ".model", ".spm", ".txt"))
 
 
 def _speed_up_steps(network: Any) -> None:
