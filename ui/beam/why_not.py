@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from seqlens.analysis.diagnosis import Diagnosis, diagnose, finished_hypotheses, fits
+from seqlens.analysis.diagnosis import Diagnosis, diagnose, finished_hypotheses
 from seqlens.errors import SeqlensError
 from seqlens.figures.beam.captions import number
 from seqlens.figures.diagnosis.verdict import verdict_data
@@ -57,17 +57,22 @@ def show_verdict(
 
 
 def _offer_remedies(trace: Trace, diagnosis: Diagnosis) -> None:
-    """A button for each change that the verdict speaks of."""
+    """A button for each change that was tried, and did what the verdict says."""
     expected, other = diagnosis.expected, diagnosis.found_by
+    old, new = trace.settings, (diagnosis.remedy or trace).settings
     remedies: dict[str, dict[str, Any]] = {}
     if other and other.settings.beam <= MAX_PAGE_BEAM:
-        remedies[f"Search with k = {other.settings.beam}"] = {"beam": other.settings.beam}
-    if diagnosis.verdict == "search error" and not fits(trace, expected):
-        remedies[f"Raise T to {len(expected.ids)}"] = {"steps": len(expected.ids)}
+        verb = "Search with" if diagnosis.remedy else "See it lose with"
+        remedies[f"{verb} k = {other.settings.beam}"] = {"beam": other.settings.beam}
+    if new.max_steps != old.max_steps:
+        remedies[f"Raise T to {new.max_steps}"] = {"steps": new.max_steps}
+    if diagnosis.accented:
+        remedies["Add the accents"] = {"mine": diagnosis.accented.text}
     if diagnosis.untried and (effort := current(BeamSearchState).effort) < MOST_EFFORT:
         remedies["Try wider beams"] = {"effort": effort + 1}
-    if diagnosis.outcome == "outranked" and expected.logprob > trace.best.logprob:
-        remedies["Turn normalisation off"] = {"norm": "none"}
+    if new.length_norm != old.length_norm:
+        turned = "off" if new.length_norm == "none" else "on"
+        remedies[f"Turn normalisation {turned}"] = {"norm": new.length_norm}
     with st.container(horizontal=True):
         for label, changes in remedies.items():
             st.button(label, on_click=edit, kwargs=changes, type="primary", size="small")

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from seqlens.analysis.proposed import as_meant, with_accents
 from seqlens.analysis.spellings import likely_spellings
 from seqlens.errors import SeqlensError
+from seqlens.model.rules import rules_of
 from seqlens.search.trace import Hypothesis, Trace
 from seqlens.search.translator import Translator
 from seqlens.text.byte_pieces import as_characters
-from seqlens.text.cleaning import clean
 from seqlens.text.subwords import Encoding, join_tokens
 
 TRIED_WIDTHS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100)
@@ -36,6 +37,8 @@ class Diagnosis:
         None  # the narrowest of them in which it finishes, under any good split
     )
     untried: tuple[int, ...] = ()  # the widths that the budget left no room for
+    remedy: Trace | None = None  # a search under other settings in which it wins
+    accented: Hypothesis | None = None  # it with the accents that it lacks, if that scores higher
 
 
 def diagnose(
@@ -62,23 +65,10 @@ def diagnose(
         margin = last_kept.total - sum(expected.token_logprobs[: step + 1])
         diagnosis = replace(diagnosis, step=step, margin=max(0.0, margin))
     if diagnosis.verdict == "search error" and fits(trace, expected):
-        return _with_other_widths(translator, trace, diagnosis, budget)
-    return diagnosis
-
-
-def as_meant(translator: Translator, trace: Trace, translation: str) -> str:
-    """The translation as the model would spell it.
-
-    Case, apostrophes, spacing and a missing stop are not held against a translation.
-    """
-    typed, texts = clean(translation), [h.text for h in finished_hypotheses(trace)]
-    if typed in texts or not translator.tidies:
-        return typed
-    for text in texts:
-        read = translator.read_translation(typed, like=text)
-        if read.casefold() == translator.read_translation(text, like=text).casefold():
-            return text
-    return translator.read_translation(typed, like=trace.text if texts else trace.source)
+        diagnosis = _with_other_widths(translator, trace, diagnosis, budget)
+    if diagnosis.verdict == "model error":
+        diagnosis = replace(diagnosis, accented=_accented(translator, trace, expected))
+    return replace(diagnosis, remedy=_remedy(translator, trace, diagnosis))
 
 
 def follow(trace: Trace, ids: Sequence[int]) -> tuple[int, ...]:
@@ -118,7 +108,35 @@ def _usual_split(translator: Translator, trace: Trace, translation: str) -> Hypo
         )
     if not join_tokens(target.tokens):
         raise SeqlensError("The translation is empty. Type some text.")
+    rules, ids = rules_of(translator.model), target.ids
+    if any(i in rules.struck(ids[:t], ids[-1]) for t, i in enumerate(ids)):
+        raise SeqlensError(f"{rules.describe()} So no search can find your translation.")
     return translator.force(trace.source_ids, target, trace.settings)
+
+
+def _accented(translator: Translator, trace: Trace, expected: Hypothesis) -> Hypothesis | None:
+    if not (text := with_accents(translator, trace, expected.text)):
+        return None
+    usual = translator.force(trace.source_ids, translator.encode_target(text), trace.settings)
+    accented = _best_split(translator, trace, usual)
+    return accented if accented.score > expected.score else None
+
+
+def _remedy(translator: Translator, trace: Trace, diagnosis: Diagnosis) -> Trace | None:
+    """Advice is tried before it is given: beating today's winner need not be winning."""
+    expected, settings, other = diagnosis.expected, trace.settings, diagnosis.found_by
+    if other and other.text == expected.text:
+        return other
+    if diagnosis.verdict == "search error" and not fits(trace, expected):
+        changed = settings.replace(max_steps=len(expected.ids))
+    elif diagnosis.outcome == "outranked":
+        changed = settings.replace(
+            length_norm="length" if settings.length_norm == "none" else "none"
+        )
+    else:
+        return None
+    tried = next(translator.translate_all([trace.source], changed, as_typed=True))
+    return tried if tried.text == expected.text and tried.best.finished else None
 
 
 def _best_split(translator: Translator, trace: Trace, usual: Hypothesis) -> Hypothesis:

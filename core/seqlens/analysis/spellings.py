@@ -1,31 +1,36 @@
 """The ways in which subword pieces can spell one text, and which of them a model prefers."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
 
 from seqlens.model.protocols import Ids, StepModel, Tokenizer
+from seqlens.text.byte_pieces import BYTES
 from seqlens.text.subwords import WORD_START
 
 _KEPT = 32  # partial spellings a step; nearly all the probability is in the first few
+
+Fold = Callable[[str], str]  # makes texts equal that are to count as the same
 
 
 class _Partial(NamedTuple):
     total: float
     ids: tuple[int, ...]
-    position: int  # characters spelt
+    position: int  # bytes spelt
     parent: int
 
 
 @torch.inference_mode()
 def likely_spellings(
-    network: StepModel, target: Tokenizer, source: Ids, text: str, limit: int
+    network: StepModel, target: Tokenizer, source: Ids, text: str, limit: int, fold: Fold = str
 ) -> list[tuple[float, tuple[int, ...]]]:
     """The log-probability and ids of outputs of up to `limit` tokens that read as `text`.
 
     The tokenizer gives one split, but a search may write "voit ·ure" as well as "voiture".
     """
-    moves, end = _moves(target, text), target.end_id
+    moves, end = _moves(target, text, fold), target.end_id
     state = network.begin([source])
     live, found = [_Partial(0.0, (), 1, 0)], []
     while live and len(live[0].ids) < limit:
@@ -44,19 +49,21 @@ def likely_spellings(
     return found
 
 
-def _moves(target: Tokenizer, text: str) -> list[list[tuple[int, int]]]:
-    """For each position in "▁the▁text▁", the tokens that can come next and where they lead."""
-    spelt = WORD_START + text.replace(" ", WORD_START) + WORD_START
-    special = {*target.banned_ids, target.end_id}
-    ids = {piece: i for i, piece in enumerate(target.pieces) if i not in special}
+def _moves(target: Tokenizer, text: str, fold: Fold) -> list[list[tuple[int, int]]]:
+    """For each byte of " the text ", the tokens that can come next and where they lead."""
+    spelt = f" {fold(text)} ".encode()
+    special, ids = {*target.banned_ids, target.end_id}, defaultdict(list)
+    for i, piece in enumerate(target.pieces):
+        if i not in special:
+            ids[BYTES.get(piece) or fold(piece).replace(WORD_START, " ").encode()].append(i)
     longest = max(map(len, ids))
     moves: list[list[tuple[int, int]]] = [[]]
     for position in range(1, len(spelt) + 1):
         # Spaces collapse when pieces are joined, so a piece may repeat the space just written.
-        starts = [position, position - 1] if spelt[position - 1] == WORD_START else [position]
+        starts = [position, position - 1] if spelt[position - 1] == ord(" ") else [position]
         stops = range(position, min(len(spelt), position + longest) + 1)
-        spans = [(spelt[start:stop], stop) for start in starts for stop in stops]
-        moves.append([(ids[piece], stop) for piece, stop in spans if piece in ids])
+        spans = [(spelt[start:stop], stop) for start in starts for stop in stops if start < stop]
+        moves.append([(i, stop) for piece, stop in spans for i in ids.get(piece, ())])
     for position in (len(spelt) - 1, len(spelt)):
         moves[position].append((target.end_id, position))
     return moves

@@ -24,7 +24,7 @@ def verdict_data(trace: Trace, diagnosis: Diagnosis) -> dict[str, Any]:
 
 def explain(trace: Trace, diagnosis: Diagnosis) -> str:
     """The diagnosis in a few sentences."""
-    parts = (_comparison, _fate, _cost, _remedy, _split)
+    parts = (_comparison, _accents, _fate, _cost, _remedy, _split)
     return " ".join(filter(None, (part(trace, diagnosis) for part in parts)))
 
 
@@ -59,13 +59,26 @@ def _comparison(trace: Trace, diagnosis: Diagnosis) -> str:
     return f"The model scores yours above the winner, {scores}, but the search missed it."
 
 
+def _accents(trace: Trace, diagnosis: Diagnosis) -> str:
+    if not (accented := diagnosis.accented):
+        return ""
+    result = (
+        "is the winner" if accented.text == trace.text else f"scores {number(accented.score, 3)}"
+    )
+    cause = (
+        "Missing accents are the cause"
+        if accented.score >= trace.best.score
+        else "It lacks accents"
+    )
+    return f"{cause}: “{accented.text}” {result}."
+
+
 def _fate(trace: Trace, diagnosis: Diagnosis) -> str:
     expected, step, beam = diagnosis.expected, diagnosis.step, trace.settings.beam
     if diagnosis.outcome == "outranked":
-        raw = " Without normalisation it would beat the winner."
-        return "It finished, and lost only in the final ranking." + raw * (
-            expected.logprob > trace.best.logprob
-        )
+        ranking = "With" if trace.settings.length_norm == "none" else "Without"
+        wins = f" {ranking} normalisation it wins." * bool(diagnosis.remedy)
+        return f"It finished, and lost only in the final ranking.{wins}"
     if diagnosis.outcome == "stopped":
         return (
             f"It was still on the beam when the search stopped after step {len(trace.steps)}: "
@@ -98,7 +111,8 @@ def _remedy(trace: Trace, diagnosis: Diagnosis) -> str:
     if diagnosis.verdict != "search error":
         return ""
     if not fits(trace, expected):
-        return f"It needs {len(expected.ids)} steps, so no width finds it until T is raised."
+        then = "It then wins." if diagnosis.remedy else "That alone does not make it win."
+        return f"It needs {len(expected.ids)} steps, so no width finds it until T is raised. {then}"
     if other is None:
         tried = ", ".join(map(str, diagnosis.tried))
         none = f"None of the widths tried finds it ({tried}). " * bool(tried)
