@@ -32,7 +32,9 @@ def seqlens(*arguments: object) -> None:
 def train(stage: str) -> None:
     folder = RUNS / stage
     new = "--recipe", RECIPES / f"{stage}.toml", "--out", folder
-    seqlens("train", *(("--resume", folder) if (folder / "run.json").exists() else new), "--download")
+    seqlens(
+        "train", *(("--resume", folder) if (folder / "run.json").exists() else new), "--download"
+    )
 
 
 def ship(name: str) -> Path:

@@ -5,7 +5,7 @@ import shlex
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -105,19 +105,22 @@ def evaluate(
     from seqlens.evaluation.alignments import read_gold
     from seqlens.evaluation.report import save_report
     from seqlens.evaluation.submissions import read_submissions
-    from seqlens.model.registry import find_model
+    from seqlens.runs.overlap import trained_rows
 
+    destination = _report_folder(models[0]) if save else None
     systems = _systems(models, searches, as_typed, int8) if models else []
     data = data or _samples(systems[0])
     submissions = read_submissions(files, data, encoding)
     golds = read_gold(alignments, data) if alignments else []
     warnings = scoring.mismatches(systems, data)
     _tell(warnings)  # before the wait, not after it
+    trained = trained_rows(models, data)
     with progress_bar() as progress:
-        result = scoring.evaluate(
-            systems, data, progress, fresh=fresh, submissions=submissions, golds=golds
+        others: dict[str, Any] = {"submissions": submissions, "golds": golds, "trained": trained}
+        result = scoring.evaluate(systems, data, progress, fresh=fresh, **others)
+        curves = (
+            sweep.sweep(systems, data.unseen(trained), progress, fresh=fresh) if with_sweep else []
         )
-        curves = sweep.sweep(systems, data, progress, fresh=fresh) if with_sweep else []
     report = result.report.replace(sweep=curves, command=shlex.join(["seqlens", *sys.argv[1:]]))
     _tell(report.notes[len(warnings) :])
     lines = [json.dumps(report.to_dict(), ensure_ascii=False)] if as_json else report_lines(report)
@@ -126,8 +129,21 @@ def evaluate(
         from seqlens.figures.evaluation.report import sentences_csv
 
         write_bytes(table, sentences_csv(report, result.table).encode())
-    if save:
-        save_report(report, find_model(systems[0].translator.name))
+    if destination:
+        save_report(report, destination)
+
+
+def _report_folder(model: str) -> Path:
+    """A shipped model's own report is replaced only if its folder is given."""
+    from seqlens.model.registry import find_model, list_models
+
+    folder = find_model(model)
+    if any(m.name == model and m.kind in ("shipped", "study") for m in list_models()):
+        raise SeqlensError(
+            f"--save would replace the report that {model} is shipped with. Keep yours with "
+            f"--json > FILE, or name the model by its folder: -m {shlex.quote(str(folder))}"
+        )
+    return folder
 
 
 def _check_needs(has_model: bool, spec: Sequence[str], flags: Mapping[str, object]) -> None:

@@ -14,7 +14,7 @@ from seqlens.corpora.names import NAMES
 from seqlens.corpora.readers import ReadOptions
 from seqlens.corpora.sources import known_name
 from seqlens.errors import SeqlensError
-from seqlens.evaluation.testsets import EvaluationSet, Split, open_set
+from seqlens.evaluation.testsets import TRAINED_ON, EvaluationSet, Split, open_set
 from seqlens.search.settings import SearchSettings
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ def robustness(
     from seqlens.evaluation.robustness import flores_for, measure_robustness
     from seqlens.evaluation.scoring import mismatches
     from seqlens.evaluation.systems import System
+    from seqlens.runs.overlap import trained_rows
 
     settings, options = SearchSettings(beam=beam), reading.read_options(context)
     system = System(seqlens.load(model, as_typed=as_typed), settings)
@@ -60,6 +61,9 @@ def robustness(
     for wanted in (spec or [trained_on.corpus], [NAMES], [flores_for(trained_on.languages) or ""]):
         reading.fetch_if_asked(wanted, download)
     data = open_set(spec, options, split) if spec else _own_set(system.translator, options, split)
+    if trained := trained_rows([model], data):
+        typer.echo(f"Left out, {TRAINED_ON}: {len(trained):,}", err=True)
+        data = data.unseen(trained)
     if not all(data.languages):
         data = replace(data, languages=trained_on.languages)
     for note in mismatches([system], data):

@@ -7,7 +7,6 @@ import typer
 
 from seqlens.cli.corpus import Download, fetch_if_asked
 from seqlens.errors import SeqlensError
-from seqlens.storage import app_folder
 from seqlens.training.recipe import DeviceName
 
 
@@ -26,7 +25,7 @@ def study(
         Path | None,
         typer.Option(
             help="The folder of the measurements and of one seed's weights.",
-            show_default="the app's own; for a recipe of yours, OUT/published",
+            show_default="OUT/published",
         ),
     ] = None,
     retime: Annotated[
@@ -47,10 +46,12 @@ def study(
     from seqlens.study.tables import markdown_report
 
     if recipe and out:
-        # Only the project's own study replaces the one that the app shows, unless asked.
-        is_shipped = recipe.resolve() == app_folder() / "recipes" / "study.toml"
-        publish = publish or (study_folder() if is_shipped else out / "published")
+        publish = publish or out / "published"
         _complete(recipe, out, publish, device, download, only or [])
+    elif retime and not publish:
+        raise SeqlensError(
+            f"--retime rewrites a study's measurements. Name it: --publish {study_folder()}"
+        )
     publish = publish or study_folder()
     published = load_study(publish)
     if retime or (recipe and not published.speeds):

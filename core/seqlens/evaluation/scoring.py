@@ -1,7 +1,7 @@
 """Scoring systems on a test set."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from seqlens.corpora.splits import Example
@@ -62,13 +62,18 @@ def evaluate(
     fresh: bool = False,
     submissions: Sequence[Submission] = (),
     golds: Sequence[Gold] = (),
+    trained: Collection[int] = (),
 ) -> Evaluation:
     """Score models, then other systems' submissions, on the sentences that all of them can read.
 
-    With `golds`, each model's attention is scored against those links too.
+    With `golds`, each model's attention is scored against those links too. The sentences at
+    the places `trained` are left out for every system, so that their scores can be compared.
     """
     if not systems and not submissions:
         raise SeqlensError("There is no system to score.")
+    kept = [row for row in range(len(data.examples)) if row not in trained]
+    data, golds = data.unseen(trained), [golds[row] for row in kept if golds]
+    submissions = [replace(s, texts=[s.texts[row] for row in kept]) for s in submissions]
     translating = _TRANSLATING * bool(systems)
     share = translating / max(1, len(systems))
     entrants = [
@@ -191,8 +196,6 @@ def _mismatch(translator: Translator, data: EvaluationSet) -> str:
         known = None if is_outside(name) else script_of(tokenizer)
         if known and script and known != script:
             return f"{name} {verb} {known} script, but the {side} are in {script} script."
-    if data.split == "all" and data.name == model.data.corpus:
-        return f"{name} was trained on {data.name}, so only its test split gives a fair score."
     return ""
 
 

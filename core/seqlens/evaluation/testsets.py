@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +22,7 @@ from seqlens.text.scripts import main_script
 Split = Literal["test", "validation", "all"]
 
 SAMPLES = "model-written samples"
+TRAINED_ON = "in the training data"
 _SAMPLE_FOLDER = Path(__file__).parent / "samples"
 
 
@@ -85,6 +86,19 @@ class EvaluationSet:
             f"{name} has {len(lines):,} lines, but {self.name} has {rows:,} sentences{scored}. "
             "It needs one line for each, in their order."
         )
+
+    def unseen(self, trained: Collection[int]) -> "EvaluationSet":
+        """Without the sentences at these places, which a model trained on."""
+        if not trained:
+            return self
+        if len(trained) == len(self.examples):
+            raise SeqlensError(
+                f"Nothing is left to score: all {len(trained):,} sentences of {self.name} are in "
+                "the model's training data. Score a test split, or sentences that it has not seen."
+            )
+        examples = [example for row, example in enumerate(self.examples) if row not in trained]
+        dropped = {**self.dropped, TRAINED_ON: len(trained)}
+        return EvaluationSet(self.name, self.split, examples, self.languages, dropped)
 
     def thinned(self, size: int) -> "EvaluationSet":
         """At most `size` sentences, evenly spread: files are often sorted by length."""
