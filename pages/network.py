@@ -6,7 +6,7 @@ import streamlit as st
 
 from seqlens.analysis.heads import has_heads
 from seqlens.figures.network.drawing import network_html
-from seqlens.model.config import is_outside
+from seqlens.model.config import DEFAULT_MODEL
 from ui.controls import (
     example_buttons,
     first_sentence,
@@ -36,9 +36,8 @@ begin_page(
 labels = model_labels(current(NetworkState).net, current(NetworkState).model)
 offered("net", labels, "model")
 state = current(NetworkState)
-# The switches' models read English. Text for a model of another language opens with that model.
-reads_english = training_data(state.model).languages[0] == "en"
-usual = FIRST_NETWORK if reads_english and not is_outside(state.model) else state.model
+# The switches move among the study's models, but a model that the user chose comes with her.
+usual = FIRST_NETWORK if state.model == DEFAULT_MODEL else state.model
 data = training_data(state.net or usual)
 with controls("sentence"):
     left, middle, right = st.columns([4, 4, 3], vertical_alignment="center")

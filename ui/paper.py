@@ -1,5 +1,6 @@
 """A page's picture as a file for a paper, with the command that makes it again."""
 
+import uuid
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, get_args
 
@@ -19,6 +20,7 @@ from seqlens.figures.paper.style import (
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
+from ui.components import show_view
 from ui.messages import show_error, show_note
 from ui.state import ViewState, bound, current
 
@@ -52,7 +54,7 @@ def offer_figure(
         for note in notes:
             show_note(note)
         name = f"{FILE_STEMS[kind]}.{style.format}"
-        st.download_button(f"Download {name}", content, name, type="primary", on_click="ignore")
+        _download_button(content, name)
         st.caption("This command makes the same file:")
         st.code(figure_command(kind, style, options, texts), None, wrap_lines=True, width=520)
 
@@ -80,6 +82,18 @@ def offer_trace_figure(
         "steering": is_steered and trace.steering.model_dump_json(exclude_defaults=True),
     }
     offer_figure(kind, draw, options, [trace.typed])
+
+
+def _download_button(content: bytes, name: str) -> None:
+    """A download button holds the file from before a number that was only just typed.
+
+    So a plain button goes to the server with that number, and its answer presses a hidden one.
+    """
+    if st.button(f"Download {name}", type="primary", key="paper-download"):
+        press = uuid.uuid4().hex
+        with st.container(key="hidden"), st.container(key=press):
+            st.download_button("Save", content, name, on_click="ignore")
+            show_view("press", {"key": press}, f"press-{press}")
 
 
 def _style_controls(kind: Kind) -> PaperStyle:

@@ -1,7 +1,10 @@
 """The record of the Network page."""
 
+from typing import Annotated
+
 from pydantic import Field
 
+from ui.state import BelongsTo
 from ui.state.common import PairState
 
 FIRST_NETWORK = "study/always"
@@ -12,6 +15,6 @@ class NetworkState(PairState):
     subject_fields = ("text",)
 
     # Not the other pages' model: the switches move among the study's, which differ in one part.
-    net: str | None = Field(None, title="model")
+    net: Annotated[str | None, BelongsTo("model")] = Field(None, title="model")
     forced: bool = False
     reference: str = ""

@@ -44,7 +44,7 @@ def show_page() -> None:
     grid = attention_grid(trace, unit=state.unit)
     view = views.chosen_view(translator)
     with translation_slot:
-        views.show_translation(translator, trace, grid, view)
+        views.show_translation(translator, trace, grid, view, what_if.chosen_steps(trace))
     if view in ("heatmap", "lines"):  # ahead of what stands above it: the user is waiting for it
         with left:
             _show_attention(translator, trace, grid)

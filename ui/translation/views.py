@@ -74,9 +74,11 @@ def view_controls(translator: Translator) -> None:
         st.segmented_control("Unit", get_args(Unit), **common, **bound("unit"))
 
 
-def show_translation(translator: Translator, trace: Trace, grid: Grid, view: View) -> None:
+def show_translation(
+    translator: Translator, trace: Trace, grid: Grid, view: View, users_steps: set[int]
+) -> None:
     """The word in outline is the one that `view` is about."""
-    data = translation_data(trace, grid)
+    data = translation_data(trace, grid, users_steps)
     if view == "heads":
         replay = get_replay(translator, trace)
         data["chosen"] = queried_step(replay)
@@ -121,6 +123,8 @@ def show_steps(translator: Translator, trace: Trace, opening: int = 0) -> None:
             f" Strips show the first {min(shape.width, SHOWN_DIMENSIONS)} of a vector's "
             f"{shape.width} numbers, blue above zero and orange below."
         )
+    if trace.rules.apply:
+        legend += f" {trace.rules.describe()} ✕ marks a token that was struck out for that."
     data |= {"visit": visit_number(), "opening": opening}
     show_view("steps", data, "step-player", choose=steer, look=steer)
     with controls("legend"):

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -79,6 +80,15 @@ class WhatIf:
                 self._list(view, start, changes, idle, trace)
                 show_note(_comparison(trace, original))
         return trace
+
+    def chosen_steps(self, trace: Trace) -> set[int]:
+        """The steps whose token the user typed or clicked."""
+        view = current(WhatIfState)
+        changes = filter(None, map(_change, view.whatif))
+        chosen = {change.step: change.token for change in changes if change.token is not None}
+        with suppress(SeqlensError):  # `apply` has shown it
+            chosen = dict(enumerate(self._start(view, self._search(Steering())).prefix)) | chosen
+        return {t for t, i in enumerate(trace.steering.prefix) if chosen.get(t) == i}
 
     def opening_step(self, trace: Trace) -> int:
         """The step that the newest what-if changed."""

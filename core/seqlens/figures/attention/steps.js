@@ -17,6 +17,8 @@ function centreStrongest(body) {
 class StepPlayer {
   constructor(root, data, send) {
     Object.assign(this, { data, send, last: data.steps.length - 1, address: placeInAddress("steps", data.visit) });
+    // Another view of the same decoding may come between; the step must then be where it was.
+    this.decoding = JSON.stringify([data.visit, data.opening, data.moved, data.source.map((s) => s.label), data.steps.map((s) => s.taken)]);
     const button = (label, text, onclick) => html("button", { "aria-label": label, onclick }, text);
     this.playButton = html("button", { class: "play", onclick: () => (this.timer ? this.pause() : this.play()) }, "Play");
     this.slider = html("input", {
@@ -45,6 +47,7 @@ class StepPlayer {
     this.body.querySelector(`[data-focus="${focused}"]`)?.focus();
     centreStrongest(this.body);
     announceStep(this.step, this);
+    document.seqlensLastStep = { decoding: this.decoding, step: this.step };
     this.address.keep({ step: this.step === (this.data.opening ?? 0) ? null : this.step + 1 });
   }
 
@@ -71,7 +74,8 @@ class StepPlayer {
 export function render(root, data, send) {
   const player = new StepPlayer(root, data, send);
   const linked = parseInt(player.address.linked.get("step"));
-  player.show(linked ? linked - 1 : data.opening ?? 0);
+  const left = document.seqlensLastStep?.decoding === player.decoding ? document.seqlensLastStep.step : null;
+  player.show(linked ? linked - 1 : left ?? data.opening ?? 0);
   root.addEventListener("keydown", (event) => {
     const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (move && event.target !== player.slider) player.jump(player.step + move);

@@ -1,7 +1,7 @@
 """The data of the Translate page's views: the shaded translation, the lines and the steps."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -14,18 +14,25 @@ from seqlens.figures.style import new_figure
 from seqlens.figures.tables import for_view, to_csv
 from seqlens.model.recurrent.architecture import AttentionKind
 from seqlens.search.trace import Trace
-from seqlens.text.subwords import START
+from seqlens.text.subwords import END, START
 from seqlens.text.words import group_words, piece_label
 
 SHOWN_DIMENSIONS = 16
 _CONTEXT_COLUMNS = 16
+_STRUCK = "✕ "
 
 
-def translation_data(trace: Trace, grid: Grid) -> dict[str, Any]:
-    """What translation.js draws: each word, shaded by its probability."""
-    forced = len(trace.steering.prefix)
+def translation_data(trace: Trace, grid: Grid, chosen: Collection[int] = ()) -> dict[str, Any]:
+    """What translation.js draws: each word, shaded by its probability.
+
+    `chosen` are the steps whose token the user chose. The model's own words before them are not.
+    """
     words = [
-        {**word._asdict(), "probability": probability, "forced": word.stop <= forced}
+        {
+            **word._asdict(),
+            "probability": probability,
+            "forced": any(word.start <= t < word.stop for t in chosen),
+        }
         for word, probability in zip(grid.target, grid.probabilities, strict=True)
     ]
     return {"text": trace.text, "words": words, "finished": trace.best.finished}
@@ -104,15 +111,24 @@ def source_tokens(trace: Trace) -> list[dict[str, Any]]:
 
 def step_outline(trace: Trace, t: int, candidates: Sequence[NextToken]) -> dict[str, Any]:
     """What any model's step has: the token fed, those that could follow, and the one taken."""
+    struck = trace.rules.struck(trace.best.ids[:t], _end_id(candidates)) - {trace.best.ids[t]}
     return {
         "input": piece_label(trace.best.tokens[t - 1]) if t else START,
         "output": piece_label(trace.best.tokens[t]),
         "taken": trace.best.ids[t],
         "candidates": [
-            {"id": c.id, "label": piece_label(c.token), "probability": c.probability}
+            {
+                "id": c.id,
+                "label": _STRUCK * (c.id in struck) + piece_label(c.token),
+                "probability": c.probability,
+            }
             for c in candidates
         ],
     }
+
+
+def _end_id(candidates: Sequence[NextToken]) -> int:
+    return next((candidate.id for candidate in candidates if candidate.token == END), -1)
 
 
 def _step(trace: Trace, t: int, step: StepAnatomy) -> dict[str, Any]:
