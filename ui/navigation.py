@@ -16,6 +16,7 @@ from ui.loading import wait_for_torch
 from ui.messages import show_error
 from ui.offline import forbid_address_lookup
 from ui.presenting import presenting_switch
+from ui.sign_in import sign_in
 from ui.state import ViewState, edit
 from ui.state.session import has_notes, move_notes_here, open_view
 from ui.turns import PAGE_TURNS
@@ -54,8 +55,10 @@ def run_app() -> None:
     st.session_state[_NAVIGATED] = True
     with PAGE_TURNS.take():
         page = _frame()
-        wait_for_torch()
-        _run(page.run)
+        if sign_in():
+            show_view("address", {}, "address", anchor=_open_section)
+            wait_for_torch()
+            _run(page.run)
 
 
 def rerun_alone(body: Callable[[], None], unless: Callable[[], bool] = lambda: False) -> None:
@@ -99,7 +102,6 @@ def _frame() -> Page:
     st.set_page_config(f"{page.title} · seqlens", _FOLDER / "icon.svg", layout="wide")
     st.logo(_FOLDER / "logo.svg", size="large")
     st.html(_FOLDER / "style.css")
-    show_view("address", {}, "address", anchor=_open_section)
     return page
 
 

@@ -13,8 +13,11 @@ from benchmarks.driving import (
     new_context,
     running_app,
 )
+from seqlens.ownership import REMOTE_START
 
 expect.set_options(timeout=60_000)
+for name in REMOTE_START:  # the servers are a laptop's, also where the tests are run over SSH
+    os.environ.pop(name, None)
 
 
 def lacking(reason):

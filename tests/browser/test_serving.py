@@ -1,5 +1,6 @@
 """Who may train: on this machine, and behind a real proxy. Everything listens on loopback."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -8,16 +9,19 @@ from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from benchmarks.driving import free_port, running_app, wait_for_port
+from benchmarks.driving import free_port, go_to, new_context, running_app, settle, wait_for_port
 from seqlens.cli.app import server_flags
-from seqlens.serving import is_own_request
 from tests.browser.conftest import lacking
 
-APP = (sys.executable, "-m", "seqlens", "app")
-# The location block is the manual's.
+LOCKED = "Training, uploads and deleting are off"
+# `seqlens app`, with what it prints in a file.
+LOGGED = "import sys; sys.stdout = open({!r}, 'w'); from seqlens.cli import main; main()"
+# The location block is the manual's. It sets no header but the two that a WebSocket needs.
 NGINX = """daemon off; pid {folder}/pid; error_log stderr; events {{}}
 http {{ access_log off; client_body_temp_path {folder}; proxy_temp_path {folder};
   fastcgi_temp_path {folder}; uwsgi_temp_path {folder}; scgi_temp_path {folder};
@@ -27,8 +31,6 @@ http {{ access_log off; client_body_temp_path {folder}; proxy_temp_path {folder}
       proxy_http_version 1.1;
       proxy_set_header Upgrade $http_upgrade;
       proxy_set_header Connection "upgrade";
-      proxy_set_header Host $http_host;
-      proxy_set_header X-Forwarded-For $remote_addr;
     }}
 }} }}"""
 MOCKED_LOOKUP = """import sys
@@ -63,18 +65,105 @@ def socket_opens(app, host, origin):
     return True
 
 
-def test_the_owner_may_train_and_a_visitor_through_nginx_may_not(app, page, tmp_path):
-    start = page.get_by_role("button", name="Start", exact=False).last
-    page.goto(app.link("train"))
-    expect(start).to_be_enabled()
+def train_page_without_a_browser(url, origin):
+    """What a program is sent for the Train page."""
+    request, received = BackMsg(), []
+    request.rerun_script.page_name = "train"
+    with connect(f"ws{url[4:]}/_stcore/stream", origin=origin, max_size=None, proxy=None) as stream:
+        stream.send(request.SerializeToString())
+        while not (received and received[-1].HasField("script_finished")):
+            received.append(ForwardMsg.FromString(stream.recv(timeout=300)))
+    return "".join(map(str, received))
+
+
+def is_owner(page, link=None):
+    """Opens the Train page, unless it is open."""
+    if link:
+        page.goto(link)
+    start = page.locator(".st-key-tr_start button")
+    expect(start).to_be_visible()
+    return start.is_enabled()
+
+
+def test_a_laptops_browser_is_the_owner_without_a_key(app, any_page):
+    assert is_owner(any_page, app.link("train"))
+    assert any_page.evaluate("localStorage.getItem('seqlens-keys')") is None
+
+
+def test_a_laptop_answers_only_its_own_names(app):
+    assert socket_opens(app, "localhost", "http://localhost")
+    assert not socket_opens(app, "other.test", "http://other.test")
+
+
+def test_nginx_in_front_of_a_laptop_makes_only_visitors(app, page, tmp_path):
     with behind_nginx(app, tmp_path) as url:
-        page.goto(f"{url}/train")
-        expect(page.get_by_text("Training, uploads and deleting are off")).to_be_visible()
-        expect(start).to_be_disabled()
+        assert not is_owner(page, f"{url}/train")
+        assert LOCKED in train_page_without_a_browser(url, None)
+        # These are the very headers of the owner's browser. They earn only the question for a key.
+        asked = train_page_without_a_browser(url, app.url)
+        assert "owner_keys" in asked
+        assert "tr_start" not in asked
         page.goto(f"{url}/evaluate?on=Samples")
         page.get_by_role("button", name="Open in Translate").first.click()
         expect(page.locator(".translation")).to_be_visible()
         assert page.url.startswith(f"{url}/?text=")
+        key = (app.home / "owner.key").read_text().strip()
+        assert is_owner(page, f"{url}/train#key={key}")
+
+
+def test_a_browser_at_the_far_end_of_a_tunnel_is_a_visitor(app, page):
+    """It has the app at the same address, but no other port of the laptop."""
+    page.route(lambda url: url.startswith("http") and app.url not in url, lambda r: r.abort())
+    assert not is_owner(page, app.link("train"))
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    """A server that was started over SSH, and the link that it printed."""
+    home = tmp_path_factory.mktemp("shared")
+    command = (sys.executable, "-c", LOGGED.format(str(home / "printed")), "app")
+    with running_app(home, command=command, SSH_CONNECTION="127.0.0.1 1 127.0.0.1 22") as app:
+        yield app, re.search(r"http\S+#key=\w+", (home / "printed").read_text())[0]
+
+
+def test_the_printed_link_makes_a_browser_the_owner_for_good(shared, any_page):
+    (app, link), page = shared, any_page
+    key = link.rpartition("=")[2]
+    assert not is_owner(page, app.link("train"))
+    page.goto(link)
+    settle(page)
+    assert page.url == f"{app.url}/"
+    go_to(page, "Train")
+    assert is_owner(page)
+    assert key not in page.url + page.content() + page.evaluate("document.cookie")
+    page.reload()
+    assert is_owner(page)
+    assert is_owner(page.context.new_page(), app.link("train"))
+
+
+def test_the_key_works_through_nginx_and_only_for_its_holder(shared, browser, page, tmp_path):
+    app, link = shared
+    fragment, sent = link[link.index("#") :], []
+    page.on("request", lambda request: sent.append(str(request.all_headers())))
+    with behind_nginx(app, tmp_path) as url:
+        view = f"{url}/train?tr_task=dates"
+        assert not is_owner(page, view)
+        page.goto(view + fragment)  # into the address bar of the open page
+        expect(page.locator(".st-key-tr_start button")).to_be_enabled()
+        assert page.url == view
+        assert not any(fragment[5:] in headers for headers in sent)
+        with new_context(browser) as other:
+            assert not is_owner(other.new_page(), page.url)
+        assert LOCKED in train_page_without_a_browser(url, None)
+
+
+def test_a_wrong_key_says_so_and_does_not_displace_the_right_one(shared, page):
+    app, link = shared
+    assert not is_owner(page, app.link("train") + "#key=é0")
+    expect(page.get_by_text("The key in that link is not this server's")).to_be_visible()
+    page.goto(link)
+    settle(page)
+    assert is_owner(page, app.link("train") + "#key=0")
 
 
 def test_allowed_hosts_no_training_and_no_lookup(page, tmp_path):
@@ -86,25 +175,7 @@ def test_allowed_hosts_no_training_and_no_lookup(page, tmp_path):
         assert not socket_opens(app, "localhost", "https://other.test")
         assert not (tmp_path / "asked").exists()
         page.goto(app.link("train"))
-        expect(page.get_by_text("Training, uploads and deleting are off")).to_be_visible()
-
-
-@pytest.mark.parametrize(
-    ("headers", "peer", "is_own"),
-    [
-        ({"Host": "localhost:8501", "Origin": "http://localhost:8501"}, None, True),
-        ({"Host": "[::1]:8501"}, "::1", True),
-        ({"Host": "localhost:8501"}, "192.0.2.7", False),
-        ({"Host": "class.test"}, None, False),
-        ({"Host": "127.0.0.1:8501", "Origin": "https://class.test"}, None, False),
-        ({"Host": "localhost", "X-Forwarded-Proto": "https"}, None, False),
-        ({"Host": "localhost", "Forwarded": "for=192.0.2.7"}, None, False),
-        ({"Host": "[oops"}, None, False),
-        ({}, None, False),
-    ],
-)
-def test_whose_request_it_is(headers, peer, is_own):
-    assert is_own_request(headers, peer) == is_own
+        expect(page.get_by_text(LOCKED)).to_be_visible()
 
 
 def test_an_ipv6_address_is_bracketed_for_the_browser_and_bare_for_the_host_check():

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import typer
 
 from seqlens.errors import SeqlensError
+from seqlens.ownership import is_shared, print_owner_link
 from seqlens.serving import ALLOW_TRAINING, is_loopback
 from seqlens.storage import app_folder
 
@@ -29,7 +30,7 @@ def app(
     ] = "127.0.0.1",
     allow_training: Annotated[
         bool,
-        typer.Option("--allow-training", help="Let visitors train, upload and delete too."),
+        typer.Option("--allow-training", help="Make every visitor an owner, with no key."),
     ] = False,
     no_training: Annotated[
         bool,
@@ -51,6 +52,8 @@ def app(
         os.environ[ALLOW_TRAINING] = str(int(allow_training))
     for address in _class_addresses(host):
         print(f"  Give the class: http://{_bracketed(address)}:{port}", flush=True)
+    if not (allow_training or no_training) and is_shared(host, allowed_host or ["localhost"]):
+        print_owner_link(_bracketed(_own_name(host)), port)
     # In this process, so that the start waits for no second interpreter.
     launcher = runpy.run_path(str(app_folder() / "ui" / "launcher.py"))
     launcher["serve"](flags)
@@ -59,7 +62,7 @@ def app(
 def server_flags(host: str, port: int | None, allowed_hosts: Sequence[str] = ()) -> list[str]:
     """What differs from .streamlit/config.toml beside app.py."""
     public = [_host_name(name) for name in allowed_hosts]
-    own = "localhost" if host in _EVERYWHERE else host
+    own = _own_name(host)
     # On a shared address, students reach it by any name unless some are given.
     is_limited = public or is_loopback(host)
     known = [own, "127.0.0.1", "localhost", *_class_addresses(host), *public]
@@ -70,6 +73,10 @@ def server_flags(host: str, port: int | None, allowed_hosts: Sequence[str] = ())
         *(f"--server.allowedHosts={name}" for name in dict.fromkeys(known if is_limited else "*")),
         *(f"--server.corsAllowedOrigins=https://{_bracketed(name)}" for name in public),
     ]
+
+
+def _own_name(host: str) -> str:
+    return "localhost" if host in _EVERYWHERE else host
 
 
 def _host_name(given: str) -> str:
