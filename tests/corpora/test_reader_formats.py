@@ -169,7 +169,7 @@ REFUSED = {
     "3 columns": tmx({"en": "Go", "fr": "Va", "de": "Geh"}),
     "XML entities": tmx({"en": "&b;", "fr": "x"}, top=ENTITIES),
     "not valid XML": tmx(*RECORDS)[:-9],
-    "not a TMX": "<?xml version='1.0'?><xliff/>",
+    "neither TMX nor XLIFF": "<?xml version='1.0'?><resources/>",
     "damaged or incomplete": gzip.compress(TSV)[:-9],
     "cannot be unpacked": zipped({"a.tsv": TSV})[:-30],
     "no corpus file": zipped({"README.md": "Hi"}),

@@ -12,6 +12,7 @@ from seqlens.cli.corpus import Encoding
 from seqlens.cli.lines import input_lines
 from seqlens.cli.options import AsJson
 from seqlens.corpora.readers.formats import has_columns
+from seqlens.corpora.readers.outputs import translations
 from seqlens.corpora.readers.reader import read_lines_with_notes, text_lines_with_notes
 from seqlens.errors import SeqlensError
 from seqlens.metrics.raw_text import raw_text_notes
@@ -61,12 +62,10 @@ def bleu(
     settings = BleuSettings(lowercase=lowercase, tokenizer=tokenizer, smoothing=smoothing)
     notes: list[str] = []
     first, *files = (_read(path, encoding, notes) for path in (hypotheses, *references))
-    if has_columns(first[1]):
-        raise SeqlensError(
-            f"The lines of {first[0]} have tabs. Keep only the translations' column."
-        )
+    candidates, how = translations(*first)
+    notes += how
     streams = [stream for file in files for stream in _columns(file, notes)]
-    sheet = build_worksheet(*line_up(first, streams), settings)
+    sheet = build_worksheet(*line_up((first[0], candidates), streams), settings)
     notes += _notes(sheet, len(streams))
     if as_json:
         print(json.dumps({**_record(sheet), "notes": notes}, ensure_ascii=False))

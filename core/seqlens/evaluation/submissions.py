@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from seqlens.corpora.readers.formats import has_columns
+from seqlens.corpora.readers.outputs import translations
 from seqlens.corpora.readers.reader import read_lines_with_notes
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.testsets import EvaluationSet
@@ -32,7 +32,7 @@ class Submission:
 def read_submissions(
     paths: Sequence[Path], data: EvaluationSet, encoding: str | None = None
 ) -> list[Submission]:
-    """Text files with a translation on each line. Those of one name are numbered."""
+    """Files of translations, as any toolkit writes them. Those of one name are numbered."""
     if len(paths) > MAX_SUBMISSIONS:
         raise SeqlensError(f"{MAX_SUBMISSIONS} files of hypotheses at most, not {len(paths)}.")
     names = [path.name for path in paths]
@@ -42,8 +42,8 @@ def read_submissions(
 
 def _read(path: Path, label: str, data: EvaluationSet, encoding: str | None) -> Submission:
     lines, notes = read_lines_with_notes(path, encoding)
-    if has_columns(lines[:100]):
-        raise SeqlensError(f"The lines of {label} have tabs. Keep only the translations' column.")
+    lines, how = translations(label, lines)
+    notes += how
     texts = [clean(line) for line in data.lines_for(label, lines)]
     notes += [f"{label}: {note}" for note in raw_text_notes(texts, [])]
     if blank := texts.count(""):

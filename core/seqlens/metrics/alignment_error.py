@@ -10,7 +10,7 @@ from seqlens.settings import Settings
 
 Links = frozenset[tuple[int, int]]  # (source word, target word), counted from 0
 
-_LINK = re.compile(r"([0-9]{1,6})([-?pP])([0-9]{1,6})")
+_LINK = re.compile(r"([0-9]{1,6})([-?pP])([0-9]{1,6})(?:[-/]([SsPp]))?")
 
 
 class Gold(NamedTuple):
@@ -18,6 +18,7 @@ class Gold(NamedTuple):
 
     sure: Links
     possible: Links
+    note: str = ""  # what was guessed in reading its file
 
 
 class AlignmentScores(Settings):
@@ -30,13 +31,13 @@ class AlignmentScores(Settings):
 
 
 def parse_links(line: str) -> Gold:
-    """As in "0-0 1-2 2?1": "-" makes a sure link, and "?" or "p" a possible one."""
+    """As in "0-0 1-2 2?1": "-" makes a sure link, and "?", "p" or a final "-P" a possible one."""
     sure, possible = set(), set()
     for word in line.split():
         if not (found := _LINK.fullmatch(word)):
             raise SeqlensError(f"“{word[:20]}” is not a link such as 0-1, 0?1 or 0p1.")
         possible.add(link := (int(found[1]), int(found[3])))
-        sure.update([link] * (found[2] == "-"))
+        sure.update([link] * (found[2] == "-" and found[4] not in ("P", "p")))
     return Gold(frozenset(sure), frozenset(possible))
 
 
@@ -50,7 +51,7 @@ def strongest_links(weights: Rows) -> Links:
 def alignment_scores(pairs: Iterable[tuple[Links, Gold]]) -> AlignmentScores:
     """AER = 1 − (|A ∩ S| + |A ∩ P|) / (|A| + |S|), for links A, sure ones S and possible ones P."""
     counts = [
-        (len(a), len(sure), len(a & sure), len(a & possible)) for a, (sure, possible) in pairs
+        (len(a), len(gold.sure), len(a & gold.sure), len(a & gold.possible)) for a, gold in pairs
     ]
     found, wanted, sure, possible = (sum(count[i] for count in counts) for i in range(4))
     return AlignmentScores(

@@ -42,6 +42,7 @@ _PACKAGING = re.compile(
     r"|\.(md|pdf|ids)$",
     re.IGNORECASE,
 )
+_WHOLE_CORPUS = re.compile(r"(?i)\.(.sv|jsonl?|tmx|xlsx|parquet|xlf|\w*xliff)\b")
 _OTHER_DOCUMENTS = {
     "content.xml": "an OpenDocument file. Save it as xlsx or CSV",
     "word/document.xml": "a Word document. Save its table as xlsx or CSV",
@@ -64,6 +65,10 @@ class File(NamedTuple):
     def is_zip(self) -> bool:
         """Whether it is a zip. After `unpack`, only a workbook still is."""
         return self.content.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+    @property
+    def is_parquet(self) -> bool:
+        return self.content.startswith(b"PAR1\x15")
 
 
 def unpack(path: Path, member: str | None, found: Findings) -> list[File]:
@@ -170,7 +175,7 @@ def _choose(archive: str, names: list[str], member: str | None, found: Findings)
         return matches
     # OPUS puts an XML file of sentence ids beside the two sides.
     sides = [name for name in names if not name.endswith(".xml")]
-    if len(sides) == 2 and not any(re.search(r"(?i)\.(.sv|jsonl?|tmx|xlsx)\b", n) for n in sides):
+    if len(sides) == 2 and not any(map(_WHOLE_CORPUS.search, sides)):
         return sorted(sides, key=lambda name: bool(re.search(r"(?i)target|\b(tgt|trg)\b", name)))
     if len(names) > 1:
         found.doubts.append(

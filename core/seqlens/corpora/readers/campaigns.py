@@ -1,4 +1,4 @@
-"""The markup around the sentences in the files of WMT, NIST and IWSLT."""
+"""The markup around the sentences in the files of WMT, NIST, IWSLT and NAACL 2003."""
 
 import re
 from collections.abc import Iterable
@@ -7,16 +7,16 @@ from xml.sax.saxutils import unescape
 TAG_LINE = "line of a talk's tags"
 
 _HEAD = 1 << 12
-_TEST_SET = re.compile(r"(?i)\s*(<[?!][^<>]*>\s*)*<(srcset|refset|tstset|mteval|doc)\b")
-_SEGMENT = re.compile(r"(?i)<seg\b[^<>]*>")
-_SEGMENT_END = re.compile(r"(?i)</seg>")
+_TEST_SET = re.compile(r"(?i)\s*(<[?!][^<>]*>\s*)*<(srcset|refset|tstset|mteval|doc|s snum)\b")
+_SEGMENT = re.compile(r"(?i)<(?:seg|s snum)\b[^<>]*>")
+_SEGMENT_END = re.compile(r"(?im)</seg>|</s>[ \r]*$")
 _TALK_TAG = re.compile(
     r"\s*</?(doc|url|keywords|speaker|talkid|title|description|reviewer|translator)\b.*>\s*$"
 )
 
 
 def is_segmented(text: str) -> bool:
-    """Whether the sentences stand in `<seg>` elements."""
+    """Whether the sentences stand in `<seg>` or `<s snum=…>` elements."""
     return bool(_TEST_SET.match(text[:_HEAD]) and _SEGMENT.search(text))
 
 

@@ -1,6 +1,7 @@
 """Telling the formats apart, by content first, as names often mislead."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 from pathlib import Path, PurePosixPath
 
@@ -9,11 +10,15 @@ from seqlens.corpora.readers.archives import File, unpack
 from seqlens.corpora.readers.delimited import read_delimited
 from seqlens.corpora.readers.gettext import looks_like_gettext, read_gettext
 from seqlens.corpora.readers.options import ReadOptions
+from seqlens.corpora.readers.parquet import read_parquet
 from seqlens.corpora.readers.plain_text import count_lines, decode, lines
 from seqlens.corpora.readers.records import looks_like_json, read_json
-from seqlens.corpora.readers.table import Findings, Table
-from seqlens.corpora.readers.tmx import looks_like_xml, read_tmx
+from seqlens.corpora.readers.subtitles import paired_cues, read_cues, subtitle_format
+from seqlens.corpora.readers.table import Findings, Row, Table
+from seqlens.corpora.readers.tmx import read_tmx
 from seqlens.corpora.readers.workbook import read_workbook
+from seqlens.corpora.readers.xliff import looks_like_xliff, read_xliff
+from seqlens.corpora.readers.xml_stream import looks_like_xml
 from seqlens.errors import SeqlensError
 
 
@@ -27,12 +32,12 @@ def open_table(paths: Sequence[Path], options: ReadOptions, found: Findings) -> 
     if len(files) > 2:
         raise SeqlensError("These archives hold more than two files. Unpack them first.")
     if len(files) == 2:
-        if len(paths) == 1:
-            found.notes.append(f"{files[0].name} and {files[1].name} were paired line by line.")
-        return _read_parallel(files, options, found)
+        return _read_sides(files, options, found, chosen=len(paths) == 2)
     (file,) = files
     if file.is_zip:
         return read_workbook(file, options, found)
+    if file.is_parquet:
+        return read_parquet(file, found)
     return _read_text(file, options, found)
 
 
@@ -41,6 +46,12 @@ def _read_text(file: File, options: ReadOptions, found: Findings) -> Table:
     if not text or text.isspace():
         raise SeqlensError(f"{file.name} is empty.")
     if options.separator is None:
+        if subtitle_format(text):
+            found.doubts.append(f"{file.name} holds subtitles. Add those of the other language.")
+            found.format = "subtitles"
+            return Table(([cue.text] for cue in read_cues(file.name, text)), [_side_name(file)])
+        if looks_like_xliff(text):
+            return read_xliff(file.name, text, found)
         if looks_like_xml(text) or (file.suffix == ".tmx" and text.lstrip().startswith("<")):
             return read_tmx(file.name, text, found)
         if looks_like_gettext(text):
@@ -54,14 +65,21 @@ def _read_text(file: File, options: ReadOptions, found: Findings) -> Table:
 
 
 def plain_text(file: File, encoding: str | None, found: Findings) -> str:
-    """The text of a file that is no workbook."""
+    """The text of a file that has a sentence on each line, or in each cue or segment."""
+    return without_markup(file.name, _decoded(file, encoding, found), found)
+
+
+def _decoded(file: File, encoding: str | None, found: Findings) -> str:
     if file.is_zip:
         raise SeqlensError(f"{file.name} is a workbook, not a text file with a sentence a line.")
-    return without_markup(file.name, decode(file, encoding, found), found)
+    return decode(file, encoding, found)
 
 
 def without_markup(name: str, text: str, found: Findings) -> str:
-    """A sentence on each line, out of the wrapping that evaluation campaigns put around them."""
+    """A sentence on each line, out of subtitles or the wrapping of evaluation campaigns."""
+    if subtitle_format(text):
+        found.notes.append(f"Each cue of {name} was read as one line.")
+        return "".join(f"{cue.text}\n" for cue in read_cues(name, text))
     if campaigns.is_segmented(text):
         found.notes.append(f"Only the <seg> texts of {name} were read.")
         return "".join(f"{segment}\n" for segment in campaigns.segments(text))
@@ -72,9 +90,33 @@ def without_markup(name: str, text: str, found: Findings) -> str:
     return "".join(f"{line}\n" for line in kept)
 
 
-def _read_parallel(files: list[File], options: ReadOptions, found: Findings) -> Table:
-    found.format = "parallel text"
-    texts = [plain_text(file, options.encoding, found) for file in files]
+def _read_sides(files: list[File], options: ReadOptions, found: Findings, *, chosen: bool) -> Table:
+    """A source file and a target file, `chosen` by the user or else found in an archive."""
+    if all(file.is_parquet for file in files):
+        raise SeqlensError(_both_whole(files))
+    texts = [_decoded(file, options.encoding, found) for file in files]
+    if all(map(subtitle_format, texts)):
+        found.format = "subtitles"
+        source, target = map(read_cues, (file.name for file in files), texts)
+        rows = iter(paired_cues(source, target, found))
+    else:
+        found.format = "parallel text"
+        if not chosen:
+            found.notes.append(f"{files[0].name} and {files[1].name} were paired line by line.")
+        plain = [without_markup(f.name, text, found) for f, text in zip(files, texts, strict=True)]
+        rows = _paired_lines(files, plain, found)
+    names = [_side_name(file) for file in files]
+    return Table(islice(rows, options.skip_rows + bool(options.header), None), names, parallel=True)
+
+
+def _both_whole(files: list[File]) -> str:
+    return (
+        f"{files[0].name} and {files[1].name} each look like a whole corpus, not one side of it. "
+        "Give one of them."
+    )
+
+
+def _paired_lines(files: list[File], texts: list[str], found: Findings) -> Iterator[Row]:
     counts = [count_lines(text, file.name) for text, file in zip(texts, files, strict=True)]
     # Blank lines at the end of the longer file shift nothing.
     longer = texts[counts.index(max(counts))]
@@ -84,20 +126,14 @@ def _read_parallel(files: list[File], options: ReadOptions, found: Findings) -> 
             "Parallel files need one line each for every pair."
         )
     if all(_is_table(file, text) for file, text in zip(files, texts, strict=True)):
-        found.doubts.insert(
-            0,
-            f"{files[0].name} and {files[1].name} each look like a whole corpus, not one side of "
-            "it. Give one of them.",
-        )
+        found.doubts.insert(0, _both_whole(files))
     for file, text in zip(files, texts, strict=True):
         if has_columns(list(islice(lines(text), 100))):
             found.doubts.append(
                 f"The lines of {file.name} have tabs, so it holds more than one side. Give it "
                 "alone, or keep one of its columns."
             )
-    rows = map(list, zip_longest(*map(lines, texts), fillvalue=""))
-    names = [_side_name(file) for file in files]
-    return Table(islice(rows, options.skip_rows + bool(options.header), None), names, parallel=True)
+    return map(list, zip_longest(*map(lines, texts), fillvalue=""))
 
 
 def has_columns(text_lines: Sequence[str]) -> bool:
@@ -114,6 +150,6 @@ def _is_table(file: File, text: str) -> bool:
 
 
 def _side_name(file: File) -> str:
-    """The language, if the file is named like train.de, de.txt or train_de.txt."""
-    name = PurePosixPath(file.name).name.removesuffix(".txt")
+    """The language, if the file is named like train.de, de.txt, train_de.txt or film.de.srt."""
+    name = re.sub(r"\.(txt|srt|vtt|ass|ssa|sbv)$", "", PurePosixPath(file.name).name)
     return labels.language(name.replace("_", ".").rpartition(".")[2]) or file.name

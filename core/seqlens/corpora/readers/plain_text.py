@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Iterator
 
-import charset_normalizer
+from charset_normalizer import from_bytes
 
 from seqlens.corpora.readers.archives import File
 from seqlens.corpora.readers.options import MAX_PAIRS, too_many_rows
@@ -12,11 +12,13 @@ from seqlens.errors import SeqlensError
 
 _SAMPLE = 1 << 16
 # Left to choose among all encodings, the library misreads Western files.
-_DETECTED = ["utf_8", "utf_16", "utf_32", "cp1252", "cp949"]
+_DETECTED = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp949"]
 _OTHER_FILES = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as xlsx or CSV",
     b"%PDF-": "a PDF, which has no table to read",
-    b"PAR1\x15": "a Parquet file. Export it as JSON Lines or CSV",
+    b"PAR1\x15": "a Parquet table, not a text file with a sentence a line",
+    b"ARROW1\0": "an Arrow file. Save it as Parquet",
+    b"\xff\xff\xff\xff": "probably an Arrow file. Save it as Parquet",
     b"{\\rtf": "rich text. Save it as plain text",
     b"7z\xbc\xaf": "a 7z archive. Unpack it first",
     b"Rar!\x1a": "a RAR archive. Unpack it first",
@@ -43,16 +45,14 @@ def decode(file: File, encoding: str | None, found: Findings) -> str:
 
 
 def _detect(file: File, found: Findings) -> str:
-    matches = charset_normalizer.from_bytes(file.content, cp_isolation=_DETECTED)
-    # They come best first, but other text is hardly ever valid UTF-8 by chance.
-    best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    best = from_bytes(file.content, cp_isolation=_DETECTED, preemptive_behaviour=False).best()
     if best is None:
         found.doubts.append(
             f"The encoding of {file.name} is unclear, or it is not a text file. "
             "Choose the encoding (--encoding), or save the file as UTF-8."
         )
         return "utf-8"
-    encoding = codecs.lookup(best.encoding).name
+    encoding = codecs.lookup(best.encoding).name.replace("ascii", "utf-8")
     if not encoding.startswith("utf"):
         found.notes.append(
             f"{file.name} is not UTF-8 and was read as {encoding}: check its letters."

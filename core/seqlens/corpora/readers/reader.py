@@ -20,7 +20,7 @@ from seqlens.corpora.readers.options import (
 )
 from seqlens.corpora.readers.plain_text import count_lines, lines
 from seqlens.corpora.readers.table import Findings, Row, cell, filled
-from seqlens.corpora.readers.tmx import looks_like_xml
+from seqlens.corpora.readers.xml_stream import looks_like_xml
 from seqlens.errors import SeqlensError
 from seqlens.text.cleaning import clean
 
@@ -91,6 +91,14 @@ def read_numbered(
     corpus = _cleaned(opened, (pair for _, pair in numbered), keep_repeats=True)
     kept = [opened.first_row + n for n, pair in numbered if all(map(clean, pair))]
     return corpus, _preview(opened), Numbering(kept, opened.first_row + opened.row_count)
+
+
+def has_more_pairs(paths: Sequence[Path], options: ReadOptions, most: int) -> bool:
+    """Whether over `most` pairs are in the files. The rows after those are not parsed."""
+    opened = _Opened(paths, options)
+    _refuse_doubts(opened.found)
+    pairs = opened.pairs(chain(opened.sample, opened.rest))
+    return any(islice((pair for pair in pairs if all(map(str.strip, pair))), most, None))
 
 
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:

@@ -44,6 +44,19 @@ def read_json(name: str, text: str, found: Findings) -> Table:
     return _table(chain(first, values), found)
 
 
+def json_values(name: str, text: str) -> Iterator[Any]:
+    """The items of an array, or the value of each line. None may be lost, so damage is refused."""
+    text = _without_wrapping(text)
+    if not _is_json_lines(text):
+        yield from _values(name, text)
+        return
+    for number, line in enumerate(lines(text), 1):
+        if (value := _parse(line)) is not None:
+            yield value
+        elif line.strip():
+            raise SeqlensError(f"Line {number:,} of {name} is not a valid JSON record.")
+
+
 def _without_wrapping(text: str) -> str:
     """Comments at the top and a Markdown fence go; line numbers stay."""
     if top := re.match(r"(?:\s*+(?://|```).*+)++", text):
@@ -158,16 +171,20 @@ def _table(values: Iterator[Any], found: Findings) -> Table:
     if first and isinstance(first[0], list):
         rows = (row if isinstance(row, list) else row.values() for row in chain(first, records))
         return Table([_text(value) for value in islice(row, MAX_COLUMNS)] for row in rows)
-    return from_records(map(_flattened, chain(first, records)))
+    return from_records(map(flattened, chain(first, records)))
 
 
-def _flattened(record: Any, prefix: str = "", depth: int = 0) -> dict[str, str]:
+def flattened(record: Any, prefix: str = "", depth: int = 0) -> dict[str, str]:
     """{"translation": {"en": …}} has the column "en"; other nested keys are joined by dots."""
+    if isinstance(record, dict) and record.keys() == {"language", "translation"}:
+        languages, texts = record["language"], record["translation"]
+        if isinstance(languages, list) and isinstance(texts, list):  # the Hub's, for many languages
+            return dict(zip(map(_text, languages), map(_text, texts), strict=False))
     flat: dict[str, str] = {}
     for key, value in record.items() if isinstance(record, dict) else enumerate(record, 1):
         if isinstance(value, dict | list) and depth < _MAX_DEPTH:
             inner = prefix if key == "translation" else f"{prefix}{key}."
-            flat |= _flattened(value, inner, depth + 1)
+            flat |= flattened(value, inner, depth + 1)
         else:
             flat[f"{prefix}{key}"] = _text(value)
     return flat
