@@ -11,7 +11,8 @@ from seqlens.analysis.heads import has_heads
 from seqlens.evaluation.side_by_side import MAX_SYSTEMS, attempts
 from seqlens.evaluation.systems import Progress, System, part_of
 from seqlens.figures.attention.alignment import Unit
-from seqlens.figures.matrices import read_matrices
+from seqlens.figures.matrix_files import read_matrices
+from seqlens.figures.matrix_labels import has_subwords, labelled_wall
 from seqlens.figures.paper.style import PaperFigure, PaperStyle
 from seqlens.figures.wall.wall import (
     Marking,
@@ -19,7 +20,6 @@ from seqlens.figures.wall.wall import (
     wall_data,
     wall_json,
     wall_of_attempts,
-    wall_of_matrices,
 )
 from seqlens.text.templates import escaped
 from ui.caches import remembered
@@ -28,7 +28,7 @@ from ui.components import show_view
 from ui.controls import search_controls
 from ui.evaluation.systems import translate_link
 from ui.jobs import QUICK, run_job, search_work
-from ui.messages import show_note
+from ui.messages import show_error, show_note
 from ui.models import get_translator, model_labels
 from ui.paper import offer_figure
 from ui.permissions import LOCKED, may_change
@@ -100,8 +100,11 @@ def show_uploaded() -> None:
     if not may_change():
         show_note(LOCKED)
         return
-    with controls("matrices", horizontal=True, vertical_alignment="bottom"):
-        files = files_box("Your own model's attention, as JSON", "matrices", MAX_SYSTEMS)
+    bar = controls("matrices", horizontal=True, vertical_alignment="bottom")
+    with bar:
+        files = files_box(
+            "Your own model's attention, as JSON or Nematus's text", "matrices", MAX_SYSTEMS
+        )
     if not files:
         st.markdown(
             "Each matrix has a row for each target token, which sums to 1. Those of one source "
@@ -110,9 +113,13 @@ def show_uploaded() -> None:
         )
         st.code(_EXAMPLE, "json")
         return
-    found = [matrix for file in files for matrix in read_matrices(file.name, file.content)]
-    name = files[0].name if len(files) == 1 else "matrices.json"
-    _show(wall_of_matrices(found), {}, {"matrices": name})
+    found, faults = read_matrices((file.name, file.content) for file in files)
+    if faults:
+        show_error("\n".join(f"Left out. {fault}" for fault in faults))
+    if any(map(has_subwords, found)):
+        bar.segmented_control("Unit", get_args(Unit), required=True, **bound("unit"))
+    name, unit = files[0].name if len(files) == 1 else "matrices.json", current(CompareState).unit
+    _show(labelled_wall(found, unit), {}, {"matrices": name, "unit": unit != "word" and unit})
 
 
 def _wall(

@@ -33,6 +33,10 @@ Beams = Annotated[
     list[int] | None,
     typer.Option("--beam", "-k", help="One for all, or one for each column.", show_default="5"),
 ]
+Remarks = Annotated[
+    list[str] | None,
+    typer.Option("--remark", help="A line such as a reference. Repeat it for each row of a wall."),
+]
 Width = Annotated[
     float | None,
     typer.Option(help="In centimetres.", show_default="8 for a heatmap, else 16; more if needed"),
@@ -59,8 +63,10 @@ def figure(
         Literal["models", "sentences"], typer.Option(help="Whose differences a wall underlines.")
     ] = "models",
     matrices: Annotated[
-        Path | None, typer.Option(help="Draw this JSON file of matrices, and run no model.")
+        Path | None,
+        typer.Option(help="Draw this file of matrices, JSON or Nematus's, with no model."),
     ] = None,
+    remarks: Remarks = None,
     models: Models = None,
     beams: Beams = None,
     max_steps: MaxSteps = None,
@@ -76,13 +82,16 @@ def figure(
     looks: dict[str, Any] = {"font": font, "grey": grey, "transposed": transposed, "values": values}
     style = PaperStyle(format=_format_of(out), width=width, font_size=font_size, **looks)
     _check_subject(kind, texts or [], matrices, bool(models or beams), steering)
+    if remarks and kind != "wall":
+        raise SeqlensError("Only a wall takes --remark.")
     if matrices:
-        drawn = _draw_matrices(kind, matrices, mark, style)
+        drawn = _draw_matrices(kind, matrices, unit, mark, remarks or [], style)
     else:
         settings = SearchSettings(max_steps=max_steps, length_norm=length_norm, alpha=alpha)
         systems = _systems(kind, models or [DEFAULT_MODEL], beams or [5], settings, as_typed)
         if kind == "wall":
-            drawn = _draw_wall(_translated_wall(systems, texts or [], unit), mark, style)
+            wall = _translated_wall(systems, texts or [], unit)
+            drawn = _draw_wall(wall, mark, remarks or [], style)
         else:
             trace = _trace(systems[0], (texts or [""])[0], steering, kind)
             drawn = _draw_trace(kind, trace, unit, style)
@@ -166,24 +175,37 @@ def _translated_wall(
 
 
 def _draw_matrices(
-    kind: Kind, path: Path, mark: Literal["models", "sentences"], style: PaperStyle
+    kind: Kind,
+    path: Path,
+    unit: Literal["word", "subword"],
+    mark: Literal["models", "sentences"],
+    remarks: Sequence[str],
+    style: PaperStyle,
 ) -> PaperFigure:
-    from seqlens.figures.matrices import MAX_FILE_BYTES, read_matrices
-    from seqlens.figures.paper.heatmaps import heatmap_figure
-    from seqlens.figures.wall.wall import wall_of_matrices
+    from seqlens.figures.matrix_files import MAX_FILE_BYTES, read_matrices
 
     with path.open("rb") as file:
-        found = read_matrices(path.name, file.read(MAX_FILE_BYTES + 1))
-    if kind == "wall":
-        return _draw_wall(wall_of_matrices(found), mark, style)
-    if len(found) > 1:
+        found, faults = read_matrices([(path.name, file.read(MAX_FILE_BYTES + 1))])
+    for fault in faults:
+        typer.echo(f"Left out. {fault}", err=True)
+    if kind != "wall" and len(found) > 1:
         raise SeqlensError(f"{path.name} holds {len(found)} matrices. Draw them as a wall.")
-    return heatmap_figure(found[0], style)
+
+    from seqlens.figures.matrix_labels import labelled, labelled_wall
+    from seqlens.figures.paper.heatmaps import heatmap_figure
+
+    if kind == "wall":
+        return _draw_wall(labelled_wall(found, unit), mark, remarks, style)
+    return heatmap_figure(labelled(found[0], unit), style)
 
 
 def _draw_wall(
-    wall: "Wall", mark: Literal["models", "sentences"], style: PaperStyle
+    wall: "Wall", mark: Literal["models", "sentences"], remarks: Sequence[str], style: PaperStyle
 ) -> PaperFigure:
     from seqlens.figures.paper.heatmaps import wall_figure
 
-    return wall_figure(replace(wall, marking=mark), style)
+    if remarks and len(remarks) != len(wall.sentences):
+        raise SeqlensError(
+            f"Give one --remark for each row: {len(wall.sentences)}, not {len(remarks)}."
+        )
+    return wall_figure(replace(wall, marking=mark, remarks=remarks), style)

@@ -1,4 +1,4 @@
-"""Anyone's attention matrix: checked, shown in a notebook, and read from or written as JSON."""
+"""Anyone's attention matrix: checked, shown in a notebook, and written as JSON."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from seqlens.errors import SeqlensError
 from seqlens.text.cleaning import clean
+from seqlens.text.marks import as_pieces
+from seqlens.text.words import piece_label
 
 MAX_SIDE = 300  # tokens
-MAX_MATRICES = 288  # a full wall
-MAX_FILE_BYTES = 20_000_000
-_TOLERANCE = 0.03  # room for weights that were rounded to two decimals
-_FIELDS = ("source_tokens", "target_tokens", "weights")
+MAX_LABEL = 1_000  # characters of a token or a model's name; a Chinese sentence can be one word
+MAX_SENTENCE = 6_000  # characters
+_TOLERANCE = 0.03  # of a row's sum, where rounding does not explain more
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,8 @@ class AttentionMatrix:
     def _repr_html_(self) -> str:
         from seqlens.figures.notebook import matrix_html
 
-        return matrix_html(self.weights, self.source_tokens, self.target_tokens)
+        sides = self.source_tokens, self.target_tokens
+        return matrix_html(self.weights, *map(_piece_labels, sides))
 
     def __repr__(self) -> str:
         return f"<Attention of {len(self.target_tokens)} × {len(self.source_tokens)} tokens>"
@@ -49,6 +51,8 @@ def heatmap(
     source: str = "",
 ) -> AttentionMatrix:
     """A heatmap for a notebook. `weights` is (target, source): lists, an array or a tensor."""
+    _check_length("The model's name", len(model), MAX_LABEL)
+    _check_length("The source", len(source), MAX_SENTENCE)
     columns, rows = _tokens(source_tokens, "source"), _tokens(target_tokens, "target")
     values = _numbers(weights)
     if values.shape != (len(rows), len(columns)):
@@ -58,47 +62,35 @@ def heatmap(
             + _shape_advice(values.shape, len(rows), len(columns))
         )
     _check_rows(values)
-    return AttentionMatrix(columns, rows, tuple(map(tuple, values.tolist())), model, source)
-
-
-def read_matrices(name: str, content: bytes) -> list[AttentionMatrix]:
-    """A JSON file of one matrix, a list of them, or an object with that list as "matrices"."""
-    if len(content) > MAX_FILE_BYTES:
-        raise SeqlensError(f"{name} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
-    try:
-        stored = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise SeqlensError(f"{name} is not valid JSON in UTF-8: {error}.") from None
-    listed = stored.get("matrices", [stored]) if isinstance(stored, dict) else stored
-    if not isinstance(listed, list) or not listed:
-        raise SeqlensError(f"{name} holds no matrices.")
-    if len(listed) > MAX_MATRICES:
-        raise SeqlensError(f"{name} holds {len(listed):,} matrices; the limit is {MAX_MATRICES}.")
-    return [_read_one(entry, f"Matrix {n} of {name}") for n, entry in enumerate(listed, 1)]
+    kept = tuple(map(tuple, values.tolist()))
+    return AttentionMatrix(columns, rows, kept, clean(model), clean(source))
 
 
 def matrices_json(matrices: Sequence[AttentionMatrix]) -> str:
     return json.dumps({"matrices": [matrix.to_dict() for matrix in matrices]}, ensure_ascii=False)
 
 
-def _read_one(entry: object, where: str) -> AttentionMatrix:
-    if not isinstance(entry, dict) or any(entry.get(field) is None for field in _FIELDS):
-        raise SeqlensError(f"{where} must be an object with {', '.join(_FIELDS)}.")
-    names = {name: clean(str(entry.get(name) or "")) for name in ("model", "source")}
-    try:
-        return heatmap(*(entry[field] for field in _FIELDS), **names)
-    except SeqlensError as error:
-        raise SeqlensError(f"{where}: {error}") from None
-
-
 def _tokens(given: object, side: str) -> tuple[str, ...]:
-    listed = given.split() if isinstance(given, str) else given
-    if not isinstance(listed, Iterable):
+    if isinstance(given, str):
+        _check_length(f"The {side}", len(given), MAX_SENTENCE)
+        given = given.split()
+    if not isinstance(given, Iterable):
         raise SeqlensError(f"The {side} tokens must be a list of strings.")
-    tokens = tuple(clean(str(token)) or "␣" for token in listed)
-    if not 1 <= len(tokens) <= MAX_SIDE:
-        raise SeqlensError(f"The {side} has {len(tokens):,} tokens; it takes 1 to {MAX_SIDE}.")
-    return tokens
+    if not 1 <= len(listed := list(given)) <= MAX_SIDE:
+        raise SeqlensError(f"The {side} has {len(listed):,} tokens; it takes 1 to {MAX_SIDE}.")
+    tokens = list(map(str, listed))
+    _check_length(f"A {side} token", max(map(len, tokens)), MAX_LABEL)
+    _check_length(f"The {side}", sum(map(len, tokens)), MAX_SENTENCE)
+    return tuple(clean(token) or "␣" for token in tokens)
+
+
+def _check_length(what: str, length: int, most: int) -> None:
+    if length > most:
+        raise SeqlensError(f"{what} has {length:,} characters; the limit is {most:,}.")
+
+
+def _piece_labels(tokens: Sequence[str]) -> Sequence[str]:
+    return [piece_label(piece) for piece in as_pieces(tokens) or ()] or tokens
 
 
 def _numbers(weights: Any) -> NDArray[np.float64]:
@@ -114,7 +106,7 @@ def _numbers(weights: Any) -> NDArray[np.float64]:
 
 def _as_lists(weights: Any) -> Any:
     """`tolist` also works on a tensor that has a gradient or is on a GPU."""
-    if isinstance(weights, list | tuple):
+    if isinstance(weights, list | tuple) and not set(map(type, weights)) <= {float, int, str}:
         return [_as_lists(part) for part in weights]
     return weights.tolist() if hasattr(weights, "tolist") else weights
 
@@ -143,11 +135,26 @@ def _check_rows(values: NDArray[np.float64]) -> None:
         are_logs = values.max() <= 0 and _are_ones(np.exp(values).sum(1))
         cause = "logarithms: take exp" if are_logs else "scores: take the softmax of each row"
         raise SeqlensError(f"Some weights are negative. They look like {cause}.")
-    if not _are_ones(sums := values.sum(1)):
-        row = int(np.abs(sums - 1).argmax())
+    sums, gaps = values.sum(1), _gaps(values)
+    # Coarse rounding could hide a transposed matrix, whose columns give it away.
+    is_transposed = np.allclose(values.sum(0), 1) and not _are_ones(sums) and len(values) > 1
+    if gaps.max() > 0 or is_transposed:
+        row = int((np.abs(sums - 1) if is_transposed else gaps).argmax())
         raise SeqlensError(
             f"Each row must sum to 1, but row {row + 1} sums to {sums[row]:.3g}. {_cause(values)}"
         )
+
+
+def _gaps(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """How much further from 1 each row's sum is than rounding or the tolerance allow.
+
+    Each weight may have moved by half of its last decimal, but a zero cannot have moved up.
+    """
+    places = (d for d in range(1, 5) if np.allclose(values, values.round(d), rtol=0, atol=1e-6))
+    half, excess = 0.5 * 10.0 ** -next(places, 9), values.sum(1) - 1
+    moved = np.where(excess > 0, np.count_nonzero(values, axis=1), values.shape[1])
+    gaps: NDArray[np.float64] = np.abs(excess) - np.maximum(_TOLERANCE, half * moved) - 1e-9
+    return gaps
 
 
 def _cause(values: NDArray[np.float64]) -> str:

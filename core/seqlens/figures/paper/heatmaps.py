@@ -1,5 +1,6 @@
 """A heatmap, or a wall of them, on paper."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,14 +10,18 @@ from seqlens.errors import SeqlensError
 from seqlens.figures.attention.alignment import Unit
 from seqlens.figures.matrices import AttentionMatrix
 from seqlens.figures.palette import BLUE
+from seqlens.figures.paper.direction import runs_leftward
 from seqlens.figures.paper.sheet import Sheet, draw_on_sheet, plain
 from seqlens.figures.paper.style import USUAL_WIDTHS, PaperFigure, PaperStyle
 from seqlens.figures.wall.wall import Wall, matrix_of
 from seqlens.search.trace import Trace
 
 _MAX_CELLS, _MAX_VALUES = 100_000, 6000
+_MAX_CHARACTERS = 60_000  # of a wall's sentences and remarks
 _VALUE_SCALE = 0.8  # of the font size
 _MARGIN = 2.0  # points
+# Each reference gets a line, on which it runs in its own direction.
+_REFERENCE = re.compile(r" (?=\(\d+\) )")
 
 
 def heatmap_figure(matrix: AttentionMatrix, style: PaperStyle | None = None) -> PaperFigure:
@@ -43,6 +48,11 @@ def wall_figure(wall: Wall, style: PaperStyle | None = None) -> PaperFigure:
 
     def draw(sheet: Sheet) -> float:
         _check_size(wall.matrices, sheet.style)
+        if (length := sum(map(len, [*wall.sentences, *wall.remarks]))) > _MAX_CHARACTERS:
+            raise SeqlensError(
+                f"This wall's sentences and references have {length:,} characters; "
+                f"the limit is {_MAX_CHARACTERS:,}."
+            )
         count, gap = len(wall.headings), 1.2 * sheet.size
         widest = max([12 * sheet.size, *(_Panel(sheet, m).needed for m in wall.matrices)])
         sheet.fit(count * (widest + gap) - gap + 2 * _MARGIN, USUAL_WIDTHS["wall"])
@@ -61,8 +71,10 @@ def _wall_row(
     sheet: Sheet, wall: Wall, row: int, y: float, columns: Sequence[tuple[float, float]]
 ) -> float:
     sheet.axes.plot([_MARGIN, sheet.width - _MARGIN], [y, y], color="0.6", linewidth=0.4)
-    sentence = plain(wall.sentences[row])
-    top = sheet.paragraph(sentence, _MARGIN, y + 2, sheet.width - 2 * _MARGIN, bold=True)
+    whole = sheet.width - 2 * _MARGIN
+    top = sheet.paragraph(plain(wall.sentences[row]), _MARGIN, y + 2, whole, bold=True)
+    for line in _REFERENCE.split(wall.remark(row)):
+        top = sheet.paragraph(plain(line), _MARGIN, top, whole, color="0.3")
     bottoms = []
     for column, (x, width) in enumerate(columns):
         _, matrix, note, _ = wall.tiles[row][column]
@@ -80,19 +92,22 @@ class _Panel:
         self.columns, self.rows = matrix.source_tokens, matrix.target_tokens
         if sheet.style.transposed:
             self.columns, self.rows, self.values = self.rows, self.columns, self.values.T
-        self.left = max(map(sheet.measure, self.rows)) + 0.4 * sheet.size
+        self.is_mirrored = runs_leftward(self.columns)
+        if self.is_mirrored:  # the first column is at the right, with the rows' labels beside it
+            self.columns, self.values = self.columns[::-1], self.values[:, ::-1]
+        self.label_width = max(map(sheet.measure, self.rows)) + 0.4 * sheet.size
 
     @property
     def needed(self) -> float:
         """The least width at which nothing overlaps."""
         sheet = self.sheet
         cell = _VALUE_SCALE * sheet.measure("0.00") + 2 if sheet.style.values else sheet.size
-        return self.left + cell * len(self.columns)
+        return self.label_width + cell * len(self.columns)
 
     def draw(self, x: float, y: float, width: float, tallest: float = 2.0) -> float:
         """`tallest` is a row's height in font sizes. Gives the y below the last row."""
-        sheet, x = self.sheet, x + self.left
-        across = (width - self.left) / len(self.columns)
+        sheet, x = self.sheet, x + self.label_width * (not self.is_mirrored)
+        across = (width - self.label_width) / len(self.columns)
         down = max(1.15 * sheet.size, min(across, tallest * sheet.size))
         longest = max(map(sheet.measure, self.columns))
         is_level = longest < across - 2
@@ -102,8 +117,11 @@ class _Panel:
                 sheet.write(x + (c + 0.5) * across, y - 0.7 * sheet.size, label, ha="center")
             else:
                 sheet.write(x + (c + 0.5) * across, y - 0.3 * sheet.size, label, rotation=90)
+        beside, side = x - 0.3 * sheet.size, "right"
+        if self.is_mirrored:
+            beside, side = x + across * len(self.columns) + 0.3 * sheet.size, "left"
         for r, label in enumerate(self.rows):
-            sheet.write(x - 0.3 * sheet.size, y + (r + 0.5) * down, label, ha="right")
+            sheet.write(beside, y + (r + 0.5) * down, label, ha=side)
         self._cells(x, y, across, down)
         return y + down * len(self.rows)
 
