@@ -171,6 +171,6 @@ def _caveat(data: TrainingData) -> str:
     if not all(data.languages):
         return ""
     direction = " to ".join(data.language_names)
-    if data.corpus in TASKS or not 0 < data.pairs < _FEW_PAIRS:
+    if data.corpus in TASKS or data.parent or not 0 < data.pairs < _FEW_PAIRS:
         return direction
     return f"{direction}, from just {data.pairs:,} pairs: only short everyday sentences work"

@@ -133,7 +133,8 @@ def show_steps(translator: Translator, trace: Trace, opening: int = 0) -> None:
 
 def show_model(translator: Translator) -> None:
     model = translator.model
-    trained = f" Trained on {model.data.pairs:,} pairs of {model.data.corpus}."
+    how = f"Fine-tuned from {model.data.parent}" if model.data.parent else "Trained"
+    trained = f" {how} on {model.data.pairs:,} pairs of {model.data.corpus}."
     encoder, latex = _how_it_works(model)
     with st.expander("This model, and the equations of one step"):
         facts, equations = st.columns(2)

@@ -21,6 +21,7 @@ class TrainingData(Settings):
     corpus: str = ""
     languages: tuple[str, str] = ("", "")
     pairs: int = 0
+    parent: str = ""  # the model that it was fine-tuned from
     long_source: int = MAX_TOKENS  # 999 training sources in 1,000 have at most this many tokens
     length_ratio: float = Field(default=1.0, gt=0, le=MAX_TOKENS)  # target over source tokens
     label_smoothing: float = 0.0

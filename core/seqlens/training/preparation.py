@@ -1,6 +1,7 @@
 """From a recipe and its corpus to an untrained model and the pairs to train it on."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -58,7 +59,7 @@ def prepare(
     )
     if parent:
         inherit_weights(network, parent, source, target)
-        data = _inherit(data, parent.data)
+        data = _inherit(data, parent.data).replace(parent=_without_path(recipe.init_from or ""))
     return assemble(network, source, target, data), pairs
 
 
@@ -106,3 +107,9 @@ def _inherit(data: TrainingData, parent: TrainingData) -> TrainingData:
         long_source=max(data.long_source, parent.long_source),
         writes_bytes=data.writes_bytes or parent.writes_bytes,
     )
+
+
+def _without_path(model: str) -> str:
+    """A model is passed on to others, who need not learn its owner's folders."""
+    path = Path(model)
+    return model if path.parent == Path("study") else path.name or "another model"
