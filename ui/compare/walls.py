@@ -11,7 +11,7 @@ from seqlens.analysis.heads import has_heads
 from seqlens.evaluation.side_by_side import MAX_SYSTEMS, attempts
 from seqlens.evaluation.systems import Progress, System, part_of
 from seqlens.figures.attention.alignment import Unit
-from seqlens.figures.matrix_files import read_matrices
+from seqlens.figures.matrix_files import MAX_FILE_BYTES, read_matrices
 from seqlens.figures.matrix_labels import has_subwords, labelled_wall
 from seqlens.figures.paper.style import PaperFigure, PaperStyle
 from seqlens.figures.wall.wall import (
@@ -102,9 +102,8 @@ def show_uploaded() -> None:
         return
     bar = controls("matrices", horizontal=True, vertical_alignment="bottom")
     with bar:
-        files = files_box(
-            "Your own model's attention, as JSON or Nematus's text", "matrices", MAX_SYSTEMS
-        )
+        label = "Your own model's attention, as JSON or Nematus's text"
+        files = files_box(label, "matrices", MAX_SYSTEMS, max_bytes=MAX_FILE_BYTES)
     if not files:
         st.markdown(
             "Each matrix has a row for each target token, which sums to 1. Those of one source "

@@ -4,14 +4,15 @@ from typing import Any
 
 import streamlit as st
 
-from seqlens.corpora.readers import ReadOptions
+from seqlens.corpora.readers import MAX_BYTES, ReadOptions
+from seqlens.corpora.readers.reader import has_more_pairs
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.testsets import EvaluationSet, read_test_file
 from ui.files import Files, format_corrections, on_disk
 from ui.messages import show_note
 from ui.permissions import LOCKED, may_change
 from ui.state import bound
-from ui.uploads import upload_box
+from ui.uploads import upload_box, upload_megabytes
 
 MAX_SENTENCES = 100_000
 
@@ -21,13 +22,14 @@ def uploaded_set() -> EvaluationSet | None:
         show_note(LOCKED)
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        files = upload_box("A file of pairs, or one of source sentences")
+        files = upload_box(f"A file of pairs, or of source sentences: up to {MAX_SENTENCES:,}")
         with st.popover("How to read it", disabled=not files):
             options = _corrections()
     if not files:
         show_note(
-            "Upload TSV, CSV, JSON, JSON Lines, TMX or xlsx, or two text files with a sentence on "
-            f"each line: up to {MAX_SENTENCES:,} sentences. Every line is scored, repeated or not."
+            "Upload TSV, CSV, JSON, JSON Lines, Parquet, TMX, XLIFF or xlsx; or two files, of "
+            f"subtitles or with a sentence on each line. The limits are {MAX_SENTENCES:,} sentences "
+            f"and {upload_megabytes(MAX_BYTES)} MB a file. Every line is scored, repeated or not."
         )
         return None
     data, notes = _read(
@@ -63,10 +65,9 @@ def _read(
     upload: str, corrections: str, _options: ReadOptions, _files: Files
 ) -> tuple[EvaluationSet, list[str]]:
     with on_disk(_files) as paths:
-        data, notes = read_test_file(paths, _options)
-    if len(data.examples) > MAX_SENTENCES:
-        raise SeqlensError(
-            f"{data.name} has {len(data.examples):,} sentences; this page takes {MAX_SENTENCES:,}. "
-            "The command seqlens evaluate takes more."
-        )
-    return data, notes
+        if has_more_pairs(paths, _options, MAX_SENTENCES):
+            raise SeqlensError(
+                f"{_files[0].name} has more than {MAX_SENTENCES:,} sentences, which is this "
+                "page's limit. The command seqlens evaluate takes more."
+            )
+        return read_test_file(paths, _options)

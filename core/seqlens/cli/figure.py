@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from seqlens.figures.wall.wall import Wall
     from seqlens.search.trace import Trace
 
+_MAX_WEIGHTS = 300_000  # of subwords; pooled into words, they may still fit on paper
+
 Texts = Annotated[
     list[str] | None, typer.Argument(help="A sentence; for a wall, several, or templates.")
 ]
@@ -185,7 +187,8 @@ def _draw_matrices(
     from seqlens.figures.matrix_files import MAX_FILE_BYTES, read_matrices
 
     with path.open("rb") as file:
-        found, faults = read_matrices([(path.name, file.read(MAX_FILE_BYTES + 1))])
+        content = file.read(MAX_FILE_BYTES + 1)
+    found, faults = read_matrices([(path.name, content)], _MAX_WEIGHTS)
     for fault in faults:
         typer.echo(f"Left out. {fault}", err=True)
     if kind != "wall" and len(found) > 1:

@@ -35,12 +35,15 @@ class Matrices(NamedTuple):
     faults: list[str]
 
 
-def read_matrices(files: Iterable[tuple[str, bytes]]) -> Matrices:
-    """From names and contents. A bad matrix or file costs only itself, unless no other is left."""
+def read_matrices(files: Iterable[tuple[str, bytes]], most: int = MAX_WEIGHTS) -> Matrices:
+    """From names and contents, of about `most` weights at most.
+
+    A bad matrix or file costs only itself, unless no other is left.
+    """
     found: list[AttentionMatrix] = []
     faults: list[str] = []
     for name, content in files:
-        room = MAX_WEIGHTS - sum(len(m.source_tokens) * len(m.target_tokens) for m in found)
+        room = most - sum(len(m.source_tokens) * len(m.target_tokens) for m in found)
         try:
             entries = _entries(name, content, room)
         except SeqlensError as error:
@@ -95,7 +98,7 @@ def _check_size(name: str, text: str, room: int, *, is_nematus: bool) -> None:
     tokens = 2 * _MAX_ROWS
     if sum(map(text.count, values)) > room + tokens:
         raise SeqlensError(
-            f"{name} holds too many weights: a figure takes {MAX_WEIGHTS:,} in all. "
+            f"{name} holds too many weights: this figure has room for {max(room, 0):,}. "
             "Keep fewer or smaller matrices."
         )
     if sum(map(text.count, rows)) > _MAX_ROWS:

@@ -18,8 +18,8 @@ def read_parquet(file: File, found: Findings) -> Table:
 
 
 def _records(file: File) -> Iterator[dict[str, Any]]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
+    import pyarrow as pa  # type: ignore[import-untyped]
+    import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
     try:
         table = pq.ParquetFile(pa.BufferReader(file.content))

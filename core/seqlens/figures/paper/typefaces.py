@@ -31,7 +31,7 @@ def has_letter(families: Iterable[str], letter: str) -> bool:
 def installed_family(letter: str) -> str | None:
     """One that has the letter, if any has."""
     entry = next((entry for entry in _installed() if ord(letter) in _entry_codes(entry)), None)
-    return entry and _own_family(entry)
+    return _own_family(entry) if entry else None
 
 
 def is_truetype(family: str) -> bool:
