@@ -38,6 +38,12 @@ def test_trials_put_unseen_names_and_numbers_into_held_out_sentences(en_fr):
     }
 
 
+def test_a_decimal_is_wanted_in_the_target_languages_form():
+    trials = robustness.decimal_trials(DATA)
+    assert len(trials) == 12
+    assert all(f" {wanted.translate(str.maketrans(', ', '.,'))} " in s for s, wanted in trials)
+
+
 def test_the_scores_are_those_of_plain_translation_and_sacrebleu(en_fr):
     reader = en_fr.verbatim
     result = robustness.measure_robustness(System(reader, seqlens.SearchSettings()), DATA)

@@ -99,6 +99,7 @@ def _lines(result: "Robustness") -> Iterator[str]:
     shares = {
         "Unseen names copied": result.names,
         "Unseen numbers copied": result.numbers,
+        "Decimals carried over": result.decimals,
         "Single words that ramble": result.single_words,
     }
     yield ""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import cycle, islice
 from random import Random
 
-from seqlens.corpora import swaps
+from seqlens.corpora import amounts, swaps
 from seqlens.corpora.catalogue import CATALOGUE, is_present
 from seqlens.corpora.corpus import Pair
 from seqlens.corpora.names import NAMES, latin_names
@@ -50,6 +50,7 @@ class Robustness(Settings):
     flores: Score | None  # None: a test that does not apply, or whose data is not here
     names: Share | None  # copied exactly
     numbers: Share | None
+    decimals: Share | None  # written in the target language's form
     single_words: Share | None  # that ramble
     notes: tuple[str, ...]
 
@@ -71,7 +72,7 @@ def measure_robustness(
     wanted = [flores, NAMES if data.scripts == ("Latin", "Latin") else None]
     missing = [name for name in wanted if name and not is_present(name)]
     flores, names = (None if name in missing else name for name in wanted)
-    parts = (part_of(progress, step / 8, 1 / 8) for step in range(8))
+    parts = (part_of(progress, step / 9, 1 / 9) for step in range(9))
     return Robustness(
         system=system.label,
         corpus=data.name,
@@ -81,6 +82,7 @@ def measure_robustness(
         flores=_flores(system, open_set([flores]), next(parts)) if flores else None,
         names=_copied(system, name_trials(system, data), next(parts)) if names else None,
         numbers=_copied(system, number_trials(data), next(parts)),
+        decimals=_copied(system, decimal_trials(data), next(parts)),
         single_words=_rambling(system, data, next(parts)),
         notes=tuple(f"{name} is not here, so its test is left out." for name in missing),
     )
@@ -100,15 +102,26 @@ def name_trials(system: System, data: EvaluationSet) -> list[Pair]:
 
 def number_trials(data: EvaluationSet) -> list[Pair]:
     """Sources with a number of 2 to 5 digits in place of their own, each with that number."""
-    frames = [
+    rng, lengths = Random(0), islice(cycle((2, 3, 4, 5)), TRIALS)
+    numbers = [str(rng.randrange(10 ** (length - 1), 10**length)) for length in lengths]
+    rng.shuffle(numbers)  # or a frame might get only one length
+    return _filled(_number_frames(data), numbers)
+
+
+def decimal_trials(data: EvaluationSet) -> list[Pair]:
+    """Sources with a number such as 4.5 or 12,500, each with the target's form: 4,5 or 12 500."""
+    rng, count = Random(0), TRIALS * (set(data.languages) <= amounts.LANGUAGES)
+    numbers = [amounts.new_decimal(data.languages, rng) for _ in range(count)]
+    sources = _filled(_number_frames(data), [typed for typed, _ in numbers])
+    return [(source, wanted) for (source, _), (_, wanted) in zip(sources, numbers, strict=False)]
+
+
+def _number_frames(data: EvaluationSet) -> list[tuple[Pair, swaps.Slot]]:
+    return [
         (pair, slots[0])
         for pair in _first_references(data)
         if (slots := swaps.number_slots(pair) or swaps.spelt_number_slots(pair, data.languages))
     ]
-    rng, lengths = Random(0), islice(cycle((2, 3, 4, 5)), TRIALS)
-    numbers = [str(rng.randrange(10 ** (length - 1), 10**length)) for length in lengths]
-    rng.shuffle(numbers)  # or a frame might get only one length
-    return _filled(frames, numbers)
 
 
 def _first_references(data: EvaluationSet) -> list[Pair]:
@@ -152,7 +165,7 @@ def _score(statistics: Statistics) -> Score:
 def _copied(system: System, trials: Sequence[Pair], progress: Progress) -> Share | None:
     outputs = _translate(system, [source for source, _ in trials], progress)
     # A Korean particle or counter follows without a space.
-    patterns = (rf"(?<![A-Za-zÀ-ÿ\d]){text}(?![A-Za-zÀ-ÿ\d])" for _, text in trials)
+    patterns = (rf"(?<![A-Za-zÀ-ÿ\d]){re.escape(text)}(?![A-Za-zÀ-ÿ\d])" for _, text in trials)
     return _share([bool(re.search(*found)) for found in zip(patterns, outputs, strict=True)])
 
 
