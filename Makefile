@@ -4,7 +4,7 @@ PYTHON ?= $(if $(WINDOWS),python,python3)
 BIN := .venv/$(if $(WINDOWS),Scripts,bin)
 TOUCH = "$(BIN)/python" -c "open('$@', 'w')"
 
-.PHONY: setup run test lint
+.PHONY: setup run test lint model
 
 setup: .venv/.installed
 
@@ -15,6 +15,11 @@ run: setup
 test: lint
 	"$(BIN)/python" -m pytest --numprocesses 2 --dist loadfile
 
+# Trains a shipped model again, as in: make model NAME=en-fr
+model: setup
+	"$(BIN)/python" -m pip install wordfreq==3.1.1
+	"$(BIN)/python" recipes/reproduce.py $(NAME)
+
 lint: export PYTHONPATH = .
 lint: .venv/.installed-dev
 	"$(BIN)/ruff" check .
@@ -24,8 +29,7 @@ lint: .venv/.installed-dev
 	"$(BIN)/python" .ci/biome.py ci --error-on-warnings
 
 .venv/.installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c "import sys; sys.exit(None if sys.version_info >= (3, 11) else 'seqlens needs Python 3.11 or later. Name one: make PYTHON=python3.12')"
-	$(PYTHON) -m venv .venv
+	$(PYTHON) .ci/create_venv.py
 	"$(BIN)/python" -m pip install -r requirements.txt
 	@$(TOUCH)
 

@@ -7,20 +7,21 @@ with 16-bit weights and its measurements, in runs/shipped/NAME.
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 from extracts import write_extracts
 
 from seqlens.model.folders import load_trained, save_model
 from seqlens.model.trained import assemble
+from seqlens.training.recipe import read_recipe, save_recipe
+from seqlens.training.store import METRICS, load_recipe
 
 RECIPES, RUNS = Path(__file__).parent, Path("runs")
 
 
 def stages(name: str) -> list[str]:
     """The recipe of that name, after those that it goes on from."""
-    parent = tomllib.loads((RECIPES / f"{name}.toml").read_text("utf-8")).get("init_from")
+    parent = read_recipe(RECIPES / f"{name}.toml").get("init_from")
     return [*stages(Path(parent).name), name] if parent else [name]
 
 
@@ -43,8 +44,10 @@ def ship(name: str) -> Path:
     data = run.data.replace(examples=())
     model = assemble(run.network, run.source, run.target, data, run.tidying, run.counts)
     save_model(model, folder, half=True)
-    for file in ("recipe.json", "metrics.json"):
-        shutil.copy(RUNS / name / file, folder)
+    shutil.copy(RUNS / name / METRICS, folder)
+    # The run's own recipe names its files by where they lay on this computer.
+    written, used = read_recipe(RECIPES / f"{name}.toml"), load_recipe(RUNS / name)
+    save_recipe(used.replace(init_from=written["init_from"], mix=written["mix"]), folder)
     return folder
 
 
@@ -55,4 +58,5 @@ if __name__ == "__main__":
     write_extracts(source, target)
     for stage in stages(name):
         train(stage)
-    seqlens("evaluate", f"tatoeba-{source}-{target}", "-m", ship(name), "--save")
+    measures = "-k", 5, "-k", 1, "--sweep", "--save"
+    seqlens("evaluate", f"tatoeba-{source}-{target}", "-m", ship(name), *measures)
