@@ -3,40 +3,14 @@
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from contextlib import contextmanager, suppress
 
-import psutil
-
+from benchmarks.caps import capped
 from benchmarks.driving import running_app
 from benchmarks.visitor import Visitor
 
-CAP_BYTES, CAP_SECONDS = 6e9, 400
 SEQLENS = (sys.executable, "-m", "seqlens")
 CLAUSE = "the old man and his dog walked to the river , "  # 12 tokens or so
-
-
-@contextmanager
-def capped(name, pid):
-    """Reports a process's peak memory and its time. Past a cap, the process is killed."""
-    process, started, peak, done = psutil.Process(pid), time.monotonic(), [0], threading.Event()
-
-    def watch():
-        with suppress(psutil.NoSuchProcess):
-            while not done.wait(0.02):
-                peak[0] = max(peak[0], process.memory_info().rss)
-                if peak[0] > CAP_BYTES or time.monotonic() - started > CAP_SECONDS:
-                    process.kill()
-
-    threading.Thread(target=watch).start()
-    try:
-        yield
-    finally:
-        done.set()
-        print(
-            f"{name}: peak {peak[0] / 1e6:,.0f} MB, {time.monotonic() - started:.1f} s", flush=True
-        )
 
 
 def command(name, *arguments):

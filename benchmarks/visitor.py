@@ -25,11 +25,19 @@ class Visitor:
             state.fragment_id = self.fragment
         self.socket.send(request.SerializeToString())
 
+    def go(self, page, **query):
+        """Another view in the same tab, without waiting for the last."""
+        request = BackMsg()
+        state = request.rerun_script
+        state.page_name, state.query_string = page, urlencode(query, True)
+        state.is_history_navigation = True  # so that the query decides the view
+        self.socket.send(request.SerializeToString())
+
     def answer(self):
         """All that the server sends until the page's script has ended."""
         received = []
         while True:
-            received.append(self.socket.recv(timeout=300))
+            received.append(self.socket.recv(timeout=400))
             message = ForwardMsg.FromString(received[-1])
             element = message.delta.new_element
             assert not element.HasField("exception"), element.exception.message

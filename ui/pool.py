@@ -13,6 +13,7 @@ import torch
 
 from seqlens.runs.core_sharing import leave_cores_to_runs
 from ui.stopping import Stoppable
+from ui.turns import PAGE_TURNS
 
 Work = Callable[[Callable[[str, float], None]], Any]  # given a `Progress`
 
@@ -91,6 +92,7 @@ class Pool:
 
     def _check(self, job: Job) -> None:
         if job.waiting:
+            PAGE_TURNS.give_way()
             return
         with self._lock:
             if not job.waiting and time.monotonic() >= job.last_wanted + self._patience:

@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_PRECEDENCE, _MOMENT = 1.0, 0.02  # seconds: past the end of a page's turn, and of one idling
+
 
 class Turns:
     """`lanes` at a time, but a turn that outlasts `seconds` goes on beside the next ones."""
@@ -38,6 +40,12 @@ class Turns:
     def pause(self, seconds: float) -> None:
         """Idle within a turn, but no longer than until someone else wants one."""
         self._wanted.wait(seconds)
+
+    def give_way(self) -> None:
+        """For other threads: idle a moment if a page has just begun, to leave it Python's lock."""
+        now = time.monotonic()
+        if any(now < latest + _PRECEDENCE for latest in self._deadlines[-1:]):
+            time.sleep(_MOMENT)
 
     def _end(self, deadline: float | None) -> None:
         with self._ended:
