@@ -11,12 +11,15 @@ from cachetools.keys import hashkey
 from numpy import ndarray
 
 from seqlens.search.trace import Hypothesis, Step
+from seqlens.training.memory import limit_kernel_cache
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
 MAX_BYTES = 150_000_000
 _NUMBER, _RECORD = 32, 250  # bytes: a float with its pointer, and a small object with its fields
+
+limit_kernel_cache()  # torch's own cache, which grows with every new shape of batch
 
 
 def size_of(value: object) -> int:

@@ -22,14 +22,22 @@ _A_PARAMETER = (
 _A_LAYER = 4 * 60  # for each token and unit of width: the gates, their gradients and the work space
 
 
-def economise() -> None:
-    """Set this process up for training. It must come before the first update.
+def limit_kernel_cache() -> None:
+    """Keep fewer of oneDNN's kernels. It must come before the process first runs a model.
 
-    oneDNN keeps a kernel, with its work space, for each of the last 1,024 shapes of batch, which
-    comes to gigabytes. And glibc hands large blocks back after each update, to fault them in again.
+    oneDNN keeps one, with its work space, for each of the last 1,024 shapes of batch, which comes
+    to gigabytes.
     """
     for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(name, _KERNELS)
+
+
+def economise() -> None:
+    """Set this process up for training. It must come before the first update.
+
+    glibc would hand large blocks back after each update, to fault them in again.
+    """
+    limit_kernel_cache()
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, 1 << 25)
