@@ -3,6 +3,7 @@
 import os
 
 import streamlit as st
+from streamlit import config
 
 from seqlens.serving import ALLOW_TRAINING, is_loopback
 
@@ -23,6 +24,6 @@ def decided_for_all() -> bool | None:
     """Whether everybody is the owner, or nobody. None where that depends on the browser."""
     if (choice := os.environ.get(ALLOW_TRAINING)) in ("0", "1"):
         return choice == "1"
-    if st.get_option("global.appTest"):  # no server: a script drives the pages
+    if config.get_option("global.appTest"):  # no server: a script drives the pages
         return is_loopback(st.get_option("server.address"))
     return None
