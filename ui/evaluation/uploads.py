@@ -28,8 +28,9 @@ def uploaded_set() -> EvaluationSet | None:
     if not files:
         show_note(
             "Upload TSV, CSV, JSON, JSON Lines, Parquet, TMX, XLIFF or xlsx; or two files, of "
-            f"subtitles or with a sentence on each line. The limits are {MAX_SENTENCES:,} sentences "
-            f"and {upload_megabytes(MAX_BYTES)} MB a file. Every line is scored, repeated or not."
+            f"subtitles or with a sentence on each line. The limits are {MAX_SENTENCES:,} "
+            f"sentences and {upload_megabytes(MAX_BYTES)} MB a file. Every line is scored, "
+            "repeated or not."
         )
         return None
     data, notes = _read(

@@ -12,7 +12,8 @@ from seqlens.text.marks import as_pieces, without_special_tokens
 from seqlens.text.subwords import join_tokens
 
 _SCORE = r"(?:[-+]?(?:\d+(?:\.\d*)?(?:e[-+]?\d+)?|inf|nan))"
-_AFTER_ID = r"(?:\s+-?(?:\d+\.\d+(?:e-?\d+)?|\de-\d+|inf|nan)(?:\s|$)|\t(?:-?\d+\t)?)"  # the score
+# The score, unless it was cut out. Pasting a log may have turned its tabs into spaces.
+_AFTER_ID = r"(?:\t[^\t]*\t|\s+-?\d+\.\d+(?:e-?\d+)?(?:\s|$)|\t)"
 # By preference: the pattern of a line, and the first sentence's number.
 _LOGS = {
     "fairseq's D lines": (re.compile(rf"D-(\d{{1,9}}){_AFTER_ID}(.*)"), 0),

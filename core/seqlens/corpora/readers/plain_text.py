@@ -54,9 +54,7 @@ def _detect(file: File, found: Findings) -> str:
         return "utf-8"
     encoding = codecs.lookup(best.encoding).name.replace("ascii", "utf-8")
     if not encoding.startswith("utf"):
-        found.notes.append(
-            f"{file.name} is not UTF-8 and was read as {encoding}: check its letters."
-        )
+        found.notes.append(f"{file.name} was read as {encoding}, not UTF-8: check its letters.")
     return encoding
 
 
