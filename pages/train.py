@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from seqlens.runs.library import list_runs
 from ui.navigation import begin_page
 from ui.presenting import controls
-from ui.state import bound
+from ui.private_runs import visible_runs
+from ui.state import bound, offered
 from ui.training import live, watch
 from ui.training.data import choose_corpus
 from ui.training.overview import show_overview
@@ -30,7 +30,8 @@ with left, controls("column"), st.container(key="train-setup"):
         corpus = choose_corpus(pairs_tab)
     planner = Planner(corpus)
 
-runs = list_runs()
+runs = visible_runs()
+offered("run", [run.name for run in runs], "run")
 news = live.news_of(runs)
 with watch_tab:
     run = watch.choose_run(runs) if runs else None

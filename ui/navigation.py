@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
@@ -58,6 +59,7 @@ def run_app() -> None:
         if sign_in():
             show_view("address", {}, "address", anchor=_open_section)
             wait_for_torch()
+            import_module("ui.private_runs").hide_private_models()  # it needs torch
             _run(page.run)
 
 

@@ -14,6 +14,7 @@ from seqlens.search.translator import Translator
 from ui.messages import literal, show_error, show_note
 from ui.permissions import may_change
 from ui.state import edit
+from ui.state.departures import record_departure
 
 _PLAN = "_download_plan"
 _EXAMPLE = "google-t5/t5-small"
@@ -143,13 +144,14 @@ def _add(name: PretrainedName) -> None:
 
 def _list_added() -> None:
     for name in shelf.added():
-        st.button(
+        if st.button(
             literal(name),
             key=f"remove-{name}",
-            on_click=shelf.remove,
-            args=(name,),
             icon=":material/close:",
             icon_position="right",
             help="Take it off the list. Its files stay.",
             size="small",
-        )
+        ):
+            shelf.remove(name)
+            record_departure(name, "removed")
+            st.rerun()  # the whole page, which may be showing it

@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 import streamlit as st
 from cachetools import LRUCache
 from pydantic import Field
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from seqlens.corpora.readers import MAX_BYTES, MAX_PAIRS
 from ui.messages import literal
@@ -14,7 +15,7 @@ from ui.state import BelongsTo, ViewState, current, edit
 from ui.state.session import substitute
 
 _OF_THE_FILES = BelongsTo("files")
-_HELD, _INLETS = "_held_uploads", "_upload_inlets"
+_HELD, _TAKEN = "_held_uploads", "_taken_uploads"
 
 _Text = Annotated[str | None, _OF_THE_FILES]
 _YesNo = Annotated[bool | None, _OF_THE_FILES]
@@ -54,16 +55,22 @@ def upload_box(label: str, also: Callable[[], dict[str, Any]] = dict) -> list[Up
 
 
 def files_box(
-    label: str, field: str, most: int, also: Callable[[], dict[str, Any]] = dict
+    label: str,
+    field: str,
+    most: int,
+    also: Callable[[], dict[str, Any]] = dict,
+    *,
+    max_bytes: int = MAX_BYTES,
 ) -> list[Upload]:
-    """Up to `most` files, whose ids are a `field` of the page's record."""
-    key = f"inlet-{field}-{st.session_state.setdefault(_INLETS, 0)}"
+    """Up to `most` files of `max_bytes` each, whose ids are a `field` of the page's record."""
+    key = inlet_key(field)
     uploads = held_files(field)
     if len(uploads) < most:
         st.file_uploader(
             label,
             accept_multiple_files=True,
             key=key,
+            max_upload_size=upload_megabytes(max_bytes),
             on_change=lambda: _take(key, field, most, also()),
         )
     for upload in uploads:
@@ -80,9 +87,28 @@ def files_box(
     return uploads
 
 
+def upload_megabytes(max_bytes: int) -> int:
+    """The limit that a box states and holds to: its reader's, unless the server's is lower."""
+    return min(max_bytes // 10**6, int(st.get_option("server.maxUploadSize")))
+
+
+def inlet_key(name: str) -> str:
+    """The key of an upload box. It changes once files are taken, which empties the box."""
+    return f"inlet-{name}-{len(st.session_state.get(_TAKEN, ()))}"
+
+
+def take_files(key: str) -> list[UploadedFile]:
+    """A box's files, each only once. A browser sends them again until it hears of the new box."""
+    taken: set[str] = st.session_state.setdefault(_TAKEN, set())
+    given = st.session_state.get(key) or []
+    files = [f for f in (given if isinstance(given, list) else [given]) if f.file_id not in taken]
+    taken.update(file.file_id for file in files)
+    return files
+
+
 def _take(key: str, field: str, most: int, changes: dict[str, Any]) -> None:
-    st.session_state[_INLETS] += 1  # a new key empties the box
-    files = [Upload(f.file_id, f.name, f.getvalue()) for f in st.session_state.get(key) or ()]
+    if not (files := [Upload(f.file_id, f.name, f.getvalue()) for f in take_files(key)]):
+        return
     st.session_state.setdefault(_HELD, {}).update((upload.id, upload) for upload in files)
     ids = (*getattr(current(ViewState), field), *(upload.id for upload in files))
     edit(**{field: ids[:most]}, **changes)

@@ -1,4 +1,5 @@
 import shutil
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
@@ -21,7 +22,8 @@ def runs(app):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    ours = page.locator(":not([kind=header])")  # Streamlit has a Stop of its own
+    page.get_by_role("button", name=name, exact=True).and_(ours).click()
 
 
 def strengths(page, kind):
@@ -81,14 +83,18 @@ def test_an_upload_is_corrected_trained_stopped_and_carried_away(app, page, runs
     settle(page)
     page.get_by_role("button", name="More").click()
     with page.expect_download() as download:
-        press(page, "Export as a zip")
+        press(page, "Export with its corpus, to resume")
     download.value.save_as(tmp_path / "words.zip")
+    with page.expect_download() as download:
+        press(page, "Export the model")
+    assert "words/corpus.tsv" in zipfile.ZipFile(tmp_path / "words.zip").namelist()
+    assert "words/corpus.tsv" not in zipfile.ZipFile(download.value.path()).namelist()
     page.get_by_label("New name").fill("renamed")
     press(page, "Rename")
     expect(page.get_by_role("combobox", name="Run", exact=True)).to_have_value("renamed")
 
     page.get_by_role("tab", name="All runs").click()
-    page.locator("[class*=st-key-tr_import] input").set_input_files(tmp_path / "words.zip")
+    page.locator("[class*=st-key-inlet-tr_import] input").set_input_files(tmp_path / "words.zip")
     expect(page.get_by_role("combobox", name="Run", exact=True)).to_have_value("words")
     page.get_by_role("tab", name="All runs").click()
     expect(page.locator(".st-key-chart-runs .legendtext")).to_have_text(["renamed", "words"])

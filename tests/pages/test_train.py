@@ -12,6 +12,7 @@ from seqlens.runs.library import list_runs
 from seqlens.serving import ALLOW_TRAINING
 from seqlens.storage import app_folder
 from seqlens.training.store import load_recipe
+from tests.processes import train
 
 
 @pytest.fixture(autouse=True)
@@ -199,6 +200,23 @@ def test_a_run_can_start_from_a_listed_model(finished):
     assert (recipe.init_from, recipe.architecture.width) == ("en-fr", 256)
     assert (list_runs()[0].folder / "parent" / "config.json").is_file()
     assert open_page(tr_from=str(finished.folder)).selectbox("tr_from").value is None
+
+
+def test_a_fine_tuned_model_names_its_parent(home, tmp_path):
+    pairs = "".join(f"I see {number}.\tJe vois {number}.\n" for number in range(50))
+    (tmp_path / "few.en-fr.tsv").write_text(pairs)
+    flags = "--init-from", "en-fr", "--updates", 1, "--validations", 1
+    train(tmp_path / "few.en-fr.tsv", "--out", home / "runs" / "tuned", *flags)
+    page = checked(open_page(run="tuned").switch_page("pages/translate.py").run())
+    checked(page.selectbox("model").select("tuned").run())
+    assert "Fine-tuned from en-fr on" in " ".join(text.value for text in page.text)
+    assert not any("from just" in caption.value for caption in page.caption)
+
+
+def test_a_box_states_the_limit_that_the_server_holds_it_to():
+    """The reader would take 1,000 MB of an archive."""
+    (box,) = open_page(tr_tab="All runs").file_uploader
+    assert box.proto.max_upload_size_mb == config.get_option("server.maxUploadSize") == 200
 
 
 def test_the_chatbot_offers_its_download():

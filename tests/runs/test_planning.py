@@ -2,15 +2,19 @@
 
 from typing import get_args
 
+import numpy as np
 import pytest
 import torch
 
 from seqlens.corpora.splits import Splits
+from seqlens.model.folders import load_trained
+from seqlens.model.registry import find_model
 from seqlens.runs.creation import complete_recipe
 from seqlens.runs.estimate import estimate
 from seqlens.runs.presets import Preset, preset_choices, variants
 from seqlens.runs.run import Origin
 from seqlens.runs.training_corpus import TrainingCorpus, read_training_corpus
+from seqlens.training.preparation import prepare
 from seqlens.training.recipe import Budget, Recipe
 from seqlens.training.store import load_measurements, load_recipe
 
@@ -22,6 +26,20 @@ def test_the_standard_preset_is_the_commands_default(size):
     assert standard == complete_recipe({}, pairs)
     assert quick.architecture.width <= standard.architecture.width
     assert thorough.replace(budget=standard.budget) == standard != thorough
+
+
+@pytest.mark.parametrize("parent", [None, "en-fr"])
+@pytest.mark.parametrize("size", [1, 50, 700, 2_500])
+def test_quick_makes_the_fewest_updates(parent, size):
+    """The updates of a budget in epochs are counted from the batches that training would make."""
+    pairs = [(f"I see {number}.", f"Je vois {number}.") for number in range(size)]
+    corpus = TrainingCorpus(Origin(name="own.tsv", sha256="0"), Splits(pairs, [], []))
+    recipes = [Recipe(**preset_choices(preset, corpus, parent)) for preset in get_args(Preset)]
+    model = parent and load_trained(find_model(parent))
+    encoded = prepare(recipes[1], corpus.splits, "own.tsv", model)[1]
+    batches = len(encoded.plan(recipes[1].batch_tokens, np.random.default_rng(0)))
+    quick, standard, thorough = (r.budget.updates or r.budget.epochs * batches for r in recipes)
+    assert 0 < quick < standard < thorough
 
 
 def test_variants_differ_in_one_setting(undisturbed):

@@ -57,9 +57,8 @@ class ViewState(BaseModel):
     def refusal(cls, name: str, asked: object, shown: object) -> str:
         """Says what was asked for, and what is shown in its place."""
         title = cls.model_fields[name].title or name.removeprefix("tr_").replace("_", " ")
-        instead = "goes without it" if shown in (None, "", ()) else f"shows {_listed(shown)}"
         wish = f"The link asks for {title} “{_listed(asked)}”."
-        return f"{wish} There is no such choice, so the page {instead}."
+        return f"{wish} There is no such choice, so the page {instead(shown)}."
 
     @classmethod
     def _read(cls, name: str, given: Sequence[str]) -> tuple[Any, tuple[str, ...]]:
@@ -90,6 +89,11 @@ def as_query(values: Mapping[str, Any]) -> dict[str, list[str]]:
 
     listed = {k: v if isinstance(v, tuple | list) else [v] for k, v in values.items()}
     return {k: [written(item) for item in v] or [""] for k, v in listed.items() if v != [None]}
+
+
+def instead(shown: object) -> str:
+    """Ends a note that begins "so the page"."""
+    return "goes without it" if shown in (None, "", ()) else f"shows {_listed(shown)}"
 
 
 def _listed(value: object) -> str:

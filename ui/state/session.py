@@ -13,7 +13,9 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ui.messages import show_note
-from ui.state.record import ViewState, as_query
+from ui.permissions import may_change
+from ui.state.departures import DEPARTURES
+from ui.state.record import ViewState, as_query, instead
 
 V = TypeVar("V", bound=ViewState)
 
@@ -31,8 +33,10 @@ class _Session:
     notes_place: DeltaGenerator | None = None
     linked: ViewState | None = None
     visit: int = 0
-    widgets: dict[str, tuple[str, Any]] = field(default_factory=dict)  # by field: key and value
+    widget_keys: dict[str, str] = field(default_factory=dict)  # by field
+    widget_values: dict[str, Any] = field(default_factory=dict)  # by key, also of replaced widgets
     renewals: int = 0
+    used: set[str] = field(default_factory=set)  # the runs and models that pages have shown
 
     @property
     def view(self) -> ViewState:
@@ -44,11 +48,11 @@ class _Session:
 
     def widget_key(self, name: str, value: Any) -> str:
         """A widget whose field changed behind it is replaced, or it would send its old value."""
-        key, shown = self.widgets.get(name, (name, value))
-        if shown != value:
+        key = self.widget_keys.get(name, name)
+        if self.widget_values.get(key, value) != value:
             self.renewals += 1
             key = f"{name}-{self.renewals}"
-        self.widgets[name] = key, value
+        self.widget_keys[name], self.widget_values[key] = key, value
         return key
 
 
@@ -114,8 +118,11 @@ def bound(
     st.session_state[key] = value  # each time: a widget in a closed panel has not heard it yet
 
     def take() -> None:
-        chosen = st.session_state[key]
-        session.widgets[name] = key, chosen
+        # A browser sends a widget's value until it hears that the widget is gone, and Streamlit
+        # then takes that for a change. It would pin a default that the user never chose.
+        if (chosen := st.session_state[key]) == session.widget_values[key]:
+            return
+        session.widget_values[key] = chosen
         chosen = tuple(chosen) if isinstance(chosen, list) else chosen
         edit(**(also(chosen) if also else {}) | {name: chosen})
 
@@ -128,16 +135,53 @@ def offered(name: str, options: Collection[Any], what: str = "") -> None:
     `what` is the kind of thing that the options name, where such things come and go.
     """
     session = _session()
-    asked, default = getattr(session.view, name), session.page.model_fields[name].default
-    if isinstance(asked, tuple):
-        missing = tuple(item for item in asked if item not in options)
-        shown: Any = tuple(item for item in asked if item in options)
-    else:
-        missing = () if asked in (None, default) or asked in options else (asked,)
-        shown = default
+    if what:
+        _follow_departures(session, name, options, what)
+    missing, shown = _held_to(session, name, options)
     if missing:
         gone = f" The {what} may have been renamed or deleted." if what else ""
         substitute(session.page.refusal(name, missing, shown) + gone, **{name: shown})
+
+
+def _follow_departures(session: _Session, name: str, options: Collection[Any], what: str) -> None:
+    """A run or model that went while in use is no fault of a link. A renamed one is followed."""
+    asked = _items(getattr(session.view, name))
+    session.used |= {item for item in asked if item in options}
+    for item in _held_to(session, name, options)[0]:
+        # A visitor learns nothing of a name that she has only guessed.
+        if item not in session.used and not (item in DEPARTURES and may_change()):
+            continue
+        how, successor = DEPARTURES.get(item, ("", None))
+        is_followed = successor is not None and successor in options
+        shown = _replaced(session, name, item, successor if is_followed else None)
+        if is_followed:
+            note = f"has been {how} “{successor}”"
+        else:
+            fate = f"has been {how}" if how and not successor else "is no longer available"
+            note = f"{fate}, so the page {instead(shown)}"
+        substitute(f"The {what} “{item}” {note}.", **{name: shown})
+        _write(session.view)
+
+
+def _held_to(session: _Session, name: str, options: Collection[Any]) -> tuple[tuple[Any, ...], Any]:
+    """What a field names beyond `options`, and its value without that."""
+    asked, default = getattr(session.view, name), session.page.model_fields[name].default
+    if isinstance(asked, tuple):
+        missing = tuple(item for item in asked if item not in options)
+        return missing, tuple(item for item in asked if item in options)
+    return () if asked in (None, default) or asked in options else (asked,), default
+
+
+def _replaced(session: _Session, name: str, old: str, new: str | None) -> Any:
+    """A field's value with `new` in place of `old`, or without `old`."""
+    asked = getattr(session.view, name)
+    if isinstance(asked, tuple):
+        return tuple(dict.fromkeys(filter(None, (new if item == old else item for item in asked))))
+    return new or session.page.model_fields[name].default
+
+
+def _items(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else (value,)
 
 
 def substitute(note: str, **values: Any) -> None:

@@ -1,25 +1,27 @@
-"""What can be done to a run: stop, resume, try, rename, export, delete; and importing one."""
+"""What can be done to a run: stop, resume, try, export, share, rename, delete; and importing."""
 
 from functools import partial
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from seqlens.errors import SeqlensError
 from seqlens.model.registry import list_models
-from seqlens.runs.archive import MAX_BYTES, export_run, import_run
+from seqlens.runs.archive import MAX_BYTES, export_model, export_run, import_run
 from seqlens.runs.library import MAX_NAME, delete_run, rename_run
+from seqlens.runs.privacy import is_open_to_visitors, is_private, set_shared
 from seqlens.runs.queue import resume_run
 from seqlens.runs.run import Run, Status
 from seqlens.training.store import load_measurements
 from ui.messages import literal
-from ui.models import get_translator
+from ui.models import get_translator, whole_models
 from ui.navigation import page_file
 from ui.permissions import may_change
 from ui.state import current, edit, query_of
+from ui.state.departures import record_departure
 from ui.training.parts import change
 from ui.training.state import RUN_TAB, TrainState
-
-_IMPORTS = "_train_imports"
+from ui.uploads import inlet_key, take_files, upload_megabytes
 
 
 def run_actions(run: Run, status: Status) -> None:
@@ -32,7 +34,7 @@ def run_actions(run: Run, status: Status) -> None:
     )
     st.button(
         "Resume",
-        disabled=locked or status.active or (status.state == "finished" and _is_whole(run)),
+        disabled=locked or not _can_resume(run, status),
         on_click=partial(change, partial(resume_run, run)),
     )
     model = _model_name(run)
@@ -44,15 +46,11 @@ def run_actions(run: Run, status: Status) -> None:
         query_params=query_of(model=model),
     )
     with st.popover("More", disabled=locked, key=f"tr_more-{run.name}"):
-        st.download_button(
-            "Export as a zip",
-            b"" if locked else partial(export_run, run),  # the zip holds the owner's corpus
-            f"{run.name}.zip",
-            "application/zip",
-            on_click="ignore",
-            disabled=locked,
-            width="stretch",
-        )
+        if locked:
+            return
+        _export_buttons(run)
+        if is_private(run):
+            _share_button(run)
         if status.active:
             st.caption("Stop the run to rename or delete it.")
         else:
@@ -61,15 +59,42 @@ def run_actions(run: Run, status: Status) -> None:
 
 
 def import_box() -> None:
-    key = f"tr_import-{st.session_state.get(_IMPORTS, 0)}"  # a new key empties the box
+    key = inlet_key("tr_import")
     st.file_uploader(
-        "Import a run that was exported as a zip",
+        "Import a model or a run that was exported as a zip",
         "zip",
         key=key,
-        max_upload_size=MAX_BYTES // 10**6,
+        max_upload_size=upload_megabytes(MAX_BYTES),
         disabled=not may_change(),
-        on_change=partial(change, partial(_import, key)),
+        on_change=partial(_import_new, key),
     )
+
+
+def _can_resume(run: Run, status: Status) -> bool:
+    return run.exists() and not (status.active or (status.state == "finished" and _is_whole(run)))
+
+
+def _export_buttons(run: Run) -> None:
+    button = partial(st.download_button, mime="application/zip", on_click="ignore", width="stretch")
+    button(
+        "Export the model",
+        partial(export_model, run),
+        f"{run.name}.zip",
+        disabled=_model_name(run) not in whole_models(),
+    )
+    if run.exists():
+        name = f"{run.name}-with-corpus.zip"
+        button("Export with its corpus, to resume", partial(export_run, run), name)
+
+
+def _share_button(run: Run) -> None:
+    is_shared = is_open_to_visitors(run)
+    st.button(
+        "Stop sharing" if is_shared else "Share with visitors",
+        on_click=partial(change, partial(set_shared, run, is_shared=not is_shared)),
+        width="stretch",
+    )
+    st.caption("Sharing shows visitors its model, three of its sentences and its word counts.")
 
 
 def _is_whole(run: Run) -> bool:
@@ -89,6 +114,7 @@ def _rename_form(run: Run) -> None:
 
     def rename() -> None:
         name, overlay = rename_run(run, st.session_state[key]).name, current(TrainState).tr_overlay
+        record_departure(run.name, "renamed", name)
         edit(run=name, tr_overlay=tuple(name if old == run.name else old for old in overlay))
 
     with st.form(f"{key}-form", border=False):
@@ -102,6 +128,7 @@ def _delete_form(run: Run) -> None:
     def delete() -> None:
         if st.session_state.get(key):
             delete_run(run)
+            record_departure(run.name, "deleted")
             others = tuple(name for name in current(TrainState).tr_overlay if name != run.name)
             edit(run=None, tr_overlay=others)
 
@@ -109,8 +136,10 @@ def _delete_form(run: Run) -> None:
     st.button("Delete", disabled=not sure, on_click=partial(change, delete), width="stretch")
 
 
-def _import(key: str) -> None:
-    if file := st.session_state.get(key):
-        st.session_state[_IMPORTS] = st.session_state.get(_IMPORTS, 0) + 1
-        run = import_run(file, file.name)
-        edit(run=run.name, tr_tab=RUN_TAB)
+def _import_new(key: str) -> None:
+    for file in take_files(key):
+        change(partial(_import, file))
+
+
+def _import(file: UploadedFile) -> None:
+    edit(run=import_run(file, file.name).name, tr_tab=RUN_TAB)

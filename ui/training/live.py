@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from seqlens.runs.library import list_runs
 from seqlens.runs.run import Run, Status
 from seqlens.runs.wording import duration
 from seqlens.training.store import METRICS
+from ui.private_runs import visible_runs
 
 News = tuple[tuple[str, str, int], ...]
 
@@ -29,10 +29,10 @@ def follow(news: News, run: Run | None) -> None:
     @st.fragment(run_every=_POLL_SECONDS if is_active else _IDLE_SECONDS)
     def poll() -> None:
         nonlocal is_first
-        if not is_first and news_of(list_runs()) != news:
+        if not is_first and news_of(visible_runs()) != news:
             st.rerun()
         is_first = False
-        if run:
+        if run and run.exists():
             _show_status(run, run.status())
 
     poll()

@@ -65,6 +65,8 @@ def _corpus(run: Run) -> str:
 
 
 def _row(run: Run) -> list[str]:
+    if not run.exists():
+        return [run.name, "model only"]
     try:
         origin, recipe = run.setup().origin, load_recipe(run.folder)
         last = load_measurements(run.folder)[-1:]

@@ -7,12 +7,14 @@ import streamlit as st
 from seqlens.errors import SeqlensError
 from seqlens.figures.training.curves import loss_chart, score_chart
 from seqlens.model.folders import read_config
+from seqlens.runs.privacy import is_open_to_visitors, is_private
 from seqlens.runs.run import Run, Status
 from seqlens.runs.wording import describe_budget, describe_sizes
 from seqlens.training.store import Measurement, load_measurements, load_recipe
 from ui.components import show_chart
 from ui.messages import literal, show_error, show_note, show_table
-from ui.state import bound, current, offered
+from ui.permissions import may_change
+from ui.state import bound, current
 from ui.state.session import pin
 from ui.training.actions import run_actions
 from ui.training.replay import show_replay, show_untrained
@@ -29,12 +31,19 @@ _HOW_TO_READ = (
 
 def choose_run(runs: Sequence[Run]) -> Run:
     by_name = {run.name: run for run in runs}
-    offered("run", by_name, "run")
     pin(run=current(TrainState).run or runs[0].name)  # so that a newer run does not take its place
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         name = st.selectbox("Run", list(by_name), label_visibility="collapsed", **bound("run"))
         run_actions(by_name[name], by_name[name].status())
+    _show_audience(by_name[name])
     return by_name[name]
+
+
+def _show_audience(run: Run) -> None:
+    with st.container():
+        if may_change() and is_private(run):
+            shared, hidden = "Shared: visitors can use it.", "Private: visitors do not see it."
+            st.caption(f"{shared if is_open_to_visitors(run) else hidden} **More** changes that.")
 
 
 def show_beginning(task: str) -> None:
@@ -48,6 +57,9 @@ def show_beginning(task: str) -> None:
 
 def show_run(run: Run) -> None:
     """A damaged run says so here, and leaves the rest of the page working."""
+    if not run.exists():
+        show_note(f"{run.name} is a model without its run: it has no curves and cannot be resumed.")
+        return
     status = run.status()
     with st.container():
         _show_reason(status)

@@ -1,5 +1,6 @@
 """Finding models: the shipped ones, the user's runs, outside models and any folder."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -20,11 +21,15 @@ class Listing(NamedTuple):
     kind: str  # "shipped", "study", "trained" or "outside"
 
 
+# Whether a folder among the user's runs is listed. The app hides private ones from its visitors.
+is_listed: Callable[[Path], bool] = Path.is_dir
+
+
 def list_models() -> list[Listing]:
     """Every model by name, the default first. Nothing is loaded, so damaged ones are listed."""
     places = [
         ("shipped", "", _shipped_in(shipped_folder())),
-        ("trained", "", _models_in(runs_folder())),
+        ("trained", "", list(filter(is_listed, _models_in(runs_folder())))),
         ("study", "study/", _shipped_in(shipped_folder() / "study")),
     ]
     listings: dict[str, Listing] = {}

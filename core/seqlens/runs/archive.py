@@ -1,20 +1,24 @@
-"""A run as a zip. Importing copies only the files that a run has, and reads each as data."""
+"""A run or its model as a zip. Importing copies only a run's files, and reads each as data."""
 
 import io
+import json
 import os
 import re
 import shutil
 import tempfile
 import time
 import zipfile
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from seqlens.corpora.readers.archives import ARCHIVE_FAULTS
 from seqlens.errors import DamagedError, SeqlensError
 from seqlens.model.checkpoint import CONFIG, COUNTS, TIDYING, VOCABULARIES, WEIGHTS
-from seqlens.model.loaders import load_model
+from seqlens.model.folders import load_trained
 from seqlens.runs.library import free_name, library_lock
+from seqlens.runs.privacy import is_private
 from seqlens.runs.run import MIXED_PAIRS, PAIRS, RUN, STATUS, Run
 from seqlens.runs.training_corpus import check_copies
 from seqlens.storage import runs_folder
@@ -34,32 +38,55 @@ _FILES = (
 _SNAPSHOT = re.compile(rf"{store.SNAPSHOTS}/[0-9]{{8,12}}\.safetensors")
 
 
+def export_model(run: Run) -> bytes:
+    """A run's model alone, as the bytes of a zip. It lists no sentences of a private corpus."""
+    load_trained(run.folder)  # says what is missing or damaged
+    files = dict(_read(run, _MODEL_FILES))
+    if is_private(run):
+        config = json.loads(files[CONFIG])
+        config["data"].pop("examples", None)
+        files[CONFIG] = json.dumps(config, ensure_ascii=False, indent=1).encode()
+        files.pop(COUNTS, None)
+    return _zip(run.name, files.items())
+
+
 def export_run(run: Run) -> bytes:
-    """A run as the bytes of a zip."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
+    """All that resuming needs, the run's copies of its corpora among it, as the bytes of a zip."""
+    return _zip(run.name, _read(run, chain(_FILES, _snapshots(run))))
 
-        def add(path: Path) -> None:
-            name = f"{run.name}/{path.relative_to(run.folder).as_posix()}"
+
+def _snapshots(run: Run) -> Iterator[str]:
+    """Listed late, so that they include all those of the log that was read before."""
+    for path in sorted((run.folder / store.SNAPSHOTS).glob("[0-9]*.safetensors")):
+        yield f"{store.SNAPSHOTS}/{path.name}"
+
+
+def _read(run: Run, names: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    return ((n, (run.folder / n).read_bytes()) for n in names if (run.folder / n).is_file())
+
+
+def _zip(root: str, files: Iterable[tuple[str, bytes]]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files:
             # Weights hardly shrink, and take long over it.
-            method = zipfile.ZIP_STORED if path.suffix == ".safetensors" else zipfile.ZIP_DEFLATED
-            archive.writestr(name, path.read_bytes(), method)
-
-        for path in filter(Path.is_file, (run.folder / name for name in _FILES)):
-            add(path)
-        for path in sorted((run.folder / store.SNAPSHOTS).glob("[0-9]*.safetensors")):
-            add(path)
-    return content.getvalue()
+            method = zipfile.ZIP_STORED if name.endswith(".safetensors") else zipfile.ZIP_DEFLATED
+            archive.writestr(f"{root}/{name}", content, method)
+    return packed.getvalue()
 
 
 def import_run(stream: IO[bytes], file_name: str) -> Run:
-    """Add a zipped run to the library. It is listed only once all of it has been checked."""
+    """Add a zipped run or model to the library, as private, once all of it has been checked."""
     runs_folder().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".import-", dir=runs_folder()) as temporary:
         run = Run(Path(temporary) / "run")
         try:
             wish = _unpack(stream, run.folder) or PurePosixPath(file_name).stem
-            _check(run)
+            if run.exists():
+                _check(run)
+                _settle(run)
+            else:
+                load_trained(run.folder)
         except SeqlensError as error:
             reason = str(error).replace(f"{run.folder}{os.sep}", "")
             reason = reason.replace(str(run.folder), "the zip")
@@ -68,7 +95,6 @@ def import_run(stream: IO[bytes], file_name: str) -> Run:
             raise SeqlensError(
                 f"{file_name} cannot be imported: it is damaged, encrypted or not a zip."
             ) from None
-        _settle(run)
         with library_lock():
             return Run(run.folder.rename(runs_folder() / free_name(wish)))
 
@@ -77,17 +103,26 @@ def _unpack(stream: IO[bytes], folder: Path) -> str:
     """Gives the name of the run's folder in the zip, if it has one."""
     with zipfile.ZipFile(stream) as archive:
         members = _members(archive)
-        roots = [path.parent for path in members if path.name == RUN]
-        if len(roots) != 1:
-            raise SeqlensError(f"it holds {len(roots) or 'no'} runs, and must hold one.")
-        (folder / store.SNAPSHOTS).mkdir(parents=True)
+        root = _root(members)
+        is_run = root / RUN in members
+        folder.mkdir()
         for path, member in members.items():
-            name = path.relative_to(roots[0]).as_posix() if path.is_relative_to(roots[0]) else ""
-            if name in _FILES or _SNAPSHOT.fullmatch(name):
+            name = path.relative_to(root).as_posix() if path.is_relative_to(root) else ""
+            if name in _MODEL_FILES or (is_run and (name in _FILES or _SNAPSHOT.fullmatch(name))):
                 (folder / name).parent.mkdir(exist_ok=True)
                 with archive.open(member) as packed, (folder / name).open("wb") as file:
                     shutil.copyfileobj(packed, file)
-        return roots[0].name
+        return root.name
+
+
+def _root(paths: Collection[PurePosixPath]) -> PurePosixPath:
+    """The folder of the zip's one run, or else of its one model."""
+    is_run = any(path.name in (RUN, store.RESUME) for path in paths)
+    roots = [path.parent for path in paths if path.name == (RUN if is_run else CONFIG)]
+    if len(roots) != 1:
+        kind = "runs" if is_run else "runs or models"
+        raise SeqlensError(f"it holds {len(roots) or 'no'} {kind}, and must hold one.")
+    return roots[0]
 
 
 def _members(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
@@ -111,9 +146,9 @@ def _check(run: Run) -> None:
     load_parent(store.load_recipe(folder), folder)
     measurements = store.load_measurements(folder)
     if measurements or any((folder / name).exists() for name in (CONFIG, WEIGHTS)):
-        load_model(folder)
+        load_trained(folder)
     for measurement in measurements:
-        load_model(folder, store.snapshot_path(folder, measurement.update))
+        load_trained(folder, store.snapshot_path(folder, measurement.update))
     if (folder / store.RESUME).exists():
         store.read_state(folder)
     if run.stored_status().state == "finished" and not measurements:
@@ -121,9 +156,9 @@ def _check(run: Run) -> None:
 
 
 def _settle(run: Run) -> None:
-    """Forget the other machine's process and GPU."""
+    """Forget the other machine's process and GPU. The file was the owner's, so it is private."""
     setup, status = run.setup(), run.stored_status()
     device = "cpu" if setup.device == "cpu" else "auto"
-    run.save_setup(setup.replace(created=time.time(), device=device))
+    run.save_setup(setup.replace(created=time.time(), device=device, private=True))
     state = "stopped" if status.active else status.state
     run.report(state=state, launched=None, seconds_left=None)

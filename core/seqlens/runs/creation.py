@@ -11,9 +11,10 @@ from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
 from seqlens.model.shapes import family_of
 from seqlens.runs.locks import GATE, LOCK, occupied
+from seqlens.runs.privacy import is_private
 from seqlens.runs.run import MIXED_PAIRS, PAIRS, Run, Setup
 from seqlens.runs.training_corpus import TrainingCorpus, with_recipe
-from seqlens.storage import write_bytes
+from seqlens.storage import shipped_folder, write_bytes
 from seqlens.training.recipe import (
     CHATBOT_DEFAULTS,
     PARENT,
@@ -104,14 +105,21 @@ def created(
         for part, file in zip((corpus, *corpus.mixed), (PAIRS, *MIXED_PAIRS), strict=False):
             if part.copy is not None:
                 write_bytes(folder / file, part.copy)
-        if recipe.init_from:
-            from seqlens.training.fine_tuning import copy_parent
-
-            copy_parent(recipe.init_from, folder)
+        private = bool(recipe.init_from and _adopt_parent(recipe.init_from, folder))
         save_recipe(recipe, folder)
         run = Run(folder)
         mixed = tuple(part.origin for part in corpus.mixed)
         setup = Setup(origin=corpus.origin, mixed=mixed, created=time.time(), threads=threads)
-        run.save_setup(setup.replace(device=device or "auto", tidies=not _task(corpus)))
+        run.save_setup(
+            setup.replace(device=device or "auto", tidies=not _task(corpus), private=private)
+        )
         (folder / _BEGUN).unlink()
         yield run
+
+
+def _adopt_parent(name: str, folder: Path) -> bool:
+    """Copy the parent into the run's folder. Gives whether it is private."""
+    from seqlens.training.fine_tuning import copy_parent  # needs torch
+
+    source = copy_parent(name, folder).resolve()
+    return not source.is_relative_to(shipped_folder().resolve()) and is_private(Run(source))

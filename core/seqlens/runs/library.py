@@ -27,6 +27,12 @@ def list_runs() -> list[Run]:
     return sorted(runs, key=_created, reverse=True)
 
 
+def list_library() -> list[Run]:
+    """The runs, and then the models that came without theirs, for which `exists` is false."""
+    models = (Run(config.parent) for config in sorted(runs_folder().glob("[!.]*/config.json")))
+    return [*list_runs(), *(model for model in models if not model.exists())]
+
+
 @contextmanager
 def library_lock() -> Iterator[None]:
     """The lock to hold while naming or launching a run, so that two tabs cannot both."""
@@ -84,7 +90,7 @@ def delete_run(run: Run) -> None:
 
 
 def _check_idle(run: Run, done: str) -> None:
-    if not run.exists():
+    if not run.folder.is_dir():
         raise SeqlensError(f"The run {run.name} is no longer there.")
     if run.status().active:
         raise SeqlensError(f"Stop {run.name} first: a run at work cannot be {done}.")

@@ -47,6 +47,7 @@ class Setup(Settings):
     threads: int | None = Field(default=None, ge=1)
     mixed: tuple[Origin, ...] = ()  # one for each corpus of the recipe's `mix`
     tidies: bool = False  # whether its model learns to tidy sentences; never in version 1
+    private: bool | None = None  # it was imported, or its parent is private; None: not recorded
 
 
 class Sizes(Settings):

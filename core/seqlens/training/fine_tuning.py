@@ -64,9 +64,14 @@ def check_parent(recipe: Recipe, splits: Splits) -> None:
         )
 
 
-def copy_parent(name: str, run_folder: Path) -> None:
-    """Copy the parent into the run, so that it resumes when the original has changed or gone."""
-    save_model(load_trained(find_model(name)), run_folder / PARENT)
+def copy_parent(name: str, run_folder: Path) -> Path:
+    """Copy the parent into the run, so that it resumes when the original has changed or gone.
+
+    Gives the original's folder.
+    """
+    original = find_model(name)
+    save_model(load_trained(original), run_folder / PARENT)
+    return original
 
 
 def load_parent(recipe: Recipe, run_folder: Path) -> TrainedModel | None:
