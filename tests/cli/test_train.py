@@ -5,6 +5,7 @@ import pytest
 from seqlens.errors import SeqlensError
 from seqlens.runs.run import Run
 from seqlens.storage import app_folder
+from seqlens.text.byte_pieces import BYTES
 from seqlens.training.recipe import Recipe, read_recipe
 from seqlens.training.store import load_recipe
 from tests.processes import BRIEF, train, weights, write_corpus
@@ -24,7 +25,7 @@ def test_five_pairs_train_and_say_their_real_vocabulary(capsys, tmp_path):
     assert done.out.startswith("Finished 12 updates")
     assert len(done.out.splitlines()) == 1
     source, target = Run(out).status().sizes.vocabularies
-    assert max(source, target) < 100
+    assert max(source, target) < 100 + len(BYTES)
     assert f"vocabularies of {source} and {target} pieces" in done.err
     assert "repeated pair: 1" in done.err
     assert (out / "corpus.tsv").read_text("utf-8").startswith("물\tWater\n")

@@ -19,7 +19,7 @@ _DOMAINS = ("com", "com", "com", "org", "net", "edu", "fr", "io", "co.uk", "kr")
 
 def with_brackets(pair: Pair, aside: Pair, rng: Random) -> Pair:
     """The pair with `aside` in brackets before its final mark; now and then, itself in brackets."""
-    left, right = rng.choice(_BRACKETS)
+    left, right = list(rng.choice(_BRACKETS))
     if rng.random() < 0.15:
         return f"{left}{pair[0]}{right}", f"{left}{pair[1]}{right}"
     source, target = (

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from seqlens.corpora.splits import Example
 from seqlens.errors import SeqlensError
-from seqlens.evaluation.alignments import score_alignments
+from seqlens.evaluation.alignments import gold_notes, score_alignments
 from seqlens.evaluation.report import Gap, LengthScores, Report, SystemScores
 from seqlens.evaluation.sentence_table import SentenceTable
 from seqlens.evaluation.submissions import Submission
@@ -100,6 +100,7 @@ def evaluate(
         further_comparisons=tuple(gaps[1:]),
         notes=(
             *mismatches(systems, data),
+            *gold_notes(golds),
             *(note for entrant in entrants for note in entrant.notes),
             *_doubts(scores, table.statistics),
         ),

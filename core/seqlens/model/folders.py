@@ -57,7 +57,8 @@ def load_trained(folder: Path, weights: Path | None = None) -> TrainedModel:
     try:
         network.load_state_dict(read_tensors(path))
     except RuntimeError:
-        raise DamagedError(f"{path} does not fit the model's config and vocabularies.") from None
+        others = f"{CONFIG}, {' and '.join(VOCABULARIES)}"
+        raise DamagedError(f"{path} does not fit {others}: one of them is damaged.") from None
     tables = load_optional(Tidying, folder / TIDYING), load_optional(WordCounts, folder / COUNTS)
     return assemble(network.eval().requires_grad_(False), source, target, data, *tables)
 
