@@ -82,12 +82,12 @@ class Pool:
                 self._forget(job)
 
     def _report(self, job: Job, cores: int, label: str, done: float) -> None:
-        """Also shares out the cores anew: threads that outnumber them spin, waiting on others."""
+        """Also shares out the cores anew, but for one that is left to the pages."""
         self._check(job)
         job.progress = label, done
         with self._lock:
             running = sum(other.progress is not None for other in self._jobs.values())
-        if (share := max(1, cores // running)) != torch.get_num_threads():
+        if (share := max(1, (cores - 1) // running)) != torch.get_num_threads():
             torch.set_num_threads(share)
 
     def _check(self, job: Job) -> None:

@@ -22,6 +22,19 @@ def test_a_template_makes_a_wall_whose_cells_open_on_translate(app, page, en_fr)
     expect(page.locator(".wall svg.matrix")).to_have_count(6)
 
 
+def test_a_wall_is_cancelled_and_asked_for_again(app, page):
+    lines = "{1|2|3|4|5|6|7|8} men walked to the {old|new|red|big|far|wide} " + "river and " * 10
+    page.goto(app.link("compare", lines=lines, beam=20, steps=300))
+    expect(page.get_by_text("Translating with")).to_be_visible()
+    click(page, "Cancel")
+    expect(page.get_by_text("Cancelled.")).to_be_visible()
+    click(page, "Draw the wall")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    enter(page, "Go.", "Sentences")
+    expect(page.locator(".wall svg.matrix")).to_have_count(3)
+    expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
+
+
 def test_an_evaluation_is_browsed_searched_and_sorted(app, page):
     page.goto(app.link("evaluate", on="Samples"))
     page.get_by_role("link", name="See their heatmaps").click()
@@ -63,6 +76,11 @@ def test_other_outputs_and_gold_links_are_uploaded(app, page, tmp_path):
     expect(page.locator(".annotations circle")).to_have_count(3)
     expect(page.locator(".annotations circle.sure")).to_have_count(2)
     page.get_by_text("Score only these").click()
+    expect(page.locator(".scoreboard .label")).to_have_text(["mine.txt"])
+    page.keyboard.press("Escape")
+    click(page, "Samples")
+    expect(page.locator(".scoreboard .label").first).to_have_text("en-fr, beam 5")
+    click(page, "Upload")
     expect(page.locator(".scoreboard .label")).to_have_text(["mine.txt"])
 
 
@@ -109,10 +127,12 @@ def test_the_network_draws_both_families_side_by_side(app, page):
         ("", {"text": "-it's $5", "whatif": "look-2-0", "unit": "subword", "fig_grey": "true"}),
         ("beam_search", {"text": "go", "beam": 2, "as_typed": "true", "fig_values": "false"}),
         ("compare", {"lines": "A {cat|dog} \\{x|y}", "models": "en-ko", "last_beam": 1}),
+        ("compare", {"on": "Samples", "find": "the", "models": "en-fr", "sort": "bleu"}),
     ],
 )
 def test_the_command_makes_the_pages_file_again(app, page, tmp_path, monkeypatch, route, query):
     page.goto(app.link(route, fig_format="svg", **query))
+    view_of(page)  # a wall pushes the button down as it is drawn
     page.get_by_role("button", name="For a paper").click()
     command = shlex.split(page.get_by_test_id("stPopoverBody").locator("code").inner_text())
     with page.expect_download() as saved:

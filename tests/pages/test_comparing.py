@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from seqlens.corpora.splits import Example
+from seqlens.corpora.splits import Example, group_by_source
 from seqlens.evaluation.testsets import EvaluationSet
 from seqlens.figures.study.names import ARCHITECTURE_LABELS
+from seqlens.runs.training_corpus import stored_splits
 from tests.pages.test_views import open_page, text_of
 from ui.compare import walls
 from ui.evaluation.state import EvaluateState
@@ -81,3 +82,11 @@ def test_outputs_and_links_stay_with_their_test_set(first, away):
 )
 def test_outputs_stay_while_the_sentences_are_the_same(first, change):
     assert EvaluateState(**first, outputs=("a",)).edited(**change).outputs == ("a",)
+
+
+def test_the_page_leaves_out_what_the_model_trained_on(finished, monkeypatch):
+    splits = stored_splits(finished)
+    examples = [*splits.examples("test")[:2], *group_by_source(splits.train)[:3]]
+    data = EvaluationSet("renamed.tsv", "all", examples)
+    monkeypatch.setattr("ui.evaluation.data.chosen_set", lambda *_: data)
+    assert "in the training data: 3" in text_of(open_page("evaluate", on="Upload", model="mine"))

@@ -86,6 +86,7 @@ def show_translated(
         **view.settings.model_dump(exclude_defaults=True),
         "beam": beams if len(set(beams)) > 1 else beams[0],
         "as_typed": view.as_typed,
+        "remark": list(remarks),
         "unit": view.unit != "word" and view.unit,
     }
     texts = [escaped(sentence) for sentence in sentences]

@@ -10,6 +10,7 @@ from seqlens.evaluation.sweep import MAX_SENTENCES, WIDTHS, sweep
 from seqlens.evaluation.systems import System
 from seqlens.evaluation.testsets import EvaluationSet
 from seqlens.metrics.alignment_error import Gold
+from seqlens.runs.overlap import trained_rows
 from ui.jobs import QUICK, run_job, search_work
 from ui.messages import show_note
 
@@ -33,7 +34,14 @@ def evaluation_of(
     result = run_job(
         "Evaluate",
         (*systems, *_identity(data), repr(added)),
-        lambda progress: evaluate(systems, data, progress, submissions=submissions, golds=golds),
+        lambda progress: evaluate(
+            systems,
+            data,
+            progress,
+            submissions=submissions,
+            golds=golds,
+            trained=_trained(systems, data),
+        ),
         is_quick=work <= QUICK and count <= _QUICKLY_SCORED,
         ask="" if at_once else f"{count:,} sentences.",
     )
@@ -47,10 +55,14 @@ def sweep_of(systems: Sequence[System], data: EvaluationSet) -> list[Curve] | No
     return run_job(
         "Run the sweep",
         (*(s.translator for s in systems), systems[0].settings.replace(beam=1), *_identity(data)),
-        lambda progress: sweep(systems, data, progress),
+        lambda progress: sweep(systems, data.unseen(_trained(systems, data)), progress),
         ask=f"It translates {count:,} sentences at {len(WIDTHS)} widths from 1 to {WIDTHS[-1]}: "
         f"about {sum(WIDTHS) // 5} times the work of beam 5.",
     )
+
+
+def _trained(systems: Sequence[System], data: EvaluationSet) -> set[int]:
+    return trained_rows({system.translator.name for system in systems}, data)
 
 
 def _identity(data: EvaluationSet) -> tuple[Hashable, ...]:
