@@ -1,9 +1,11 @@
 """Where files live, and how they are written."""
 
+import gzip
 import json
 import os
 import time
 import uuid
+import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -14,6 +16,8 @@ import platformdirs
 from seqlens.errors import DamagedError, SeqlensError
 
 Record = TypeVar("Record")
+
+_MOST_UNZIPPED = 200_000_000  # bytes; a small file from an import could otherwise fill the memory
 
 
 def home() -> Path:
@@ -61,7 +65,8 @@ def _replace(temporary: Path, path: Path) -> None:
 
 
 def write_json(path: Path, value: Any, *, indent: int | None = 1) -> None:
-    write_bytes(path, (json.dumps(value, ensure_ascii=False, indent=indent) + "\n").encode())
+    content = (json.dumps(value, ensure_ascii=False, indent=indent) + "\n").encode()
+    write_bytes(path, gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
 
 
 def trim_cache(folder: Path, most_bytes: int) -> None:
@@ -76,14 +81,19 @@ def trim_cache(folder: Path, most_bytes: int) -> None:
 def read_json(path: Path) -> dict[str, Any]:
     """The JSON object that seqlens stored at `path`."""
     try:
-        value = json.loads(path.read_bytes())
+        value = json.loads(_unzipped(path) if path.suffix == ".gz" else path.read_bytes())
     except FileNotFoundError:
         raise DamagedError(f"{path.name} is missing from {path.parent}.") from None
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, EOFError, zlib.error) as error:
         raise DamagedError(f"{path} is damaged: {error}.") from None
     if not isinstance(value, dict):
         raise DamagedError(f"{path} is damaged: it does not hold a JSON object.")
     return value
+
+
+def _unzipped(path: Path) -> bytes:
+    with gzip.open(path) as file:
+        return file.read(_MOST_UNZIPPED)
 
 
 def read_versioned(path: Path, supported: int) -> dict[str, Any]:

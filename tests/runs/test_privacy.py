@@ -2,7 +2,9 @@
 
 import io
 import json
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +16,7 @@ from seqlens.runs.library import delete_run, list_library, list_runs, rename_run
 from seqlens.runs.privacy import is_open_to_visitors, set_shared
 from seqlens.runs.run import Run
 from seqlens.runs.training_corpus import read_training_corpus
+from seqlens.storage import shipped_folder
 from tests.processes import BRIEF, train
 
 
@@ -100,3 +103,11 @@ def test_a_model_that_lacks_a_file_is_refused(finished, name):
     with pytest.raises(SeqlensError, match=f"{name}|no runs or models"):
         import_run(cut, "cut.zip")
     assert list_library() == [finished]
+
+
+def test_a_zipped_model_in_the_shipped_form_keeps_its_tables(tmp_path):
+    path = shutil.make_archive(tmp_path / "copy", "zip", shipped_folder() / "study" / "dot")
+    with Path(path).open("rb") as archive:
+        copy = seqlens.load(import_run(archive, "copy.zip").name).model
+    assert copy.fingerprint == seqlens.load("study/dot").model.fingerprint
+    assert copy.counts.count("the") > 0

@@ -1,5 +1,6 @@
 """Why not my translation? The box that asks, and the answer."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -13,9 +14,9 @@ from seqlens.search.trace import Hypothesis, Trace
 from seqlens.search.translator import Translator
 from seqlens.text.cleaning import clean
 from ui.beam.state import MOST_EFFORT, BeamSearchState
-from ui.caches import shared_cache
 from ui.components import show_view
 from ui.controls import question_outdated
+from ui.jobs import QUICK, run_job
 from ui.messages import show_error, show_table
 from ui.models import get_search, threads_for
 from ui.reading import show_changes
@@ -44,10 +45,11 @@ def show_verdict(
     effort = current(BeamSearchState).effort
     question_outdated("your translation")
     try:
-        with st.spinner("Scoring your translation"):
-            diagnosis = _diagnosis(translator, trace.typed, settings, expected, effort)
+        diagnosis = _diagnosis(translator, trace.typed, settings, expected, effort)
     except SeqlensError as error:
         show_error(str(error))
+        return None
+    if not diagnosis:
         return None
     if diagnosis.expected.text != expected:
         show_changes("Yours is read as", expected, diagnosis.expected.text)
@@ -90,10 +92,18 @@ def _show_wide_search(trace: Trace, expected: Hypothesis) -> None:
         show_table(("Rank", "Translation", "Score"), rows)
 
 
-@shared_cache
 def _diagnosis(
     translator: Translator, sentence: str, settings: SearchSettings, expected: str, effort: int
-) -> Diagnosis:
-    trace = get_search(translator, sentence, settings)
-    with threads_for(translator):
-        return diagnose(translator, trace, expected, _BUDGET * 4**effort)
+) -> Diagnosis | None:
+    """None if it was cancelled."""
+
+    def work(progress: Callable[[str, float], None]) -> Diagnosis:
+        progress("Scoring your translation", 0.0)
+        trace = get_search(translator, sentence, settings)
+        with threads_for(translator):
+            return diagnose(translator, trace, expected, budget)
+
+    budget = _BUDGET * 4**effort
+    key = translator, sentence, settings, expected, effort
+    is_quick = translator.model.parameter_count * budget <= QUICK
+    return run_job("Score my translation", key, work, is_quick=is_quick)

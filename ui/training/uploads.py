@@ -17,8 +17,9 @@ from ui.uploads import upload_box
 
 _FORMATS = (
     "Upload one file of pairs, or a source file and a target file with a sentence a line.\n"
-    "TSV, CSV, Anki and Tatoeba exports, JSON, JSON Lines, TMX and xlsx are read, also zipped or "
-    f"gzipped: up to {MAX_BYTES // 10**6} MB unpacked and {MAX_PAIRS:,} pairs."
+    "TSV, CSV, Anki and Tatoeba exports, JSON, JSON Lines, Parquet, xlsx, TMX, XLIFF, PO and "
+    "subtitles are read, also zipped or gzipped: "
+    f"up to {MAX_BYTES // 10**6} MB unpacked and {MAX_PAIRS:,} pairs."
 )
 
 

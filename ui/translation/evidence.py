@@ -1,5 +1,6 @@
 """What the model's training text holds of a sentence: its words, and the pairs nearest to it."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -14,6 +15,7 @@ from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from seqlens.text.word_counts import RARE
 from ui.files import download_all
+from ui.jobs import run_job
 from ui.messages import literal, show_error, show_note, show_table
 from ui.permissions import may_change
 
@@ -58,10 +60,13 @@ def _is_searchable(text: TrainingText) -> bool:
             download_all(missing, st.empty())
             st.rerun()
         return False
-    bar = st.progress(0.0, "Reading the corpus, for the first time only")
-    text.index.build(text.read(), partial(bar.progress, text="Indexing the corpus"))
-    bar.empty()
-    return True
+    run_job("Index the corpus", text.index.path, partial(_index, text))
+    return text.index.path.exists()
+
+
+def _index(text: TrainingText, progress: Callable[[str, float], None]) -> None:
+    progress("Reading the corpus, for the first time only", 0.0)
+    text.index.build(text.read(), partial(progress, "Indexing the corpus"))
 
 
 def _show_nearest(text: TrainingText, sentence: str) -> None:

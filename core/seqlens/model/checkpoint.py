@@ -22,16 +22,22 @@ TIDYING = "tidying.json"
 COUNTS = "counts.json"
 
 
-def save_optional(record: Settings | None, path: Path) -> None:
-    """A file that a model may lack."""
-    if record:
-        write_json(path, {"format_version": FORMAT_VERSION, **record.model_dump()})
-    else:
-        path.unlink(missing_ok=True)  # another model's
+def save_optional(record: Settings | None, path: Path, *, gzipped: bool = False) -> None:
+    """Write a table that a model may lack, and remove what an earlier model left in its place."""
+    written = _forms(path)[gzipped] if record else None
+    if record and written:
+        write_json(written, {"format_version": FORMAT_VERSION, **record.model_dump()})
+    for other in set(_forms(path)) - {written}:
+        other.unlink(missing_ok=True)
 
 
 def load_optional(kind: type[Record], path: Path) -> Record | None:
-    return read_stored(path, FORMAT_VERSION, lambda s: kind(**s)) if path.exists() else None
+    found = next(filter(Path.exists, _forms(path)), None)
+    return read_stored(found, FORMAT_VERSION, lambda s: kind(**s)) if found else None
+
+
+def _forms(path: Path) -> tuple[Path, Path]:
+    return path, path.with_name(f"{path.name}.gz")
 
 
 def read_training_data(folder: Path) -> TrainingData:

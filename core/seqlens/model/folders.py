@@ -29,13 +29,16 @@ from seqlens.text.word_counts import WordCounts
 
 
 def save_model(model: TrainedModel, folder: Path, *, half: bool = False) -> None:
-    """Write a model's folder. config.json comes last: a folder that has it is whole."""
+    """Write a model's folder. config.json comes last: a folder that has it is whole.
+
+    `half` gives the form that is shipped, with 16-bit weights and gzipped tables.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     for name, vocabulary in zip(VOCABULARIES, (model.source, model.target), strict=True):
         write_bytes(folder / name, vocabulary.proto)
     save_weights(model.network, folder / WEIGHTS, half=half)
-    save_optional(model.tidying, folder / TIDYING)
-    save_optional(model.counts, folder / COUNTS)
+    save_optional(model.tidying, folder / TIDYING, gzipped=half)
+    save_optional(model.counts, folder / COUNTS, gzipped=half)
     config = {"architecture": model.architecture.model_dump(), "data": model.data.model_dump()}
     write_json(folder / CONFIG, {"format_version": FORMAT_VERSION, **config})
 

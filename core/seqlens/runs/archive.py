@@ -1,7 +1,6 @@
 """A run or its model as a zip. Importing copies only a run's files, and reads each as data."""
 
 import io
-import json
 import os
 import re
 import shutil
@@ -9,6 +8,7 @@ import tempfile
 import time
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -16,7 +16,7 @@ from typing import IO
 from seqlens.corpora.readers.archives import ARCHIVE_FAULTS
 from seqlens.errors import DamagedError, SeqlensError
 from seqlens.model.checkpoint import CONFIG, COUNTS, TIDYING, VOCABULARIES, WEIGHTS
-from seqlens.model.folders import load_trained
+from seqlens.model.folders import load_trained, save_model
 from seqlens.runs.library import free_name, library_lock
 from seqlens.runs.privacy import is_private
 from seqlens.runs.run import MIXED_PAIRS, PAIRS, RUN, STATUS, Run
@@ -29,7 +29,7 @@ from seqlens.training.recipe import PARENT
 MAX_BYTES = 1_000_000_000  # unpacked
 _MAX_MEMBERS = 2_000
 # In the opposite order to a checkpoint's writes, so that the zip of a run at work is whole.
-_MODEL_FILES = (CONFIG, COUNTS, TIDYING, WEIGHTS, *VOCABULARIES)
+_MODEL_FILES = (CONFIG, COUNTS, f"{COUNTS}.gz", TIDYING, f"{TIDYING}.gz", WEIGHTS, *VOCABULARIES)
 _FILES = (
     *(STATUS, store.RESUME, store.METRICS, RUN, store.RECIPE, PAIRS, *MIXED_PAIRS),
     *_MODEL_FILES,
@@ -40,14 +40,12 @@ _SNAPSHOT = re.compile(rf"{store.SNAPSHOTS}/[0-9]{{8,12}}\.safetensors")
 
 def export_model(run: Run) -> bytes:
     """A run's model alone, as the bytes of a zip. It lists no sentences of a private corpus."""
-    load_trained(run.folder)  # says what is missing or damaged
-    files = dict(_read(run, _MODEL_FILES))
+    model = load_trained(run.folder)
     if is_private(run):
-        config = json.loads(files[CONFIG])
-        config["data"].pop("examples", None)
-        files[CONFIG] = json.dumps(config, ensure_ascii=False, indent=1).encode()
-        files.pop(COUNTS, None)
-    return _zip(run.name, files.items())
+        model = replace(model, data=model.data.replace(examples=()), counts=None)
+    with tempfile.TemporaryDirectory() as temporary:
+        save_model(model, Path(temporary))
+        return _zip(run.name, _read(Run(Path(temporary)), _MODEL_FILES))
 
 
 def export_run(run: Run) -> bytes:
