@@ -6,7 +6,6 @@ trace = seqlens.load("en-fr").translate("She bought a red car yesterday.", beam=
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from seqlens.compat import finder
 from seqlens.errors import SeqlensError
 
 if TYPE_CHECKING:
@@ -27,8 +26,6 @@ __all__ = [
     "load",
 ]
 _HOMES = {"explain": "seqlens.analysis.explanation", "heatmap": "seqlens.figures.matrices"}
-
-finder.install()
 
 
 def __getattr__(name: str) -> Any:

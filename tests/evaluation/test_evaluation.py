@@ -14,7 +14,7 @@ from seqlens.errors import DamagedError, SeqlensError
 from seqlens.evaluation import sweep
 from seqlens.evaluation.report import MEASUREMENTS, Curve, Gap, save_report, stored_report
 from seqlens.evaluation.scoring import evaluate, mismatches
-from seqlens.evaluation.systems import System, decode, fingerprint
+from seqlens.evaluation.systems import System, decode
 from seqlens.evaluation.testsets import open_set, sample_set, whole_corpus
 from seqlens.figures.evaluation.report import length_chart, sentences_csv, sweep_chart
 from seqlens.model.registry import find_model
@@ -163,7 +163,7 @@ def test_a_set_in_the_wrong_direction_or_script_is_pointed_out(en_fr):
 
 @pytest.mark.parametrize("name", ["en-fr", "fr-en", "en-ko"])
 def test_shipped_measurements_belong_to_the_shipped_weights(name):
-    report = stored_report(find_model(name), fingerprint(seqlens.load(name).model))
+    report = stored_report(find_model(name), seqlens.load(name).model.fingerprint)
     assert (report.corpus, report.split) == (f"tatoeba-{name}", "test")
     assert report.command.startswith(f"seqlens evaluate tatoeba-{name} -m {name} ")
     assert tuple(point.beam for point in report.sweep[0].points) == sweep.WIDTHS

@@ -14,19 +14,13 @@ def test_each_stop_has_its_answer_among_its_choices_for_any_sentence(stop, sente
 
 
 def test_each_stop_draws_the_readers_own_sentence():
-    for stop in STOPS:
-        page = open_page("learn", stop=stop.name, own="tom likes green tea", **{stop.guess: "?"})
+    for number, stop in enumerate(STOPS, 1):
+        shown = {f"guess{number}": "?"}
+        page = open_page("learn", stop=stop.name, own="tom likes green tea", **shown)
         assert "seqlens-message success" in text_of(page)
         assert "seqlens-message error" not in text_of(page)
 
 
-@pytest.mark.parametrize(
-    ("query", "shown"),
-    [
-        ({"stop": "Three scores"}, "7. Luong and Bahdanau."),
-        ({"guess1": "Just as many"}, "2. Context vector."),
-        ({"stop": "Attention", "guess4": "red"}, "on “car” and writes “voiture”"),
-    ],
-)
-def test_released_links_open_the_matching_stop(query, shown):
-    assert shown in text_of(open_page("learn", **query))
+def test_a_link_opens_its_stop_with_its_guess():
+    page = open_page("learn", stop="Attention", guess5="red")
+    assert "on “car” and writes “voiture”" in text_of(page)

@@ -1,4 +1,4 @@
-"""A page's record to the URL and back, also as the release wrote it."""
+"""A page's record to the URL and back."""
 
 import pytest
 from hypothesis import given
@@ -32,19 +32,8 @@ def test_any_link_opens_and_its_own_link_gives_the_same(record, data):
 
 @pytest.mark.parametrize(
     ("record", "name", "given", "meant"),
-    [
-        (TranslateState, "steps", [""], None),
-        (TranslateState, "whatif", ["1f2e3d-12.7-5"], ("1f2e3d-12.7-5",)),
-        (BleuState, "stage", ["4 Clipping"], "clipping"),
-        (EvaluateState, "metric", ["chrF"], "chrf"),
-        (ArchitecturesState, "models", ["no attention", "general"], ("no-attention", "always")),
-        (ArchitecturesState, "probed", ["LSTM", "plain RNN"], ("no-attention", "plain-rnn")),
-        (ArchitecturesState, "over", ["Reversing letters"], "bottleneck"),
-        (ForcingState, "schedules", [""], ()),
-        (TrainState, "tr_preset", ["Quick"], "quick"),
-        (TrainState, "tr_show", ["Training loss"], "train_loss"),
-    ],
+    [(TranslateState, "steps", [""], None), (ForcingState, "schedules", [""], ())],
 )
-def test_released_links_keep_their_meaning(record, name, given, meant):
+def test_an_empty_parameter_means_nothing_chosen(record, name, given, meant):
     view, notes = record.from_query({name: given})
     assert (getattr(view, name), notes) == (meant, [])

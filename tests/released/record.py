@@ -3,14 +3,10 @@
 PYTHONPATH=RELEASE/core:RELEASE python tests/released/record.py
 """
 
-import ast
 import contextlib
-import importlib
-import inspect
 import io
 import json
 import os
-import pkgutil
 import sys
 import tempfile
 import zipfile
@@ -55,46 +51,8 @@ def output_of(command):
     return [json.loads(line) for line in printed.getvalue().splitlines()]
 
 
-def parameters(function):
-    """Names in order. "=" marks a default, and "*" one that is only a keyword."""
-    try:
-        found = inspect.signature(function).parameters.values()
-    except ValueError:  # an exception's
-        return ""
-    return " ".join(
-        "*" * (p.kind == p.KEYWORD_ONLY) + p.name + "=" * (p.default is not p.empty) for p in found
-    )
-
-
-def public_names():
-    """By module: each function, class and method with its parameters, and each constant."""
-    import seqlens
-
-    modules = (m.name for m in pkgutil.walk_packages(seqlens.__path__, "seqlens."))
-    return {m: dict(_names(importlib.import_module(m))) for m in modules if "._" not in m}
-
-
-def _names(module):
-    for name in _defined(module):
-        value = getattr(module, name)
-        is_code = inspect.isclass(value) or inspect.isroutine(value)
-        yield name, parameters(value) if is_code else None
-        for member, method in vars(value).items() if inspect.isclass(value) else ():
-            if not member.startswith(("_", "model_")):
-                yield f"{name}.{member}", parameters(method) if callable(method) else None
-
-
-def _defined(module):
-    names = list(getattr(module, "__all__", ()))
-    for node in ast.parse(inspect.getsource(module)).body:
-        targets = getattr(node, "targets", [node.target] if hasattr(node, "target") else [])
-        names += [n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)]
-        names += [node.name] if hasattr(node, "name") else []
-    return [name for name in names if not name.startswith("_")]
-
-
 def url_parameters(route):
-    """The fields of a page's record. (The release had a bound widget for each.)"""
+    """The fields of a page's record."""
     from streamlit.testing.v1 import AppTest
 
     from seqlens.storage import app_folder
@@ -111,7 +69,6 @@ def main():
     os.chdir(tempfile.mkdtemp())
     os.environ["SEQLENS_HOME"] = str(Path.cwd())
     pinned = {
-        "names": public_names(),
         "commands": {command: output_of(command) for command in COMMANDS},
         "routes": {route: url_parameters(route) for route in PAGES},
     }

@@ -7,7 +7,6 @@ import pytest
 
 import seqlens
 from seqlens.evaluation.report import stored_report
-from seqlens.evaluation.systems import fingerprint
 from seqlens.runs.archive import import_run
 from seqlens.training.store import load_measurements
 from tests.processes import train
@@ -53,4 +52,4 @@ def test_its_stored_scores_still_belong_to_its_weights(run):
     pinned = json.loads((HERE / "commands.json").read_text("utf-8"))
     (report,) = next(lines for command, lines in pinned.items() if command.startswith("evaluate"))
     (run.folder / "measurements.json").write_text(json.dumps(report))
-    assert stored_report(run.folder, fingerprint(seqlens.load(run.name).model)).sentences == 2
+    assert stored_report(run.folder, seqlens.load(run.name).model.fingerprint).sentences == 2

@@ -7,7 +7,7 @@ from pydantic import Field
 from seqlens.figures.bleu.worksheet import STAGES
 from seqlens.metrics.worksheet import BleuSettings, Smoothing, Tokenizer
 from seqlens.metrics.worksheet_cases import FIRST_CASE
-from ui.state import BelongsTo, also_named
+from ui.state import BelongsTo
 from ui.state.common import Position, SearchState, SentenceState
 
 _NAMES = ("1 Position", "2 Words", "3 N-grams", "4 Clipping", "5 Brevity", "6 Score", "Corpus")
@@ -21,7 +21,7 @@ class BleuState(SentenceState, SearchState):
     ref2: str = ""
     ref3: str = ""
     ref4: str = ""
-    stage: Annotated[str, also_named(STAGE_LABELS)] = FIRST_CASE.stage
+    stage: str = FIRST_CASE.stage
     line: Position = 1
     lowercase: bool = False
     tokenizer: Tokenizer = "auto"

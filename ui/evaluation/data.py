@@ -9,7 +9,7 @@ from seqlens.corpora.catalogue import CATALOGUE, is_present
 from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.report import Report, stored_report
-from seqlens.evaluation.systems import Progress, fingerprint
+from seqlens.evaluation.systems import Progress
 from seqlens.evaluation.testsets import EvaluationSet, open_set
 from seqlens.model.registry import find_model
 from seqlens.runs.run import Run
@@ -37,7 +37,7 @@ def source_picker() -> str:
 def measurements(translator: Translator) -> Report | None:
     """Without any, a note says so."""
     try:
-        if report := stored_report(find_model(translator.name), fingerprint(translator.model)):
+        if report := stored_report(find_model(translator.name), translator.model.fingerprint):
             return report
         show_note(f"{translator.name} has no stored measurements.")
     except SeqlensError as error:

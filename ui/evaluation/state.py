@@ -8,9 +8,9 @@ from seqlens.corpora.tasks import TASKS
 from seqlens.evaluation.sentence_table import Order
 from seqlens.evaluation.submissions import MAX_SUBMISSIONS
 from seqlens.evaluation.testsets import EvaluationSet, sample_set
-from seqlens.metrics.statistics import METRIC_NAMES, Metric
+from seqlens.metrics.statistics import Metric
 from ui.controls import training_data
-from ui.state import BelongsTo, also_named
+from ui.state import BelongsTo
 from ui.state.common import ModelState, Position, SearchState, Width
 from ui.uploads import UploadState
 
@@ -36,7 +36,7 @@ class EvaluateState(ModelState, SearchState, UploadState):
     links: tuple[str, ...] = Field((), max_length=1)  # the upload of gold alignments
     set_aside: tuple[str, ...] = ()  # other test sets' outputs and links, as "FIELD ID TEST-SET"
     aligned: Annotated[Position, BelongsTo("links", "files")] = Field(1, title="aligned pair")
-    metric: Annotated[Metric, also_named(METRIC_NAMES)] = "bleu"
+    metric: Metric = "bleu"
     sort: Order = Field("worst", title="order")
     rows: Annotated[Position, BelongsTo("sort", "on", "testset", "files", "model")] = Field(
         1, title="page"

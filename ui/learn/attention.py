@@ -146,7 +146,6 @@ STOPS = (
         "So go around the bottleneck: keep *all* the encoder's states, and let each step take a "
         "weighted sum of them. Nobody tells it where to look; it learns that by translating.",
         arxiv("Bahdanau et al. 2015", "1409.0473"),
-        "guess4",
         _attention,
     ),
     Stop(
@@ -155,7 +154,6 @@ STOPS = (
         "*key* "
         "for each source token. A softmax makes weights of the scores, and those mix the *values*.",
         arxiv("Vaswani et al. 2017", "1706.03762"),
-        "guess5",
         _query_key_value,
         "The dog sees the cat.",
     ),
@@ -164,7 +162,6 @@ STOPS = (
         "And the score? Luong's is a dot product with the *new* state, plain or through a matrix. "
         "Bahdanau's small network asks with the state *before*, and the result enters the cell.",
         arxiv("Luong et al. 2015", "1508.04025"),
-        "guess6",
         _scores,
     ),
 )

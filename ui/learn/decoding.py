@@ -96,7 +96,6 @@ STOPS = (
         "So far we took the likeliest token at every step, and never went back. But a sentence's "
         "probability is a product. Beam search keeps the k best beginnings alive.",
         arxiv("Graves 2012", "1211.3711"),
-        "guess7",
         _beam,
         _FRENCH["Greedy goes wrong"],
     ),
@@ -105,7 +104,6 @@ STOPS = (
         "A better search shows a flaw: every token lowers the sum of log-probabilities, so short "
         "translations win unfairly. Dividing by the length ranks them by their mean instead.",
         arxiv("Wu et al. 2016", "1609.08144"),
-        "guess8",
         _normalisation,
         _FRENCH["Normalising decides"],
     ),
@@ -114,7 +112,6 @@ STOPS = (
         "Did any of this help? BLEU counts the runs of 1 to 4 words that a translation shares with "
         "a reference: the geometric mean of those precisions, with a penalty for being short.",
         Paper("Papineni et al. 2002", "https://aclanthology.org/P02-1040/"),
-        "guess9",
         _bleu,
         "She said that we must not go out at night",
     ),

@@ -13,7 +13,6 @@ from ui.navigation import PAGES, page_file
 from ui.presenting import controls
 from ui.reading import show_changes
 from ui.state import bound, current, edit, offered, query_of
-from ui.state.session import is_first_view, pin
 
 STOPS = (*networks.STOPS, *attention.STOPS, *decoding.STOPS)
 _NAMES = [stop.name for stop in STOPS]
@@ -23,8 +22,6 @@ _SHOWN = "?"  # in place of a guess, when a presenter just shows the answer
 def show_lecture() -> None:
     offered("stop", _NAMES)
     state = current(LearnState)
-    if state.guess1 and not state.stop and is_first_view():  # the release's first stop
-        pin(stop=_NAMES[1])
     number = _number()
     stop = STOPS[number]
     with controls("stops"):
@@ -55,7 +52,7 @@ def show_lecture() -> None:
             query_params=query,
         )
     with question, st.container(gap="xsmall"):
-        answered = _ask(exercise, stop.guess)
+        answered = _ask(exercise, _guess_field(number))
     with figure:
         exercise.figure(answered)
 
@@ -63,12 +60,16 @@ def show_lecture() -> None:
 def step_on(move: int) -> None:
     """A clicker shows a stop's answer, and then the next stop."""
     number = _number()
-    guess = STOPS[number].guess
+    guess = _guess_field(number)
     is_answered = getattr(current(LearnState), guess) is not None
     if is_answered != (move > 0):
         edit(**{guess: None if is_answered else _SHOWN})
     else:
         edit(stop=_NAMES[max(0, min(len(STOPS) - 1, number + move))])
+
+
+def _guess_field(number: int) -> str:
+    return f"guess{number + 1}"
 
 
 def _number() -> int:

@@ -124,7 +124,6 @@ STOPS = (
         "A translation has its own length and order, so it cannot be made word by word. One "
         "recurrent network reads the whole source; a second then writes, a token at a time.",
         arxiv("Sutskever et al. 2014", "1409.3215"),
-        "guess0",
         _loop,
     ),
     Stop(
@@ -132,7 +131,6 @@ STOPS = (
         "If the decoder never sees the source, what does it know? Only the encoder's last state, "
         "the *context vector*. The whole meaning has to be in these numbers.",
         arxiv("Cho et al. 2014", "1406.1078"),
-        "guess1",
         _context,
         _SHORT,
     ),
@@ -142,7 +140,6 @@ STOPS = (
         "−log p. It is then fed the reference's token, so that one mistake does not spoil the "
         "rest.",
         Paper("Williams and Zipser 1989", "https://doi.org/10.1162/neco.1989.1.2.270"),
-        "guess2",
         _forcing,
     ),
     Stop(
@@ -151,7 +148,6 @@ STOPS = (
         "*gradient vanishes* on the way, and it learns next to nothing. Gates help, but all "
         "still has to pass one vector.",
         arxiv("Cho et al. 2014", "1409.1259"),
-        "guess3",
         _bottleneck,
     ),
 )

@@ -3,17 +3,16 @@
 from typing import Annotated
 
 from seqlens.model.recurrent.architecture import AttentionKind
-from ui.state import BelongsTo, ViewState, also_named
+from ui.state import BelongsTo, ViewState
 
 _Guess = Annotated[str | None, BelongsTo("own")]
 
 
 class LearnState(ViewState):
-    stop: Annotated[str | None, also_named({"Luong and Bahdanau": "Three scores"})] = None
+    stop: str | None = None
     own: str = ""  # the reader's sentence; without one, each stop has its example
     score: AttentionKind = "general"
-    # They are numbered as the stops were in the release, so that its links keep their guesses.
-    guess0: _Guess = None
+    # The prediction at each stop, by its number.
     guess1: _Guess = None
     guess2: _Guess = None
     guess3: _Guess = None
@@ -23,3 +22,4 @@ class LearnState(ViewState):
     guess7: _Guess = None
     guess8: _Guess = None
     guess9: _Guess = None
+    guess10: _Guess = None

@@ -36,7 +36,6 @@ class Stop:
     name: str
     text: str  # Markdown
     paper: Paper
-    guess: str  # the field that holds the reader's prediction
     exercise: Callable[[str], Exercise]
     example: str = FIRST_SENTENCE
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Self, get_args, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 Query = Mapping[str, Sequence[str]]
 
@@ -15,12 +15,6 @@ class BelongsTo:
 
     def __init__(self, *owners: str) -> None:
         self.owners = set(owners)
-
-
-def also_named(*labels: Mapping[Any, str]) -> BeforeValidator:
-    """Lets a link give a value by its label, as released links do."""
-    values = {label: value for table in labels for value, label in table.items()}
-    return BeforeValidator(lambda given: values.get(given, given))
 
 
 class ViewState(BaseModel):

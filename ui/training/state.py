@@ -4,14 +4,12 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from seqlens.figures.training.curves import AXES, QUANTITIES
 from seqlens.model.recurrent.architecture import AttentionKind, Cell
 from seqlens.model.shapes import Family
 from seqlens.runs.library import MAX_NAME
 from seqlens.runs.presets import Preset, Varied
 from seqlens.training.recipe import DeviceName, Optimizer, Precision
 from seqlens.training.schedules import Schedule
-from ui.state import also_named
 from ui.uploads import UploadState
 
 Tab = Literal["Watch", "Pairs", "All runs"]
@@ -31,16 +29,14 @@ class TrainState(UploadState):
     as_typed: bool = False
     tr_text: str = ""
     tr_overlay: tuple[str, ...] = Field((), title="run")
-    tr_show: Annotated[str, also_named(QUANTITIES)] = Field("bleu", title="curve")
-    tr_against: Annotated[str, also_named(AXES)] = Field("update", title="axis")
+    tr_show: str = Field("bleu", title="curve")
+    tr_against: str = Field("update", title="axis")
 
     tr_data: Source = "Generated"
     tr_task: str = DEFAULT_TASK
     tr_corpus: str = "tatoeba-en-fr"
     tr_from: str | None = Field(None, title="model")
-    tr_preset: Annotated[Preset, also_named({p: p.capitalize() for p in get_args(Preset)})] = (
-        "standard"
-    )
+    tr_preset: Preset = "standard"
     tr_name: str = Field("", max_length=MAX_NAME)
     tr_device: DeviceName = "cpu"
     tr_optimizer: Optimizer = "adamw"

@@ -15,9 +15,8 @@ MAX_WHAT_IFS = 24
 _OF_ONE_TRANSLATION = BelongsTo("text", "model", "as_typed", "whole", "sentence")
 _NUMBERS = r"([0-9]{1,6}(\.[0-9]{1,6})*)"
 _WRITTEN = rf"^(look-[0-9]{{1,4}}-{_NUMBERS}|write-[0-9]{{1,4}}-[0-9]{{1,6}})$"
-_RELEASED = rf"^[0-9a-f]{{1,8}}-{_NUMBERS}?-{_NUMBERS}?$"
 
-WhatIfCode = Annotated[str, Field(max_length=4000, pattern=f"{_WRITTEN}|{_RELEASED}")]
+WhatIfCode = Annotated[str, Field(max_length=4000, pattern=_WRITTEN)]
 
 
 class WhatIfState(ViewState):

@@ -1,6 +1,5 @@
 """The user's what-ifs: a typed beginning, other candidates, and attention moved elsewhere."""
 
-import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -50,7 +49,7 @@ def steer(click: Mapping[str, Any]) -> None:
     """A callback: add the what-if that was clicked. It replaces one of its kind at its step."""
     new = Change(click["step"], click.get("token"), tuple(click.get("positions", ())))
     codes = current(WhatIfState).whatif
-    kept = [code for code in codes if not (old := _change(code)) or old.slot != new.slot]
+    kept = [code for code in codes if _change(code).slot != new.slot]
     if len(kept) < MAX_WHAT_IFS:
         edit(whatif=(*kept, code_of(new)))
 
@@ -66,7 +65,7 @@ class WhatIf:
     def apply(self) -> Trace:
         """The trace under the what-ifs, which are listed, each with its undo."""
         view, original = current(WhatIfState), self._search(Steering())
-        changes = {code: change for code in view.whatif if (change := _change(code))}
+        changes = {code: _change(code) for code in view.whatif}
         try:
             start = self._start(view, original)
             trace, idle = stack(self._search, start, changes.values())
@@ -84,7 +83,7 @@ class WhatIf:
     def chosen_steps(self, trace: Trace) -> set[int]:
         """The steps whose token the user typed or clicked."""
         view = current(WhatIfState)
-        changes = filter(None, map(_change, view.whatif))
+        changes = map(_change, view.whatif)
         chosen = {change.step: change.token for change in changes if change.token is not None}
         with suppress(SeqlensError):  # `apply` has shown it
             chosen = dict(enumerate(self._start(view, self._search(Steering())).prefix)) | chosen
@@ -102,19 +101,12 @@ class WhatIf:
         return get_trace(self.translator, self.sentence, self.settings, wanted)
 
     def _start(self, view: WhatIfState, original: Trace) -> Steering:
-        """The typed beginning, or that of a released link, which names its sentence by checksum."""
+        """The typed beginning."""
         translator = self.translator
         if view.exact and view.prefix.strip():
             read = translator.read_translation(view.prefix, like=original.text)
             return Steering(prefix=(*translator.prefix_ids(read), translator.model.target.end_id))
-        if typed := translator.prefix_ids(translator.read_prefix(view.prefix)):
-            return Steering(prefix=typed)
-        texts = {self.sentence, translator.read(self.sentence)}
-        subjects = {f"{zlib.crc32(f'{translator.name} {text}'.encode()):x}" for text in texts}
-        for subject, prefix, positions in (code.split("-") for code in view.whatif):
-            if subject in subjects:
-                return Steering(prefix=_numbers(prefix), look_at=_numbers(positions))
-        return Steering()
+        return Steering(prefix=translator.prefix_ids(translator.read_prefix(view.prefix)))
 
     def _list(
         self,
@@ -126,7 +118,7 @@ class WhatIf:
     ) -> None:
         st.markdown("**What if**", width="content")
         if start != Steering():
-            undone = _NONE | {"whatif": tuple(changes)}
+            undone = _NONE | {"whatif": view.whatif}
             _undo_button("start", self._describe_start(start, trace), undone)
         for code, change in sorted(changes.items(), key=lambda item: item[1].slot):
             others = tuple(other for other in view.whatif if other != code)
@@ -140,12 +132,9 @@ class WhatIf:
     def _describe_start(self, start: Steering, trace: Trace) -> str:
         target = self.translator.model.target
         verb = "is exactly" if target.end_id in start.prefix else "begins with"
-        parts = [f"it {verb} “{target.decode(start.prefix)}”"] * bool(start.prefix)
-        if trace.best.ids[: len(start.prefix)] != start.prefix:
-            parts.append("as far as the next what-if and the step limit allow")
-        if start.look_at:
-            parts.append(self._describe(Change(len(start.prefix), None, start.look_at), trace))
-        return ", ".join(parts)
+        is_cut = trace.best.ids[: len(start.prefix)] != start.prefix
+        limit = ", as far as the next what-if and the step limit allow" * is_cut
+        return f"it {verb} “{target.decode(start.prefix)}”{limit}"
 
     def _describe(self, change: Change, trace: Trace) -> str:
         if change.token is None:
@@ -176,12 +165,11 @@ def _comparison(steered: Trace, original: Trace) -> str:
     return f"Left alone, it writes “{original.text}” ({scores})."
 
 
-def _change(code: str) -> Change | None:
-    """None for a released link's what-if."""
+def _change(code: str) -> Change:
     kind, step, rest = code.split("-")
     if kind == "look":
         return Change(max(0, int(step) - 1), None, _numbers(rest))
-    return Change(max(0, int(step) - 1), int(rest)) if kind == "write" else None
+    return Change(max(0, int(step) - 1), int(rest))
 
 
 def _numbers(text: str) -> tuple[int, ...]:

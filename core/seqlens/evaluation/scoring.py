@@ -15,7 +15,6 @@ from seqlens.evaluation.systems import (
     Progress,
     System,
     decode,
-    fingerprint,
     no_progress,
     part_of,
 )
@@ -119,7 +118,7 @@ def _model_entrant(
     facts = {
         "label": system.label,
         "model": translator.name,
-        "fingerprint": fingerprint(translator.model),
+        "fingerprint": translator.model.fingerprint,
         "settings": system.settings,
         "seconds": seconds,
         "tidied": sum(translator.read(source) != source for source in sources),

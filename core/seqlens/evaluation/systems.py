@@ -11,7 +11,6 @@ from typing import NamedTuple
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.output_key import output_key
 from seqlens.evaluation.testsets import EvaluationSet
-from seqlens.model.protocols import TranslationModel
 from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Hypothesis
 from seqlens.search.translator import Translator, batch_rows
@@ -61,11 +60,6 @@ def no_progress(label: str, done: float) -> None:
 def part_of(progress: Progress, start: float, share: float) -> Progress:
     """The progress of a step that begins at `start` and makes up `share` of the work."""
     return lambda label, done: progress(label, start + share * done)
-
-
-def fingerprint(model: TranslationModel) -> str:
-    """A hash of all that decides a model's output, whatever its folder is named."""
-    return model.fingerprint
 
 
 def decode(
