@@ -11,7 +11,7 @@ import psutil
 from playwright.sync_api import expect
 
 import seqlens
-from benchmarks.driving import app_in_browser, settle
+from tests.browser.driving import app_in_browser, settle
 
 MODELS = ("en-fr", "en-ko", "fr-en")
 ROUNDS = 3

@@ -3,8 +3,8 @@
 import tempfile
 import time
 
-from benchmarks.driving import running_app
 from benchmarks.visitor import Visitor
+from tests.browser.driving import running_app
 
 VISITORS = 30
 

@@ -6,7 +6,7 @@ import time
 
 import psutil
 
-from benchmarks.driving import app_in_browser, running_app, settle
+from tests.browser.driving import app_in_browser, running_app, settle
 
 COMMAND = (sys.executable, "-m", "seqlens", "app")
 LABELS = ":is(.columns text, .xtick)"  # the second is Plotly's, which the first release drew with

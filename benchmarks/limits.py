@@ -6,8 +6,8 @@ import tempfile
 import time
 
 from benchmarks.caps import capped
-from benchmarks.driving import running_app
 from benchmarks.visitor import Visitor
+from tests.browser.driving import running_app
 
 SEQLENS = (sys.executable, "-m", "seqlens")
 CLAUSE = "the old man and his dog walked to the river , "  # 12 tokens or so

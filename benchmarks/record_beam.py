@@ -5,8 +5,8 @@ import io
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.driving import ROOT, app_in_browser, settle
 from seqlens.storage import write_bytes
+from tests.browser.driving import ROOT, app_in_browser, settle
 from ui.examples import BEAM_EXAMPLES
 
 OUTPUT = ROOT / "docs" / "images" / "beam-search.gif"

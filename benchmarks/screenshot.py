@@ -1,6 +1,6 @@
 """python -m benchmarks.screenshot: takes the pictures in docs/images from the real app."""
 
-from benchmarks.driving import ROOT, app_in_browser, settle
+from tests.browser.driving import ROOT, app_in_browser, settle
 
 IMAGES = ROOT / "docs" / "images"
 

@@ -21,11 +21,11 @@ from websockets.exceptions import ConnectionClosed
 
 import seqlens
 from benchmarks.caps import capped
-from benchmarks.driving import running_app
 from benchmarks.visitor import Visitor
 from seqlens.evaluation.side_by_side import MAX_CHARACTERS, MAX_SENTENCES, MAX_SYSTEMS
-from seqlens.model.pretrained import shelf
+from seqlens.model.pretrained import added_models
 from seqlens.model.pretrained.names import PretrainedName
+from tests.browser.driving import running_app
 from ui.state.common import MAX_PAGE_BEAM
 
 OUTSIDE = "hf:google-t5/t5-small"
@@ -146,7 +146,7 @@ def main():
             models = copies_of(given.model, Path(home)) if given.model else SHIPPED
             measure("six models", home, models, given.visitors, given.seconds)
         if given.only != "own":
-            name = shelf.add(PretrainedName.parse(OUTSIDE), seqlens.load(OUTSIDE).model.data)
+            name = added_models.add(PretrainedName.parse(OUTSIDE), seqlens.load(OUTSIDE).model.data)
             measure("t5-small", home, [name], given.visitors, given.seconds / 4)
 
 

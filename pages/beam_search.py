@@ -6,12 +6,12 @@ from ui.beam import player, why_not
 from ui.beam.limits import check_drawable
 from ui.beam.sentence import beam_sentence_bar
 from ui.beam.state import BeamSearchState
-from ui.controls import first_sentence
-from ui.models import get_search
 from ui.navigation import begin_page
-from ui.paper import offer_trace_figure
-from ui.presenting import controls
-from ui.reading import show_notes, show_reading
+from ui.server.models import get_search
+from ui.widgets.controls import first_sentence
+from ui.widgets.paper import offer_trace_figure
+from ui.widgets.presenting import controls
+from ui.widgets.reading import show_notes, show_reading
 
 settings = begin_page(
     "Beam search",

@@ -6,11 +6,11 @@ from ui.beam import player, sizes
 from ui.beam.limits import check_drawable
 from ui.beam.sentence import beam_sentence_bar
 from ui.beam.state import BeamSizesState
-from ui.controls import first_sentence
-from ui.legends import PIECES
 from ui.navigation import begin_page
-from ui.presenting import controls
-from ui.reading import show_notes, show_reading
+from ui.widgets.controls import first_sentence
+from ui.widgets.legends import PIECES
+from ui.widgets.presenting import controls
+from ui.widgets.reading import show_notes, show_reading
 
 settings = begin_page(
     "Beam sizes",

@@ -4,9 +4,9 @@ import streamlit as st
 
 from ui.bleu import inputs, translation, views
 from ui.bleu.state import BleuState
-from ui.messages import show_note
 from ui.navigation import begin_page
-from ui.presenting import controls
+from ui.widgets.messages import show_note
+from ui.widgets.presenting import controls
 
 state = begin_page(
     "BLEU",

@@ -8,10 +8,10 @@ from ui.compare.browsing import Page, chosen_page
 from ui.compare.sentences import typed_sentences
 from ui.compare.state import MATRICES, SOURCES, TYPED, CompareState
 from ui.evaluation.data import chosen_set
-from ui.messages import show_note
 from ui.navigation import begin_page
-from ui.presenting import controls
 from ui.state import bound
+from ui.widgets.messages import show_note
+from ui.widgets.presenting import controls
 
 source = begin_page(
     "Compare",

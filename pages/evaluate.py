@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from ui.controls import model_picker
 from ui.evaluation import data, extras, jobs, views
 from ui.evaluation.state import STORED, EvaluateState
 from ui.evaluation.systems import system_controls
-from ui.models import get_translator
 from ui.navigation import begin_page
-from ui.presenting import controls
+from ui.server.models import get_translator
+from ui.widgets.controls import model_picker
+from ui.widgets.presenting import controls
 
 state = begin_page(
     "Evaluate",

@@ -7,25 +7,25 @@ import streamlit as st
 from seqlens.analysis.heads import has_heads
 from seqlens.figures.network.drawing import network_html
 from seqlens.model.config import DEFAULT_MODEL
-from ui.controls import (
+from ui.examples import examples_for, opening_sentence
+from ui.navigation import begin_page
+from ui.network.families import family_switch, show_families
+from ui.network.state import FIRST_NETWORK, NetworkState
+from ui.network.switches import choice_switch, wiring_switches
+from ui.network.views import GREEDY, drawing_of, get_unrolled, show_network
+from ui.server.models import get_trace, get_translator, model_labels
+from ui.state import bound, current, offered
+from ui.study.entries import note_weak_model
+from ui.study.sentence import reference_box
+from ui.widgets.controls import (
     example_buttons,
     first_sentence,
     sentence_box,
     training_data,
     typed_sentences,
 )
-from ui.examples import examples_for, opening_sentence
-from ui.models import get_trace, get_translator, model_labels
-from ui.navigation import begin_page
-from ui.network.families import family_switch, show_families
-from ui.network.state import FIRST_NETWORK, NetworkState
-from ui.network.switches import choice_switch, wiring_switches
-from ui.network.views import GREEDY, drawing_of, get_unrolled, show_network
-from ui.presenting import controls
-from ui.reading import show_notes, show_reading
-from ui.state import bound, current, offered
-from ui.study.entries import note_weak_model
-from ui.study.sentence import reference_box
+from ui.widgets.presenting import controls
+from ui.widgets.reading import show_notes, show_reading
 
 begin_page(
     "Network",

@@ -3,8 +3,7 @@
 import streamlit as st
 
 from ui.navigation import begin_page
-from ui.presenting import controls
-from ui.private_runs import visible_runs
+from ui.server.private_runs import visible_runs
 from ui.state import bound, offered
 from ui.training import live, watch
 from ui.training.data import choose_corpus
@@ -12,6 +11,7 @@ from ui.training.overview import show_overview
 from ui.training.parts import add_style, show_problem
 from ui.training.plan import Planner
 from ui.training.state import DEFAULT_TASK, TABS, TrainState
+from ui.widgets.presenting import controls
 
 begin_page(
     "Train",

@@ -12,15 +12,15 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from seqlens.errors import SeqlensError
 from seqlens.serving import collect_garbage_less_often
-from ui.components import begin_count, show_view
-from ui.loading import wait_for_torch
-from ui.messages import show_error
-from ui.offline import forbid_address_lookup
-from ui.presenting import presenting_switch
-from ui.sign_in import sign_in
+from ui.server.loading import wait_for_torch
+from ui.server.offline import forbid_address_lookup
+from ui.server.sign_in import sign_in
+from ui.server.turns import PAGE_TURNS
 from ui.state import ViewState, edit
 from ui.state.session import has_notes, move_notes_here, open_view
-from ui.turns import PAGE_TURNS
+from ui.widgets.components import begin_count, show_view
+from ui.widgets.messages import show_error
+from ui.widgets.presenting import presenting_switch
 
 V = TypeVar("V", bound=ViewState)
 
@@ -59,7 +59,7 @@ def run_app() -> None:
         if sign_in():
             show_view("address", {}, "address", anchor=_open_section)
             wait_for_torch()
-            import_module("ui.private_runs").hide_private_models()  # it needs torch
+            import_module("ui.server.private_runs").hide_private_models()  # it needs torch
             _run(page.run)
 
 

@@ -8,7 +8,7 @@ from difflib import ndiff
 
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
-from benchmarks.driving import settle
+from tests.browser.driving import settle
 
 # All text and every control's value, also inside views, less what depends on the clock.
 _VIEW = """() => {

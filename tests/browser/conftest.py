@@ -5,7 +5,8 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.driving import (
+from seqlens.ownership import REMOTE_START
+from tests.browser.driving import (
     find_chromium,
     find_firefox,
     launch_browser,
@@ -13,7 +14,6 @@ from benchmarks.driving import (
     new_context,
     running_app,
 )
-from seqlens.ownership import REMOTE_START
 
 expect.set_options(timeout=60_000)
 for name in REMOTE_START:  # the servers are a laptop's, also where the tests are run over SSH

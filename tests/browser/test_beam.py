@@ -5,11 +5,11 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import go_to
 from seqlens.analysis.diagnosis import diagnose
 from seqlens.figures.beam.captions import frames, number
 from seqlens.figures.beam.player import player_html
 from seqlens.text.words import piece_label
+from tests.browser.driving import go_to
 from tests.toys import toy_translator
 from ui.examples import BEAM_EXAMPLES
 

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import go_to, settle
 from tests.browser.acting import choose, enter
+from tests.browser.driving import go_to, settle
 
 
 def test_only_the_clicked_word_is_marked_as_chosen(app, page):

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
-from benchmarks.driving import settle
 from seqlens.runs.archive import export_run
+from tests.browser.driving import settle
 
 KEEP_SENT = """const send = WebSocket.prototype.send;
 window.sent = [];

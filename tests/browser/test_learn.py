@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from benchmarks.driving import go_to, settle
 from tests.browser.acting import click, view_of
+from tests.browser.driving import go_to, settle
 
 # For each stop: the right prediction, and what its link must show on the first screen.
 STOPS = {

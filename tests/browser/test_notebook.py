@@ -4,7 +4,7 @@ import nbformat
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
-from benchmarks.driving import ROOT
+from tests.browser.driving import ROOT
 
 
 def test_the_example_notebook_shows_heatmaps_and_players(page, tmp_path, monkeypatch):

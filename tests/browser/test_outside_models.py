@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from seqlens.model.loaders import open_pretrained
-from seqlens.model.pretrained import shelf
+from seqlens.model.pretrained import added_models
 from seqlens.model.pretrained.names import PretrainedName
 from tests.outside import save_tiny
 
@@ -9,7 +9,7 @@ from tests.outside import save_tiny
 def test_a_model_that_is_removed_leaves_the_page_with_a_note(app, page, tmp_path, monkeypatch):
     monkeypatch.setenv("SEQLENS_HOME", str(app.home))
     name = save_tiny("marian", tmp_path)
-    name = shelf.add(PretrainedName.parse(name), open_pretrained(name).data)
+    name = added_models.add(PretrainedName.parse(name), open_pretrained(name).data)
     try:
         page.goto(app.link(model=name, text="the cat", steps=3))
         expect(page.locator(".translation")).to_be_attached(timeout=300_000)
@@ -20,4 +20,4 @@ def test_a_model_that_is_removed_leaves_the_page_with_a_note(app, page, tmp_path
         expect(page.get_by_role("dialog")).to_be_hidden()
         assert "model=" not in page.url
     finally:
-        shelf.remove(name)
+        added_models.remove(name)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import go_to, settle
+from tests.browser.driving import go_to, settle
 from tests.browser.test_translate import columns, enter, expect_translation
 
 

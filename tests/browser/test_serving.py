@@ -14,9 +14,9 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from benchmarks.driving import free_port, go_to, new_context, running_app, settle, wait_for_port
 from seqlens.cli.app import server_flags
 from tests.browser.conftest import lacking
+from tests.browser.driving import free_port, go_to, new_context, running_app, settle, wait_for_port
 
 LOCKED = "Training, uploads and deleting are off"
 # `seqlens app`, with what it prints in a file.

@@ -8,7 +8,6 @@ import torch
 from playwright.sync_api import expect
 
 import seqlens
-from benchmarks.driving import go_to
 from seqlens.analysis.probes import disturb, forcing_steps
 from seqlens.figures.attention.alignment import attention_grid
 from seqlens.runs.creation import complete_recipe, created
@@ -17,6 +16,7 @@ from seqlens.study.claims import findings
 from seqlens.study.measurements import load_study
 from seqlens.training.trainer import Trainer
 from tests.browser.acting import choose, download, enter, view_of
+from tests.browser.driving import go_to
 
 RED_CAR = "She bought a red car yesterday."
 GUEST = "$x$ _mine_ &amp;"

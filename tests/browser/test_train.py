@@ -4,8 +4,8 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import settle
 from seqlens.runs.run import Run
+from tests.browser.driving import settle
 from tests.processes import stop_all
 
 PATIENT = {"timeout": 300_000}  # for a run, which gives way to everything else

@@ -6,7 +6,6 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import go_to, new_context
 from tests.browser.acting import (
     choose,
     click,
@@ -18,6 +17,7 @@ from tests.browser.acting import (
     view_of,
     within,
 )
+from tests.browser.driving import go_to, new_context
 from tests.processes import write_corpus
 
 LONG = "If you " + "really " * 28 + "want it."

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import ROOT, go_to, running_app
+from tests.browser.driving import ROOT, go_to, running_app
 from ui.navigation import PAGES
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from seqlens.model.loaders import open_pretrained
-from seqlens.model.pretrained import shelf
+from seqlens.model.pretrained import added_models
 from seqlens.model.pretrained.names import PretrainedName
 from tests.outside import save_tiny
 from tests.pages.test_views import open_page, text_of
@@ -26,7 +26,7 @@ def model(request, tmp_path):
     if request.param == "en-fr-transformer":
         return request.param
     name = save_tiny(request.param, tmp_path)
-    return shelf.add(PretrainedName.parse(name), open_pretrained(name).data)
+    return added_models.add(PretrainedName.parse(name), open_pretrained(name).data)
 
 
 def test_every_view_opens_without_an_error(model):
@@ -38,7 +38,7 @@ def test_every_view_opens_without_an_error(model):
 
 @pytest.mark.parametrize("is_owner", [True, False])
 def test_only_the_owner_adds_models_and_searches_private_pairs(finished, monkeypatch, is_owner):
-    monkeypatch.setattr("ui.permissions.is_loopback", lambda _: is_owner)
+    monkeypatch.setattr("ui.server.permissions.is_loopback", lambda _: is_owner)
     page = open_page("translate", model="mine", view="explain", text="red cat")
     assert ("Add a model" in [button.label for button in page.button]) == is_owner
     assert ("Nearest source" in text_of(page)) == is_owner

@@ -10,8 +10,8 @@ from seqlens.errors import SeqlensError
 from seqlens.evaluation.side_by_side import attempts
 from seqlens.evaluation.systems import System
 from seqlens.search.settings import SearchSettings
-from ui.caches import MAX_BYTES, recall, remembered
-from ui.pool import Pool
+from ui.server.caches import MAX_BYTES, recall, remembered
+from ui.server.pool import Pool
 
 LONG = 120  # seconds; only a failing test waits for so long
 

@@ -88,7 +88,7 @@ def test_bad_settings_are_refused_before_launch(key, value, reason):
 def test_a_shared_server_refuses_even_a_button_that_was_on(
     finished, serve_on, launched, monkeypatch, label
 ):
-    monkeypatch.setattr("ui.files.download", lambda *_: launched.append("download"))
+    monkeypatch.setattr("ui.widgets.files.download", lambda *_: launched.append("download"))
     monkeypatch.setattr("seqlens.runs.run.is_occupied", lambda _: True)
     finished.report(state="running" if label == "Stop" else "stopped")
     page = open_page(tr_data="Catalogue" if label == "Download" else "Generated")
@@ -114,7 +114,7 @@ def test_a_failed_download_says_why(monkeypatch):
         progress(1, 2)
         raise SeqlensError("There is no network.")
 
-    monkeypatch.setattr("ui.files.download", offline)
+    monkeypatch.setattr("ui.widgets.files.download", offline)
     page = open_page(tr_data="Catalogue")
     assert "fra-eng.zip" in text_of(page)
     assert button(page, "Start").disabled

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from ui.turns import Turns
+from ui.server.turns import Turns
 
 
 def visit(turns, log):

@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 from seqlens.runs.training_corpus import stored_splits
 from seqlens.storage import app_folder
 from ui.examples import FIRST_SENTENCE
-from ui.wording import in_page_words
+from ui.widgets.wording import in_page_words
 
 
 def open_page(route, **query):
@@ -72,7 +72,7 @@ def test_a_search_too_large_to_draw_is_refused_with_its_limit():
 
 @pytest.mark.parametrize("is_owner", [True, False])
 def test_only_the_owner_uploads_and_downloads(monkeypatch, is_owner):
-    monkeypatch.setattr("ui.permissions.is_loopback", lambda _: is_owner)
+    monkeypatch.setattr("ui.server.permissions.is_loopback", lambda _: is_owner)
     assert bool(open_page("evaluate", on="Upload").get("file_uploader")) == is_owner
     assert bool(open_page("compare", on="Matrices").get("file_uploader")) == is_owner
     buttons = [button.label for button in open_page("evaluate", on="Test split").button]
@@ -87,7 +87,7 @@ def test_messages_name_controls_and_not_flags():
 
 @pytest.mark.parametrize("is_owner", [True, False])
 def test_only_the_owner_scores_a_run_on_its_own_test_split(finished, monkeypatch, is_owner):
-    monkeypatch.setattr("ui.permissions.is_loopback", lambda _: is_owner)
+    monkeypatch.setattr("ui.server.permissions.is_loopback", lambda _: is_owner)
     count = len(stored_splits(finished).examples("test"))
     shown = text_of(open_page("evaluate", model="mine", on="Test split"))
     assert (f"pairs.tsv, test split: {count} sentences" in shown) == is_owner

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from seqlens.errors import SeqlensError
 from seqlens.search.settings import SearchSettings
 from seqlens.search.translator import Translator
-from ui.components import MAX_PAGE_BYTES
+from ui.widgets.components import MAX_PAGE_BYTES
 
 _NODE, _WEIGHT, _CELL = 36, 3, 14  # bytes: a candidate, a hypothesis's weight, a heatmap's cell
 

@@ -10,13 +10,13 @@ from seqlens.figures.beam.player import player_data, player_html
 from seqlens.figures.toy_search.trees import toy_data
 from seqlens.search.trace import Hypothesis, Trace
 from seqlens.search.translator import Translator
-from ui.components import show_view
-from ui.controls import beam_slider, ranking_controls
-from ui.legends import token_legend
-from ui.messages import literal
-from ui.models import get_trace
+from ui.server.models import get_trace
 from ui.state import bound
 from ui.state.session import visit_number
+from ui.widgets.components import show_view
+from ui.widgets.controls import beam_slider, ranking_controls
+from ui.widgets.legends import token_legend
+from ui.widgets.messages import literal
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 

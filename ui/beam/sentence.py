@@ -2,10 +2,10 @@
 
 from seqlens.model.config import TrainingData
 from seqlens.search.translator import Translator
-from ui.controls import sentence_bar
 from ui.examples import beam_examples, opening_for_beams, opening_sentence
 from ui.state import current
 from ui.state.common import ModelState
+from ui.widgets.controls import sentence_bar
 
 
 def beam_sentence_bar(*, compares_widths: bool = False) -> tuple[Translator, list[str]]:

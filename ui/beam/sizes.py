@@ -18,14 +18,14 @@ from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from ui.beam.state import DEFAULT_WIDTHS, MOST_WIDTHS
-from ui.caches import shared_cache
-from ui.components import show_chart, show_view
-from ui.jobs import QUICK, run_job, search_work
-from ui.messages import show_note
-from ui.models import threads_for
+from ui.server.caches import shared_cache
+from ui.server.models import threads_for
 from ui.state import bound
 from ui.state.common import MAX_PAGE_BEAM
 from ui.state.session import visit_number
+from ui.widgets.components import show_chart, show_view
+from ui.widgets.jobs import QUICK, run_job, search_work
+from ui.widgets.messages import show_note
 
 T = TypeVar("T")
 

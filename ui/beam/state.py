@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import Field
 
 from seqlens.analysis.toy_model import FIRST_VERY
-from ui.paper import PaperState
 from ui.state import BelongsTo
 from ui.state.common import PairState, RankingState, SearchState, SentenceState, Width
+from ui.widgets.paper import PaperState
 
 DEFAULT_WIDTHS = (1, 2, 5, 10)
 MOST_WIDTHS = 5

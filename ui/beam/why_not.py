@@ -14,14 +14,14 @@ from seqlens.search.trace import Hypothesis, Trace
 from seqlens.search.translator import Translator
 from seqlens.text.cleaning import clean
 from ui.beam.state import MOST_EFFORT, BeamSearchState
-from ui.components import show_view
-from ui.controls import question_outdated
-from ui.jobs import QUICK, run_job
-from ui.messages import show_error, show_table
-from ui.models import get_search, threads_for
-from ui.reading import show_changes
+from ui.server.models import get_search, threads_for
 from ui.state import bound, current, edit
 from ui.state.common import MAX_PAGE_BEAM
+from ui.widgets.components import show_view
+from ui.widgets.controls import question_outdated
+from ui.widgets.jobs import QUICK, run_job
+from ui.widgets.messages import show_error, show_table
+from ui.widgets.reading import show_changes
 
 _BUDGET = 8_000  # hypotheses: a second or two
 

@@ -17,8 +17,8 @@ from seqlens.metrics.worksheet import (
 from seqlens.metrics.worksheet_cases import CASES, Case
 from seqlens.text.cleaning import clean
 from ui.bleu.state import BOXES, BleuState
-from ui.messages import show_note
 from ui.state import bound, edit
+from ui.widgets.messages import show_note
 
 MAX_SENTENCES = 50
 MAX_SENTENCE_LENGTH = 600  # characters

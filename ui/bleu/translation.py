@@ -11,11 +11,11 @@ from seqlens.search.trace import Trace
 from seqlens.text.sentences import split_sentences
 from ui.bleu.inputs import MAX_SENTENCES, MAX_TYPED, box_values
 from ui.bleu.state import BleuState
-from ui.controls import model_picker, search_controls, sentence_box, training_data
 from ui.examples import opening_sentence
-from ui.messages import show_error, show_note
-from ui.models import get_trace, get_translator
+from ui.server.models import get_trace, get_translator
 from ui.state import current, edit
+from ui.widgets.controls import model_picker, search_controls, sentence_box, training_data
+from ui.widgets.messages import show_error, show_note
 
 _PROBLEM = "_bleu_problem"
 

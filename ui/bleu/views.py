@@ -9,10 +9,10 @@ from seqlens.metrics.raw_text import raw_text_notes
 from seqlens.metrics.worksheet import Worksheet, build_worksheet, explain
 from seqlens.metrics.worksheet_cases import FIRST_CASE
 from ui.bleu.state import STAGE_LABELS, BleuState
-from ui.components import show_view
-from ui.messages import show_note
-from ui.presenting import beside
 from ui.state import bound, current, edit, offered
+from ui.widgets.components import show_view
+from ui.widgets.messages import show_note
+from ui.widgets.presenting import beside
 
 
 def show_bleu(

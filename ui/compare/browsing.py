@@ -9,10 +9,10 @@ from seqlens.evaluation.browsing import Profile, profiles, rows_with, sorted_row
 from seqlens.evaluation.systems import System
 from seqlens.evaluation.testsets import EvaluationSet, credit
 from ui.compare.state import CompareState, Order
-from ui.jobs import QUICK, run_job, search_work
-from ui.messages import literal, show_note
-from ui.presenting import controls
 from ui.state import bound, current, offered
+from ui.widgets.jobs import QUICK, run_job, search_work
+from ui.widgets.messages import literal, show_note
+from ui.widgets.presenting import controls
 
 PAGE_ROWS = 8
 _UNASKED = 100  # sentences that are measured without asking

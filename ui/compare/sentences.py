@@ -7,9 +7,9 @@ from seqlens.evaluation.side_by_side import MAX_CHARACTERS, MAX_SENTENCES
 from seqlens.text.sentences import split_sentences
 from seqlens.text.templates import expand
 from ui.compare.ready_sets import READY_SETS
-from ui.messages import show_note
-from ui.presenting import controls
 from ui.state import bound, edit
+from ui.widgets.messages import show_note
+from ui.widgets.presenting import controls
 
 _SETS = {"\n".join(ready.templates): name for name, ready in READY_SETS.items()}
 

@@ -8,10 +8,10 @@ from seqlens.evaluation.browsing import Measure
 from seqlens.evaluation.side_by_side import MAX_SYSTEMS
 from seqlens.figures.attention.alignment import Unit
 from seqlens.figures.wall.wall import Marking
-from ui.paper import PaperState
 from ui.state import BelongsTo
 from ui.state.common import Position, SearchState, Width
-from ui.uploads import UploadState
+from ui.widgets.paper import PaperState
+from ui.widgets.uploads import UploadState
 
 Source = Literal["Sentences", "Samples", "Test split", "Upload", "Matrices"]
 Order = Literal["file", "length"] | Measure

@@ -22,20 +22,20 @@ from seqlens.figures.wall.wall import (
     wall_of_attempts,
 )
 from seqlens.text.templates import escaped
-from ui.caches import remembered
 from ui.compare.state import TYPED, CompareState
-from ui.components import show_view
-from ui.controls import search_controls
 from ui.evaluation.systems import translate_link
-from ui.jobs import QUICK, run_job, search_work
-from ui.messages import show_error, show_note
-from ui.models import get_translator, model_labels
-from ui.paper import offer_figure
-from ui.permissions import LOCKED, may_change
-from ui.presenting import controls
+from ui.server.caches import remembered
+from ui.server.models import get_translator, model_labels
+from ui.server.permissions import LOCKED, may_change
 from ui.state import bound, current, offered
 from ui.state.common import MAX_PAGE_BEAM
-from ui.uploads import files_box
+from ui.widgets.components import show_view
+from ui.widgets.controls import search_controls
+from ui.widgets.jobs import QUICK, run_job, search_work
+from ui.widgets.messages import show_error, show_note
+from ui.widgets.paper import offer_figure
+from ui.widgets.presenting import controls
+from ui.widgets.uploads import files_box
 
 _MARKED: dict[Marking, str] = {
     "models": "Marked words are those that another model lacks there.",

@@ -15,14 +15,14 @@ from seqlens.model.registry import find_model
 from seqlens.runs.run import Run
 from seqlens.runs.training_corpus import held_out_set
 from seqlens.search.translator import Translator
-from ui.controls import training_data
 from ui.evaluation.state import SOURCES, TEST_SPLIT, UPLOAD, samples_for
 from ui.evaluation.uploads import uploaded_set
-from ui.files import download_all
-from ui.jobs import run_job
-from ui.messages import show_error, show_note
-from ui.permissions import LOCKED, may_change
+from ui.server.permissions import LOCKED, may_change
 from ui.state import bound, offered
+from ui.widgets.controls import training_data
+from ui.widgets.files import download_all
+from ui.widgets.jobs import run_job
+from ui.widgets.messages import show_error, show_note
 
 _CORPORA = (*CATALOGUE, *TASKS)
 

@@ -14,13 +14,13 @@ from seqlens.evaluation.testsets import EvaluationSet
 from seqlens.figures.evaluation.report import links_data
 from seqlens.metrics.alignment_error import Gold, alignment_scores, strongest_links
 from seqlens.search.translator import Translator
-from ui.components import show_matrix
 from ui.evaluation.state import EvaluateState
-from ui.files import on_disk
-from ui.messages import literal, show_error
-from ui.permissions import may_change
+from ui.server.permissions import may_change
 from ui.state import bound, current, offered
-from ui.uploads import files_box, held_files
+from ui.widgets.components import show_matrix
+from ui.widgets.files import on_disk
+from ui.widgets.messages import literal, show_error
+from ui.widgets.uploads import files_box, held_files
 
 
 def extra_uploads() -> None:

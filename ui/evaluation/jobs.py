@@ -11,8 +11,8 @@ from seqlens.evaluation.systems import System
 from seqlens.evaluation.testsets import EvaluationSet
 from seqlens.metrics.alignment_error import Gold
 from seqlens.runs.overlap import trained_rows
-from ui.jobs import QUICK, run_job, search_work
-from ui.messages import show_note
+from ui.widgets.jobs import QUICK, run_job, search_work
+from ui.widgets.messages import show_note
 
 _UNASKED, _QUICKLY_SCORED = 100, 2000  # sentences
 

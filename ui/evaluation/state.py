@@ -9,10 +9,10 @@ from seqlens.evaluation.sentence_table import Order
 from seqlens.evaluation.submissions import MAX_SUBMISSIONS
 from seqlens.evaluation.testsets import EvaluationSet, sample_set
 from seqlens.metrics.statistics import Metric
-from ui.controls import training_data
 from ui.state import BelongsTo
 from ui.state.common import ModelState, Position, SearchState, Width
-from ui.uploads import UploadState
+from ui.widgets.controls import training_data
+from ui.widgets.uploads import UploadState
 
 Source = Literal["Stored", "Samples", "Test split", "Upload"]
 

@@ -7,11 +7,11 @@ import streamlit as st
 from seqlens.evaluation.systems import System
 from seqlens.search.translator import Translator
 from seqlens.text.sentences import split_sentences
-from ui.controls import search_controls
 from ui.evaluation.state import ITSELF, NOTHING, EvaluateState
-from ui.models import get_translator, model_labels
+from ui.server.models import get_translator, model_labels
 from ui.state import bound, current, offered, query_of
 from ui.state.common import MAX_PAGE_BEAM
+from ui.widgets.controls import search_controls
 
 
 def system_controls(translator: Translator) -> list[System]:

@@ -8,11 +8,11 @@ from seqlens.corpora.readers import MAX_BYTES, ReadOptions
 from seqlens.corpora.readers.reader import has_more_pairs
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.testsets import EvaluationSet, read_test_file
-from ui.files import Files, format_corrections, on_disk
-from ui.messages import show_note
-from ui.permissions import LOCKED, may_change
+from ui.server.permissions import LOCKED, may_change
 from ui.state import bound
-from ui.uploads import upload_box, upload_megabytes
+from ui.widgets.files import Files, format_corrections, on_disk
+from ui.widgets.messages import show_note
+from ui.widgets.uploads import upload_box, upload_megabytes
 
 MAX_SENTENCES = 100_000
 

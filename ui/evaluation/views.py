@@ -13,14 +13,14 @@ from seqlens.evaluation.systems import System
 from seqlens.evaluation.testsets import credit
 from seqlens.figures.evaluation import report as figures
 from seqlens.metrics.statistics import METRIC_NAMES, RESAMPLES, Metric
-from ui.components import show_chart, show_view
 from ui.evaluation.state import SAMPLES, STORED, TEST_SPLIT, EvaluateState
 from ui.evaluation.systems import translate_link
-from ui.messages import literal, show_note
 from ui.navigation import page_file
 from ui.state import bound, current, edit, offered, query_of
 from ui.state.common import SearchState
-from ui.uploads import UploadState
+from ui.widgets.components import show_chart, show_view
+from ui.widgets.messages import literal, show_note
+from ui.widgets.uploads import UploadState
 
 _PAGE_ROWS = 15
 _ONE_SYSTEM: tuple[Order, ...] = ("worst", "best", "file")

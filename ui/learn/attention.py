@@ -12,9 +12,9 @@ from seqlens.text.words import group_words, piece_label
 from ui.learn.evidence import reader, show_moment
 from ui.learn.state import LearnState
 from ui.learn.stop import Answer, Exercise, Stop, arxiv
-from ui.models import get_trace
 from ui.network.switches import choice_switch
 from ui.network.views import GREEDY, drawing_of, get_unrolled
+from ui.server.models import get_trace
 from ui.state import current
 from ui.study.entries import mean_bleu
 from ui.study.state import BASE

@@ -11,7 +11,7 @@ from ui.bleu.views import show_bleu
 from ui.examples import BEAM_EXAMPLES
 from ui.learn.evidence import trace_of
 from ui.learn.stop import Answer, Exercise, Paper, Stop, arxiv
-from ui.models import get_translator
+from ui.server.models import get_translator
 
 _FRENCH = BEAM_EXAMPLES["fr", "en"]  # so that an English reader can follow the tree
 _GREEDY, _BEAM = SearchSettings(beam=1), SearchSettings(beam=3)

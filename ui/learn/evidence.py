@@ -8,8 +8,8 @@ from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from seqlens.study.measurements import Part, Results, results_of
-from ui.models import get_search, get_translator
 from ui.network.views import show_network
+from ui.server.models import get_search, get_translator
 from ui.study.entries import shipped_study
 from ui.study.state import BASE
 

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from ui.controls import first_sentence, typed_sentences
 from ui.learn import attention, decoding, networks
 from ui.learn.evidence import reader
 from ui.learn.state import LearnState
 from ui.learn.stop import Exercise
-from ui.messages import literal, show_note, show_success
-from ui.models import threads_for
 from ui.navigation import PAGES, page_file
-from ui.presenting import controls
-from ui.reading import show_changes
+from ui.server.models import threads_for
 from ui.state import bound, current, edit, offered, query_of
+from ui.widgets.controls import first_sentence, typed_sentences
+from ui.widgets.messages import literal, show_note, show_success
+from ui.widgets.presenting import controls
+from ui.widgets.reading import show_changes
 
 STOPS = (*networks.STOPS, *attention.STOPS, *decoding.STOPS)
 _NAMES = [stop.name for stop in STOPS]

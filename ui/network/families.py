@@ -18,12 +18,12 @@ from seqlens.model.registry import list_models
 from seqlens.model.trained import as_recurrent
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
-from ui.components import show_view
-from ui.models import get_replay, get_trace, get_translator, threads_for
 from ui.network.state import FIRST_NETWORK
 from ui.network.views import GREEDY, check_room
+from ui.server.models import get_replay, get_trace, get_translator, threads_for
 from ui.state import edit, query_of
 from ui.state.session import visit_number
+from ui.widgets.components import show_view
 
 
 def family_switch(translator: Translator, *, is_transformer: bool) -> dict[str, Any]:

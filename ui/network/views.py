@@ -9,11 +9,11 @@ from seqlens.figures.network.drawing import network_data
 from seqlens.model.trained import as_recurrent
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.translator import Translator
-from ui.caches import shared_cache
-from ui.components import show_view
-from ui.models import get_trace, threads_for
+from ui.server.caches import shared_cache
+from ui.server.models import get_trace, threads_for
 from ui.state import edit
 from ui.state.session import visit_number
+from ui.widgets.components import show_view
 
 MAX_TOKENS = 60  # of a source or a reference
 GREEDY = SearchSettings(beam=1)

@@ -12,10 +12,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from ui.messages import show_note
-from ui.permissions import may_change
+from ui.server.permissions import may_change
 from ui.state.departures import DEPARTURES
 from ui.state.record import ViewState, as_query, instead
+from ui.widgets.messages import show_note
 
 V = TypeVar("V", bound=ViewState)
 

@@ -22,11 +22,7 @@ from seqlens.model.trained import as_trained
 from seqlens.search.settings import SearchSettings
 from seqlens.study.measurements import Part, results_of
 from seqlens.study.tables import with_margin
-from ui.components import show_chart, show_matrix
-from ui.legends import PIECES
-from ui.messages import literal, show_note
-from ui.models import get_anatomy, get_trace
-from ui.presenting import controls
+from ui.server.models import get_anatomy, get_trace
 from ui.state import bound, current
 from ui.study.entries import (
     BARELY_TRAINED,
@@ -39,6 +35,10 @@ from ui.study.entries import (
 from ui.study.markup import element, labelled, output, section, show_markup
 from ui.study.sentence import reference_box
 from ui.study.state import BASE, PARTS, ArchitecturesState
+from ui.widgets.components import show_chart, show_matrix
+from ui.widgets.legends import PIECES
+from ui.widgets.messages import literal, show_note
+from ui.widgets.presenting import controls
 
 _WIDE = 11  # words beyond which a heatmap needs half the page
 

@@ -12,17 +12,17 @@ from seqlens.figures.study.series import Series, own_series, study_series
 from seqlens.model.registry import Listing, list_models
 from seqlens.model.trained import TrainedModel, as_trained
 from seqlens.search.translator import Translator
-from seqlens.study.measurements import Part, Run, Study, differences, load_study, results_of
+from seqlens.study.measurements import MeasuredRun, Part, Study, differences, load_study, results_of
 from seqlens.study.user_runs import measure_user_run, user_run
 from seqlens.training import store
-from ui.jobs import run_job
-from ui.messages import show_error, show_note
-from ui.models import get_translator
-from ui.permissions import may_change
-from ui.presenting import controls
+from ui.server.models import get_translator
+from ui.server.permissions import may_change
 from ui.state import bound, offered
 from ui.study.state import BASE
-from ui.wording import setting_label
+from ui.widgets.jobs import run_job
+from ui.widgets.messages import show_error, show_note
+from ui.widgets.presenting import controls
+from ui.widgets.wording import setting_label
 
 BARELY_TRAINED = 5  # BLEU
 
@@ -41,7 +41,7 @@ class Entry(NamedTuple):
         return get_translator(self.model).verbatim
 
     @property
-    def run(self) -> Run:
+    def run(self) -> MeasuredRun:
         return self.series.runs[0]
 
 
@@ -156,7 +156,7 @@ def _user_entry(listing: Listing, number: int) -> Entry:
     return Entry(own_series(listing.name, run, number), listing.name, speed, own=True)
 
 
-def _how_it_differs(name: str, run: Run, reads: str) -> str:
+def _how_it_differs(name: str, run: MeasuredRun, reads: str) -> str:
     study = shipped_study()
     bases = (*study.runs()[BASE], *study.runs("bottleneck").get(BASE, ()))
     base = next((base for base in bases if base.corpus == run.corpus), bases[0])
@@ -177,7 +177,7 @@ def _how_it_differs(name: str, run: Run, reads: str) -> str:
     return " ".join(sentences)
 
 
-def _tested(listing: Listing, model: TrainedModel) -> Run:
+def _tested(listing: Listing, model: TrainedModel) -> MeasuredRun:
     """The run, with its results once the owner has asked for them."""
 
     def work(progress: Callable[[str, float], None]) -> None:

@@ -11,15 +11,15 @@ from seqlens.errors import SeqlensError
 from seqlens.figures.study.teacher_forcing import forcing_data, learning_curves, recovery_chart
 from seqlens.search.settings import SearchSettings
 from seqlens.study.measurements import results_of
-from ui.components import show_chart, show_view
 from ui.examples import FIRST_SENTENCE
-from ui.legends import PIECES
-from ui.models import get_trace, get_translator, threads_for
+from ui.server.models import get_trace, get_translator, threads_for
 from ui.state import bound
 from ui.study.entries import Entry, mean_bleu
 from ui.study.markup import Markup, element, labelled, output, section, show_markup, table
 from ui.study.sentence import reference_box
 from ui.study.state import BASE, MAX_WORD, Eased
+from ui.widgets.components import show_chart, show_view
+from ui.widgets.legends import PIECES
 
 SCHEDULES: dict[str, str] = {name: name for name in get_args(Eased)}
 

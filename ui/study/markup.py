@@ -11,7 +11,7 @@ import streamlit as st
 from seqlens.errors import SeqlensError
 from seqlens.figures.study.series import Series
 from seqlens.search.trace import Trace
-from ui.messages import show_error
+from ui.widgets.messages import show_error
 
 P = ParamSpec("P")
 

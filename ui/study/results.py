@@ -15,9 +15,9 @@ from seqlens.study.tables import (
     hardware_note,
     score_cells,
 )
-from ui.messages import literal
 from ui.study.entries import Entry, shipped_study
 from ui.study.markup import Markup, element, labelled, show_markup, table
+from ui.widgets.messages import literal
 
 _SIGNS: dict[Verdict, str] = {"reproduced": "✓", "not reproduced": "✗", "within noise": "≈"}
 # A remark is shown only beside the verdict that it explains, should the study be run again.

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from ui.presenting import beside
 from ui.state import bound, current, edit
 from ui.state.session import is_first_view, pin
 from ui.study.state import StudyState
+from ui.widgets.presenting import beside
 
 
 class Section(NamedTuple):

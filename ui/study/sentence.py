@@ -11,14 +11,14 @@ from seqlens.model.config import DEFAULT_MODEL
 from seqlens.model.registry import list_models
 from seqlens.search.settings import SearchSettings
 from seqlens.text.cleaning import clean
-from ui.controls import first_sentence, question_outdated, typed_sentences
 from ui.examples import EXAMPLES, FIRST_SENTENCE
-from ui.messages import show_note
-from ui.models import get_trace, get_translator, threads_for
-from ui.presenting import controls, show_while_folded
-from ui.reading import show_changes, show_notes, show_reading
+from ui.server.models import get_trace, get_translator, threads_for
 from ui.state import bound, current, edit
 from ui.study.state import BASE, StudyState
+from ui.widgets.controls import first_sentence, question_outdated, typed_sentences
+from ui.widgets.messages import show_note
+from ui.widgets.presenting import controls, show_while_folded
+from ui.widgets.reading import show_changes, show_notes, show_reading
 
 # Model-written. It is right, but not what the models would say, so their own inputs matter.
 FIRST_REFERENCE = "Elle s'est acheté une voiture rouge hier."

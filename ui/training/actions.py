@@ -13,15 +13,15 @@ from seqlens.runs.privacy import is_open_to_visitors, is_private, set_shared
 from seqlens.runs.queue import resume_run
 from seqlens.runs.run import Run, Status
 from seqlens.training.store import load_measurements
-from ui.messages import literal
-from ui.models import get_translator, whole_models
 from ui.navigation import page_file
-from ui.permissions import may_change
+from ui.server.models import fine_tunable_models, get_translator
+from ui.server.permissions import may_change
 from ui.state import current, edit, query_of
 from ui.state.departures import record_departure
 from ui.training.parts import change
 from ui.training.state import RUN_TAB, TrainState
-from ui.uploads import inlet_key, take_files, upload_megabytes
+from ui.widgets.messages import literal
+from ui.widgets.uploads import inlet_key, take_files, upload_megabytes
 
 
 def run_actions(run: Run, status: Status) -> None:
@@ -80,7 +80,7 @@ def _export_buttons(run: Run) -> None:
         "Export the model",
         partial(export_model, run),
         f"{run.name}.zip",
-        disabled=_model_name(run) not in whole_models(),
+        disabled=_model_name(run) not in fine_tunable_models(),
     )
     if run.exists():
         name = f"{run.name}-with-corpus.zip"

@@ -11,13 +11,13 @@ from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
 from seqlens.model.config import TrainingData
 from seqlens.runs.training_corpus import TrainingCorpus, read_training_corpus
-from ui.files import download_all
-from ui.messages import literal, show_error, show_note, show_table
-from ui.permissions import may_change
+from ui.server.permissions import may_change
 from ui.state import bound, offered
 from ui.training.parts import change
 from ui.training.state import DEFAULT_TASK, PAIRS_TAB, Source
 from ui.training.uploads import uploaded_corpus
+from ui.widgets.files import download_all
+from ui.widgets.messages import literal, show_error, show_note, show_table
 
 _SHOWN_PAIRS = 12
 

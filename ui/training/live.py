@@ -8,7 +8,7 @@ import streamlit as st
 from seqlens.runs.run import Run, Status
 from seqlens.runs.wording import duration
 from seqlens.training.store import METRICS
-from ui.private_runs import visible_runs
+from ui.server.private_runs import visible_runs
 
 News = tuple[tuple[str, str, int], ...]
 

@@ -9,11 +9,11 @@ from seqlens.errors import SeqlensError
 from seqlens.figures.training.curves import AXES, QUANTITIES, Curve, overlay_chart
 from seqlens.runs.run import Run
 from seqlens.training.store import load_measurements, load_recipe
-from ui.components import show_chart
-from ui.messages import show_table
 from ui.state import bound, offered
 from ui.training.actions import import_box
 from ui.training.live import state_word
+from ui.widgets.components import show_chart
+from ui.widgets.messages import show_table
 
 _HEADER = ("Run", "State", "Corpus", "Model", "Schedule", "Updates", "BLEU", "Exact")
 _MAX_CURVES = 8

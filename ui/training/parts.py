@@ -7,8 +7,8 @@ import streamlit as st
 
 from seqlens.errors import SeqlensError
 from seqlens.runs.failures import explain
-from ui.messages import show_error
-from ui.permissions import LOCKED, may_change
+from ui.server.permissions import LOCKED, may_change
+from ui.widgets.messages import show_error
 
 _PROBLEM = "_train_problem"
 

@@ -21,13 +21,13 @@ from seqlens.runs.training_corpus import TrainingCorpus, check_trainable
 from seqlens.runs.wording import describe_budget, rough_duration
 from seqlens.training.fine_tuning import check_parent
 from seqlens.training.recipe import DeviceName, Recipe, merged
-from ui.components import show_chart
-from ui.messages import literal, show_error, show_note
-from ui.permissions import LOCKED, may_change
+from ui.server.permissions import LOCKED, may_change
 from ui.state import bound, current, edit, offered
 from ui.training import settings
 from ui.training.parts import change
 from ui.training.state import ALL_TAB, RUN_TAB, TrainState
+from ui.widgets.components import show_chart
+from ui.widgets.messages import literal, show_error, show_note
 
 _START, _TIMES = "_train_start", "_train_times"
 _PRESETS: tuple[Preset, ...] = get_args(Preset)

@@ -19,12 +19,12 @@ from seqlens.text.cleaning import clean
 from seqlens.training.preparation import prepare
 from seqlens.training.recipe import Recipe
 from seqlens.training.store import Measurement, snapshot_path
-from ui.caches import shared_cache
-from ui.components import show_view
-from ui.models import threads_for
-from ui.reading import show_reading
+from ui.server.caches import shared_cache
+from ui.server.models import threads_for
 from ui.state.session import visit_number
 from ui.training.data import task_pairs
+from ui.widgets.components import show_view
+from ui.widgets.reading import show_reading
 
 Pictures = list[tuple[dict[str, Any], dict[str, Any] | None]]  # learnt and true, by sentence
 

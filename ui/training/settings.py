@@ -10,10 +10,10 @@ from seqlens.runs.presets import Varied
 from seqlens.runs.wording import describe_budget
 from seqlens.training.recipe import Budget, Optimizer, Precision, Recipe
 from seqlens.training.schedules import Schedule, TeacherForcing
-from ui.messages import literal
-from ui.models import model_labels, whole_models
+from ui.server.models import fine_tunable_models, model_labels
 from ui.state import bound, offered
-from ui.wording import setting_label
+from ui.widgets.messages import literal
+from ui.widgets.wording import setting_label
 
 _PARAMETERS = {
     "constant": ["constant"],
@@ -62,7 +62,7 @@ def comparison_choices() -> tuple[Varied | None, list[str]]:
 
 def parent_choice() -> str | None:
     """A listed model: the value comes from the URL, so it is never taken as a path."""
-    names = whole_models()
+    names = fine_tunable_models()
     offered("tr_from", names, "model")
     return st.selectbox(
         "Start from",

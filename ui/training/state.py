@@ -10,7 +10,7 @@ from seqlens.runs.library import MAX_NAME
 from seqlens.runs.presets import Preset, Varied
 from seqlens.training.recipe import DeviceName, Optimizer, Precision
 from seqlens.training.schedules import Schedule
-from ui.uploads import UploadState
+from ui.widgets.uploads import UploadState
 
 Tab = Literal["Watch", "Pairs", "All runs"]
 Source = Literal["Generated", "Catalogue", "Chatbot", "Your own"]

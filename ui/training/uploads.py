@@ -8,12 +8,12 @@ from seqlens.corpora.readers import MAX_BYTES, MAX_PAIRS, SEPARATORS, Preview, R
 from seqlens.errors import SeqlensError
 from seqlens.runs.failures import explain
 from seqlens.runs.training_corpus import TrainingCorpus, read_training_corpus
-from ui.files import DETECT, Files, format_corrections, on_disk
-from ui.messages import show_error, show_note, show_table
-from ui.permissions import may_change
+from ui.server.permissions import may_change
 from ui.state import bound, offered
 from ui.training.state import PAIRS_TAB
-from ui.uploads import upload_box
+from ui.widgets.files import DETECT, Files, format_corrections, on_disk
+from ui.widgets.messages import show_error, show_note, show_table
+from ui.widgets.uploads import upload_box
 
 _FORMATS = (
     "Upload one file of pairs, or a source file and a target file with a sentence a line.\n"

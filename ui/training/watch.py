@@ -11,15 +11,15 @@ from seqlens.runs.privacy import is_open_to_visitors, is_private
 from seqlens.runs.run import Run, Status
 from seqlens.runs.wording import describe_budget, describe_sizes
 from seqlens.training.store import Measurement, load_measurements, load_recipe
-from ui.components import show_chart
-from ui.messages import literal, show_error, show_note, show_table
-from ui.permissions import may_change
+from ui.server.permissions import may_change
 from ui.state import bound, current
 from ui.state.session import pin
 from ui.training.actions import run_actions
 from ui.training.replay import show_replay, show_untrained
 from ui.training.state import TrainState
-from ui.wording import setting_label
+from ui.widgets.components import show_chart
+from ui.widgets.messages import literal, show_error, show_note, show_table
+from ui.widgets.wording import setting_label
 
 _HOW_TO_READ = (
     "Each row is a word of the greedy translation, and its colour shows where the model looked "

@@ -14,10 +14,10 @@ from seqlens.runs.training_text import TrainingText, training_text
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from seqlens.text.word_counts import RARE
-from ui.files import download_all
-from ui.jobs import run_job
-from ui.messages import literal, show_error, show_note, show_table
-from ui.permissions import may_change
+from ui.server.permissions import may_change
+from ui.widgets.files import download_all
+from ui.widgets.jobs import run_job
+from ui.widgets.messages import literal, show_error, show_note, show_table
 
 _TARGETS = 2  # shown for each source
 

@@ -12,15 +12,15 @@ from seqlens.model.trained import word_counts
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from seqlens.text.words import group_words, piece_label
-from ui.components import show_matrix
-from ui.jobs import QUICK, run_job
-from ui.legends import PIECES
-from ui.messages import literal, show_note
-from ui.models import best_alone
-from ui.presenting import controls
+from ui.server.models import best_alone
 from ui.state import bound, current, edit, offered
 from ui.translation.evidence import show_evidence
 from ui.translation.state import TranslateState
+from ui.widgets.components import show_matrix
+from ui.widgets.jobs import QUICK, run_job
+from ui.widgets.legends import PIECES
+from ui.widgets.messages import literal, show_note
+from ui.widgets.presenting import controls
 
 _RIVALS = 300
 _MOST_ABREAST = 24  # source words

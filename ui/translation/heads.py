@@ -7,11 +7,11 @@ import streamlit as st
 from seqlens.analysis.heads import Replay
 from seqlens.figures.heads.views import KIND_NAMES, Place, grid_data, head_data, query_data
 from seqlens.model.heads import Kind
-from ui.components import show_matrix, show_view
-from ui.legends import PIECES
-from ui.presenting import controls
 from ui.state import bound, current, edit, offered
 from ui.translation.state import TranslateState
+from ui.widgets.components import show_matrix, show_view
+from ui.widgets.legends import PIECES
+from ui.widgets.presenting import controls
 
 _MOST_ABREAST = 22  # keys; more need a wider column
 _WHAT: dict[Kind, str] = {

@@ -5,19 +5,19 @@ import streamlit as st
 from seqlens.figures.attention.alignment import Grid, attention_grid
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
-from ui.controls import search_controls, sentence_bar
-from ui.models import get_replay
-from ui.outside_models import task_prefix_box
-from ui.paper import offer_trace_figure
-from ui.presenting import controls
-from ui.reading import show_notes, show_reading
+from ui.server.models import get_replay
+from ui.server.turns import PAGE_TURNS
 from ui.state import current
 from ui.translation import views
 from ui.translation.explain import show_explanation
 from ui.translation.heads import show_heads
 from ui.translation.state import TranslateState
 from ui.translation.what_if import WhatIf, prefix_box
-from ui.turns import PAGE_TURNS
+from ui.widgets.controls import search_controls, sentence_bar
+from ui.widgets.outside_models import task_prefix_box
+from ui.widgets.paper import offer_trace_figure
+from ui.widgets.presenting import controls
+from ui.widgets.reading import show_notes, show_reading
 
 # Seconds for the browser to draw the heatmap. It would otherwise lay out the whole page first.
 _HEAD_START = 0.08

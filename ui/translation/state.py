@@ -7,9 +7,9 @@ from pydantic import Field
 from seqlens.analysis.attribution import Method
 from seqlens.figures.attention.alignment import Unit
 from seqlens.model.heads import Kind
-from ui.paper import PaperState
 from ui.state import BelongsTo, ViewState
 from ui.state.common import Position, SearchState, SentenceState
+from ui.widgets.paper import PaperState
 
 MAX_WHAT_IFS = 24
 _OF_ONE_TRANSLATION = BelongsTo("text", "model", "as_typed", "whole", "sentence")

@@ -24,17 +24,17 @@ from seqlens.model.protocols import TranslationModel
 from seqlens.model.trained import as_recurrent
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
-from ui.components import show_matrix, show_view
-from ui.legends import token_legend
-from ui.messages import literal
-from ui.models import get_anatomy, get_replay
-from ui.presenting import controls
+from ui.server.models import get_anatomy, get_replay
 from ui.state import bound, current, offered
 from ui.state.session import visit_number
 from ui.translation.explain import choose_step, chosen_step
 from ui.translation.heads import queried_step, query_step, summary_caption
 from ui.translation.state import TranslateState, View
 from ui.translation.what_if import steer
+from ui.widgets.components import show_matrix, show_view
+from ui.widgets.legends import token_legend
+from ui.widgets.messages import literal
+from ui.widgets.presenting import controls
 
 _MOST_BESIDE_STEPS = 28  # source tokens; more columns than this need the page's whole width
 

@@ -15,10 +15,10 @@ from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from seqlens.text.subwords import END, join_tokens
 from seqlens.text.words import piece_label
-from ui.messages import literal, show_error, show_note
-from ui.models import get_trace
+from ui.server.models import get_trace
 from ui.state import bound, current, edit
 from ui.translation.state import MAX_WHAT_IFS, WhatIfState
+from ui.widgets.messages import literal, show_error, show_note
 
 _NONE = {"prefix": "", "exact": False, "whatif": ()}
 

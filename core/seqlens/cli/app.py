@@ -55,7 +55,7 @@ def app(
     if not (allow_training or no_training) and is_shared(host, allowed_host or ["localhost"]):
         print_owner_link(_bracketed(_own_name(host)), port)
     # In this process, so that the start waits for no second interpreter.
-    launcher = runpy.run_path(str(app_folder() / "ui" / "launcher.py"))
+    launcher = runpy.run_path(str(app_folder() / "ui" / "server" / "launcher.py"))
     launcher["serve"](flags)
 
 

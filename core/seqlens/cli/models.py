@@ -23,16 +23,16 @@ def models(
 ) -> None:
     """List the shipped, the trained and the added models."""
     from seqlens.model.loaders import open_pretrained
-    from seqlens.model.pretrained import shelf
+    from seqlens.model.pretrained import added_models
     from seqlens.model.pretrained.names import PretrainedName
     from seqlens.model.registry import list_models
 
     if remove:
-        if remove not in shelf.added():
+        if remove not in added_models.added():
             raise SeqlensError(f"{remove} has not been added. Give the name as it is listed.")
-        shelf.remove(remove)
+        added_models.remove(remove)
     if add:
-        shelf.add(PretrainedName.parse(add), open_pretrained(add, may_download=True).data)
+        added_models.add(PretrainedName.parse(add), open_pretrained(add, may_download=True).data)
     listings = list_models()
     width = max((len(listing.name) for listing in listings), default=0)
     for listing in listings:

@@ -44,7 +44,7 @@ def mean_attention(layers: Sequence[Tensor]) -> Tensor:
     return torch.stack(list(layers)).mean((0, 2))  # (batch, queries, keys)
 
 
-def blinkers(looks: Looks, steps: int, source: int, device: torch.device) -> Tensor:
+def cross_attention_mask(looks: Looks, steps: int, source: int, device: torch.device) -> Tensor:
     """(steps, source), true where a step may not look."""
     hidden = torch.zeros(steps, source, dtype=torch.bool, device=device)
     for step, positions in looks.items():

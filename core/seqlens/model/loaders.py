@@ -8,7 +8,7 @@ from seqlens.errors import DamagedError
 from seqlens.model.checkpoint import CONFIG, FORMAT_VERSION
 from seqlens.model.config import PRETRAINED, is_outside
 from seqlens.model.folders import load_trained
-from seqlens.model.pretrained import hub, shelf
+from seqlens.model.pretrained import added_models, hub
 from seqlens.model.pretrained.library import require_library
 from seqlens.model.pretrained.names import PretrainedName
 from seqlens.model.protocols import TranslationModel
@@ -40,7 +40,7 @@ def open_pretrained(name: str, *, may_download: bool = False) -> TranslationMode
 LOADERS: dict[str, Loader] = {
     "recurrent": load_trained,
     "transformer": load_trained,
-    "pretrained": lambda folder, _: open_pretrained(shelf.name_in(folder)),
+    "pretrained": lambda folder, _: open_pretrained(added_models.name_in(folder)),
 }
 
 

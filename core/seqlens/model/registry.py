@@ -8,7 +8,7 @@ from typing import NamedTuple
 from seqlens.errors import SeqlensError
 from seqlens.model.checkpoint import CONFIG, WEIGHTS
 from seqlens.model.config import DEFAULT_MODEL, is_outside
-from seqlens.model.pretrained import shelf
+from seqlens.model.pretrained import added_models
 from seqlens.model.pretrained.names import PretrainedName
 from seqlens.storage import runs_folder, shipped_folder
 
@@ -38,7 +38,7 @@ def list_models() -> list[Listing]:
             name = prefix + folder.name
             name = f"runs/{name}" if name in listings else name  # a run named like a shipped model
             listings[name] = Listing(name, folder, kind)
-    outside = (Listing(name, folder, "outside") for name, folder in shelf.added().items())
+    outside = (Listing(name, folder, "outside") for name, folder in added_models.added().items())
     every = [*listings.values(), *outside]
     return sorted(every, key=lambda m: (m.name != DEFAULT_MODEL, m.kind == "study"))
 
@@ -49,7 +49,7 @@ def find_model(name: str | Path) -> Path:
     if isinstance(name, str) and name in folders:
         return folders[name]
     if is_outside(name):
-        return shelf.folder_of(PretrainedName.parse(str(name)))
+        return added_models.folder_of(PretrainedName.parse(str(name)))
     path = Path(name).expanduser()
     if _holds_model(path):
         return path

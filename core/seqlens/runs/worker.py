@@ -18,7 +18,7 @@ from seqlens.runs.run import Run, Sizes, Status
 from seqlens.runs.training_corpus import sample_sources, stored_mixed, stored_splits
 from seqlens.training.devices import choose_device
 from seqlens.training.distributed import anyone, process_group, wait_for_all
-from seqlens.training.memory import economise
+from seqlens.training.memory import configure_allocator
 from seqlens.training.recipe import DeviceName
 from seqlens.training.store import Measurement, load_recipe
 from seqlens.training.trainer import Progress, Trainer
@@ -39,7 +39,7 @@ def work(
 
     The caller holds the run's lock. Left open, `device` and `threads` are as last time.
     """
-    economise()
+    configure_allocator()
     setup = run.setup()
     threads = threads or min(setup.threads or torch.get_num_threads(), os.cpu_count() or 1)
     torch.set_num_threads(threads)
@@ -58,7 +58,7 @@ def work(
 
 def assist(run: Run, device: DeviceName | None = None, threads: int | None = None) -> None:
     """The part of every process but the first under torchrun. It writes nothing."""
-    economise()
+    configure_allocator()
     if threads:
         torch.set_num_threads(threads)
     chosen = choose_device(device or (run.setup().device if run.exists() else "auto"))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean, stdev
 from typing import Literal, NamedTuple
 
-from seqlens.study.measurements import Estimate, Part, Run, Study, mean_estimate, results_of
+from seqlens.study.measurements import Estimate, MeasuredRun, Part, Study, mean_estimate, results_of
 
 Verdict = Literal["reproduced", "not reproduced", "within noise"]
 Topic = Literal["teacher forcing", "architectures"]
@@ -82,24 +82,24 @@ def _difference(first: Estimate, second: Estimate) -> Estimate:
     return Estimate(value=first.value - second.value, resamples=tuple(resamples))
 
 
-def _bleu(runs: Sequence[Run]) -> list[Estimate]:
+def _bleu(runs: Sequence[MeasuredRun]) -> list[Estimate]:
     return [results.bleu for results in results_of(runs)]
 
 
-def _length_gain(runs: Sequence[Run]) -> list[Estimate]:
+def _length_gain(runs: Sequence[MeasuredRun]) -> list[Estimate]:
     return [results.length_gain for results in results_of(runs)]
 
 
-def _reach(runs: Sequence[Run]) -> list[Estimate]:
+def _reach(runs: Sequence[MeasuredRun]) -> list[Estimate]:
     return [results.gradients.reach for results in results_of(runs)]
 
 
-def _untrained_reach(runs: Sequence[Run]) -> list[Estimate]:
+def _untrained_reach(runs: Sequence[MeasuredRun]) -> list[Estimate]:
     return [run.untrained.reach for run in runs if run.untrained]
 
 
-def _early_bleu(runs: Sequence[Run]) -> list[Estimate]:
-    def early(run: Run) -> float:
+def _early_bleu(runs: Sequence[MeasuredRun]) -> list[Estimate]:
+    def early(run: MeasuredRun) -> float:
         logged = list(zip(run.curves["fraction"], run.curves["bleu"], strict=True))[1:]
         kept = [bleu for fraction, bleu in logged if (fraction or 0) <= EARLY] or [logged[0][1]]
         return fmean(bleu or 0 for bleu in kept)
@@ -112,7 +112,7 @@ class _Claim(NamedTuple):
     topic: Topic
     text: str
     measure: str
-    estimates: Callable[[Sequence[Run]], list[Estimate]]
+    estimates: Callable[[Sequence[MeasuredRun]], list[Estimate]]
     pairs: Sequence[tuple[str, str]]  # the setting said to be higher, and the other
     parts: Sequence[Part] = ("main", "bottleneck")
 
@@ -226,5 +226,5 @@ def _evidence(study: Study, claim: _Claim) -> list[Evidence]:
     return evidence
 
 
-def _comparable(first: Sequence[Run] | None, second: Sequence[Run] | None) -> bool:
+def _comparable(first: Sequence[MeasuredRun] | None, second: Sequence[MeasuredRun] | None) -> bool:
     return bool(first and second and first[0].corpus == second[0].corpus)

@@ -14,7 +14,7 @@ from seqlens.training.recipe import Recipe
 
 Part = Literal["main", "bottleneck"]
 
-FORMAT_VERSION = 2  # adds `Run.untrained` to version 1
+FORMAT_VERSION = 2  # adds `MeasuredRun.untrained` to version 1
 MEASUREMENTS = "measurements.json"
 
 
@@ -71,7 +71,7 @@ class Results(Settings):
     gradients: Gradients
 
 
-class Run(Settings):
+class MeasuredRun(Settings):
     """One run of a study: its recipe, log and results."""
 
     setting: str
@@ -90,13 +90,13 @@ class Run(Settings):
 class Study(Settings):
     """All the runs of a study."""
 
-    main: tuple[Run, ...]
-    bottleneck: tuple[Run, ...] = ()
+    main: tuple[MeasuredRun, ...]
+    bottleneck: tuple[MeasuredRun, ...] = ()
     speeds: dict[str, float] = Field(default_factory=dict)  # target tokens a second, by setting
     timed_on: str = ""  # the CPU of which one thread gave the speeds
 
-    def runs(self, part: Part = "main") -> dict[str, list[Run]]:
-        settings: dict[str, list[Run]] = {}
+    def runs(self, part: Part = "main") -> dict[str, list[MeasuredRun]]:
+        settings: dict[str, list[MeasuredRun]] = {}
         for run in self.main if part == "main" else self.bottleneck:
             settings.setdefault(run.setting, []).append(run)
         return settings
@@ -117,7 +117,7 @@ def load_study(folder: Path | None = None) -> Study:
     return read_stored(path, FORMAT_VERSION, lambda stored: Study(**stored))
 
 
-def results_of(runs: Iterable[Run]) -> list[Results]:
+def results_of(runs: Iterable[MeasuredRun]) -> list[Results]:
     return [run.results for run in runs if run.results]
 
 

@@ -18,8 +18,8 @@ from seqlens.search.translator import Translator
 from seqlens.storage import read_json, read_stored, write_json
 from seqlens.study.measurements import (
     FORMAT_VERSION,
+    MeasuredRun,
     Results,
-    Run,
     Study,
     differences,
     load_study,
@@ -59,7 +59,7 @@ class StudyFolder:
         destination.mkdir(parents=True, exist_ok=True)
         self.folder.mkdir(parents=True, exist_ok=True)
         with occupied(self.folder):
-            runs: dict[str, list[Run]] = {"main": [], "bottleneck": []}
+            runs: dict[str, list[MeasuredRun]] = {"main": [], "bottleneck": []}
             for number, trial in enumerate(wanted, 1):
                 if not self._is_trained(trial):
                     self.report(f"Training {trial.name} ({number} of {len(wanted)})")
@@ -70,7 +70,7 @@ class StudyFolder:
             study = Study(main=tuple(runs["main"]), bottleneck=tuple(runs["bottleneck"]))
             self._publish(study, wanted, destination)
 
-    def _kept(self, destination: Path, only: Collection[str]) -> dict[str, Run]:
+    def _kept(self, destination: Path, only: Collection[str]) -> dict[str, MeasuredRun]:
         """The published runs of the other settings, by the name of their trial."""
         if unknown := set(only) - {trial.setting for trial in self.trials}:
             raise SeqlensError(f"The recipe has no setting named {min(unknown)}.")
@@ -106,7 +106,7 @@ class StudyFolder:
         for _ in trainer.run():
             pass
 
-    def _measured(self, trial: Trial) -> Run:
+    def _measured(self, trial: Trial) -> MeasuredRun:
         run = self.folder / trial.name
         if not (run / RESULTS).exists():
             self.report(f"Measuring {trial.name}")
@@ -135,13 +135,13 @@ class StudyFolder:
         save_study(study, destination)
 
 
-def read_run(name: str, folder: Path, model: TrainedModel) -> Run:
+def read_run(name: str, folder: Path, model: TrainedModel) -> MeasuredRun:
     """Any run's recipe and training log, in the form that a study keeps them."""
     rows = [measurement.model_dump() for measurement in store.load_measurements(folder)]
     recipe = store.load_recipe(folder)
     # Left out while unused, so that a study of version 1 is still recognised as the same one.
     unused = LATER_SETTINGS - set(recipe.model_dump(exclude_defaults=True))
-    return Run(
+    return MeasuredRun(
         setting=name,
         recipe=recipe.model_dump(mode="json", exclude=unused),
         parameters=model.parameter_count,

@@ -15,7 +15,7 @@ from seqlens.corpora.splits import Splits
 from seqlens.model.folders import load_trained
 from seqlens.model.trained import TrainedModel
 from seqlens.runs.core_sharing import one_thread
-from seqlens.study.measurements import Run, Study, load_study, save_study
+from seqlens.study.measurements import MeasuredRun, Study, load_study, save_study
 from seqlens.training.batches import EncodedPairs
 from seqlens.training.learner import Learner
 from seqlens.training.recipe import Recipe
@@ -38,7 +38,7 @@ def time_study(folder: Path, report: Callable[[str], None] = lambda _: None) -> 
     return study
 
 
-def training_speed(run: Run, model: TrainedModel, splits: Splits) -> float:
+def training_speed(run: MeasuredRun, model: TrainedModel, splits: Splits) -> float:
     """Target tokens a second on one thread. It trains `model` a little further.
 
     Every setting gets the same batches, with ε taken at even steps along its schedule.

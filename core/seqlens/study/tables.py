@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from seqlens.study.claims import Evidence, findings
-from seqlens.study.measurements import Estimate, Part, Run, Study, mean_estimate, results_of
+from seqlens.study.measurements import Estimate, MeasuredRun, Part, Study, mean_estimate, results_of
 
 SCORE_COLUMNS = ("Test BLEU", "Seeds", "Test chrF", "Repeats a word")
 COST_COLUMNS = ("Tokens a second", "Training minutes")
@@ -17,7 +17,7 @@ def with_margin(estimates: Sequence[Estimate]) -> str:
     return f"{mean.value:.1f} ± {mean.margin:.1f}"
 
 
-def score_cells(runs: Sequence[Run]) -> list[str]:
+def score_cells(runs: Sequence[MeasuredRun]) -> list[str]:
     results = results_of(runs)
     if not results:
         return [MISSING] * len(SCORE_COLUMNS)
@@ -29,7 +29,7 @@ def score_cells(runs: Sequence[Run]) -> list[str]:
     ]
 
 
-def cost_cells(run: Run, speed: float | None) -> list[str]:
+def cost_cells(run: MeasuredRun, speed: float | None) -> list[str]:
     """Target tokens a second and minutes, as roughly as a short timing supports."""
     if not speed:
         return [MISSING] * len(COST_COLUMNS)

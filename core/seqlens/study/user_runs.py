@@ -8,18 +8,18 @@ from seqlens.errors import SeqlensError
 from seqlens.model.checkpoint import WEIGHTS
 from seqlens.model.loaders import load_model
 from seqlens.model.trained import TrainedModel
-from seqlens.runs.run import Run as RunFolder
+from seqlens.runs.run import Run
 from seqlens.runs.training_corpus import stored_splits
 from seqlens.search.translator import Translator
 from seqlens.storage import read_stored, write_json
-from seqlens.study.measurements import FORMAT_VERSION, Results, Run
+from seqlens.study.measurements import FORMAT_VERSION, MeasuredRun, Results
 from seqlens.study.measuring import measure
 from seqlens.study.runner import read_run
 
 _RESULTS = "study-results.json"
 
 
-def user_run(folder: Path, model: TrainedModel) -> Run:
+def user_run(folder: Path, model: TrainedModel) -> MeasuredRun:
     """A user's run in a study's form. It has results only if they are of its present weights."""
     run = read_run(folder.name, folder, model)
     if not run.curves["update"]:
@@ -36,7 +36,7 @@ def user_run(folder: Path, model: TrainedModel) -> Run:
 def measure_user_run(folder: Path) -> None:
     """Measure a user's run on the test split of its own corpus, and store the results."""
     stamp = _weights_stamp(folder)  # first: a run at work may save new weights meanwhile
-    examples = stored_splits(RunFolder(folder)).examples("test")
+    examples = stored_splits(Run(folder)).examples("test")
     results = measure(Translator(load_model(folder)), examples)
     stored = {"format_version": FORMAT_VERSION, "weights": stamp, **results.model_dump()}
     write_json(folder / _RESULTS, stored, indent=None)

@@ -32,7 +32,7 @@ def limit_kernel_cache() -> None:
         os.environ.setdefault(name, _KERNELS)
 
 
-def economise() -> None:
+def configure_allocator() -> None:
     """Set this process up for training. It must come before the first update.
 
     glibc would hand large blocks back after each update, to fault them in again.

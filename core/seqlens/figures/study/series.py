@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from seqlens.figures import palette
 from seqlens.figures.style import as_text
-from seqlens.study.measurements import Run
+from seqlens.study.measurements import MeasuredRun
 
 _COLOURS = palette.SCHEDULE_COLOURS | {
     "no-attention": palette.ORANGE,
@@ -36,7 +36,7 @@ class Series(NamedTuple):
     """One setting's runs, with the look of its line."""
 
     label: str
-    runs: Sequence[Run]  # one a seed
+    runs: Sequence[MeasuredRun]  # one a seed
     colour: str
     dash: str = "solid"
 
@@ -45,12 +45,12 @@ class Series(NamedTuple):
         return {"color": self.colour, "dash": self.dash, "width": 2}
 
 
-def study_series(label: str, runs: Sequence[Run]) -> Series:
+def study_series(label: str, runs: Sequence[MeasuredRun]) -> Series:
     setting = runs[0].setting
     return Series(label, runs, _COLOURS.get(setting, palette.GREY), _DASHES.get(setting, "solid"))
 
 
-def own_series(label: str, run: Run, number: int) -> Series:
+def own_series(label: str, run: MeasuredRun, number: int) -> Series:
     """The series of a user's run: grey, and told apart by its dashes."""
     return Series(label, [run], palette.GREY, _OWN_DASHES[number % len(_OWN_DASHES)])
 

@@ -10,7 +10,7 @@ from seqlens.analysis.probes import ForcedStep, ForcingComparison
 from seqlens.figures.study.series import Series, add_spread
 from seqlens.figures.style import as_text, new_figure
 from seqlens.figures.tables import to_csv
-from seqlens.study.measurements import Run, results_of
+from seqlens.study.measurements import MeasuredRun, results_of
 from seqlens.text.words import piece_label
 from seqlens.training.schedules import Position, TeacherForcing
 
@@ -70,7 +70,7 @@ def learning_curves(chosen: Sequence[Series]) -> go.Figure:
     return figure
 
 
-def epsilon_curve(run: Run) -> tuple[list[int], list[float]]:
+def epsilon_curve(run: MeasuredRun) -> tuple[list[int], list[float]]:
     """ε at each update, from the schedule: the few validations would blur a cut-off."""
     schedule = TeacherForcing(**run.recipe["teacher_forcing"])
     logged = [np.array(run.curves[name], float) for name in Position._fields]

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from transformers.modeling_outputs import BaseModelOutput
 
 from seqlens.errors import SeqlensError
-from seqlens.model.heads import Capture, Kind, Looks, blinkers, mean_attention
+from seqlens.model.heads import Capture, Kind, Looks, cross_attention_mask, mean_attention
 from seqlens.model.pretrained.recording import attention_layers, heads_of, recording
 from seqlens.model.protocols import Ids, Prediction
 from seqlens.text.subwords import Encoding
@@ -61,7 +61,7 @@ class PretrainedNetwork:
             fed = torch.cat([lead, fed], 1)
         else:
             self._check_length(state.cache.get_seq_length() + 1)
-        hidden = self._blinkers({0: look_at}, 1, fed.shape[1], state.padding.shape[1])
+        hidden = self._cross_attention_mask({0: look_at}, 1, fed.shape[1], state.padding.shape[1])
         hidden = state.padding[:, None, None] | hidden
         output = self._decode(fed, state.encoded, hidden, _shallow_copy(state.cache))
         logprobs = output.logits[:, -1].log_softmax(-1).view(*tokens.shape, -1)
@@ -77,7 +77,7 @@ class PretrainedNetwork:
 
     def capture(self, source: Ids, inputs: Ids, looks: Looks) -> Capture:
         ids, fed = torch.tensor([[*self.source_lead.ids, *source]]), self._fed(inputs)
-        cross = self._blinkers(looks, len(inputs), fed.shape[1], ids.shape[1])
+        cross = self._cross_attention_mask(looks, len(inputs), fed.shape[1], ids.shape[1])
         with recording() as record:
             encoder = self.library.get_encoder()(input_ids=ids, output_attentions=True)
             output = self._decode(fed, encoder.last_hidden_state, cross[None, None])
@@ -132,11 +132,11 @@ class PretrainedNetwork:
             output_attentions=True,
         )
 
-    def _blinkers(self, looks: Looks, steps: int, fed: int, source: int) -> Tensor:
+    def _cross_attention_mask(self, looks: Looks, steps: int, fed: int, source: int) -> Tensor:
         """For `fed` positions, of which the last `steps` write. The lead is hidden too."""
         lead = len(self.source_lead.ids)
         moved = {step + fed - steps: [lead + i for i in at] for step, at in looks.items()}
-        return blinkers(moved, fed, source, self.device)
+        return cross_attention_mask(moved, fed, source, self.device)
 
     def _summary(self, layers: Sequence[Tensor]) -> Tensor:
         """The mean over layers and heads, as shares of what went to the sentence itself."""

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from seqlens.model.fast_linear import linear
-from seqlens.model.heads import Capture, Heads, Kind, Looks, blinkers, mean_attention
+from seqlens.model.heads import Capture, Heads, Kind, Looks, cross_attention_mask, mean_attention
 from seqlens.model.layers import Dropout
 from seqlens.model.protocols import Ids, Prediction
 from seqlens.model.tokens import mix_inputs, pad
@@ -160,5 +160,5 @@ class Transformer(Trainable):
         return Capture(layers, self.logits(features[0]).log_softmax(-1))
 
     def _narrowed(self, cache: Cache, looks: Looks, steps: int) -> Cache:
-        hidden = blinkers(looks, steps, cache.hidden.shape[-1], self.device)
+        hidden = cross_attention_mask(looks, steps, cache.hidden.shape[-1], self.device)
         return cache._replace(hidden=cache.hidden | hidden)

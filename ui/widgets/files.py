@@ -13,9 +13,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from seqlens.corpora.downloads import RemoteFile, download
 from seqlens.corpora.readers import ENCODINGS, MAX_PAIRS, SEPARATORS, ReadOptions
-from ui.messages import literal
 from ui.state import bound, current
-from ui.uploads import Upload, UploadState
+from ui.widgets.messages import literal
+from ui.widgets.uploads import Upload, UploadState
 
 DETECT: dict[str, Any] = {"index": None, "placeholder": "Detect"}
 _YES_NO = {True: "yes", False: "no"}

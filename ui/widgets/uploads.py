@@ -10,9 +10,9 @@ from pydantic import Field
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from seqlens.corpora.readers import MAX_BYTES, MAX_PAIRS
-from ui.messages import literal
 from ui.state import BelongsTo, ViewState, current, edit
 from ui.state.session import substitute
+from ui.widgets.messages import literal
 
 _OF_THE_FILES = BelongsTo("files")
 _HELD, _TAKEN = "_held_uploads", "_taken_uploads"

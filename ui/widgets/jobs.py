@@ -13,10 +13,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from seqlens.search.translator import Translator
-from ui.caches import recall, remembered
-from ui.messages import literal
-from ui.pool import POOL, Job
-from ui.turns import PAGE_TURNS
+from ui.server.caches import recall, remembered
+from ui.server.pool import POOL, Job
+from ui.server.turns import PAGE_TURNS
+from ui.widgets.messages import literal
 
 if TYPE_CHECKING:  # Translate would otherwise wait for sacrebleu
     from seqlens.evaluation.systems import Progress

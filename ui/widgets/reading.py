@@ -8,11 +8,11 @@ from seqlens.search.languages import better_reader
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from seqlens.text.tidying import mark_changes
-from ui.messages import literal, show_note
 from ui.navigation import page_file
-from ui.second_opinion import second_opinion
 from ui.state import bound, current, edit, query_of
 from ui.state.common import SentenceState
+from ui.widgets.messages import literal, show_note
+from ui.widgets.second_opinion import second_opinion
 
 _ARROW = ":material/arrow_forward:"
 _WHY = (

@@ -12,8 +12,8 @@ from typing import Any
 import torch
 
 from seqlens.runs.core_sharing import leave_cores_to_runs
-from ui.stopping import Stoppable
-from ui.turns import PAGE_TURNS
+from ui.server.stopping import Stoppable
+from ui.server.turns import PAGE_TURNS
 
 Work = Callable[[Callable[[str, float], None]], Any]  # given a `Progress`
 

@@ -14,10 +14,7 @@ from seqlens.search.translator import Translator
 from seqlens.text.cleaning import clean
 from seqlens.text.sentences import split_sentences
 from ui.examples import all_examples, examples_for, opening_sentence, source_kind
-from ui.messages import literal, show_note
-from ui.models import get_translator, model_labels
-from ui.outside_models import add_model_button
-from ui.presenting import controls, show_while_folded
+from ui.server.models import get_translator, model_labels
 from ui.state import bound, current, edit, offered
 from ui.state.common import (
     MAX_PAGE_BEAM,
@@ -28,6 +25,9 @@ from ui.state.common import (
     SentenceState,
 )
 from ui.state.session import shared
+from ui.widgets.messages import literal, show_note
+from ui.widgets.outside_models import add_model_button
+from ui.widgets.presenting import controls, show_while_folded
 
 _FEW_PAIRS = 25_000
 _MAX_TYPED = 50_000  # characters

@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from seqlens.ownership import LocalKeyServer, is_shared, owner_key, print_owner_link
-from ui.components import show_view
-from ui.permissions import IS_OWNER, decided_for_all
+from ui.server.permissions import IS_OWNER, decided_for_all
+from ui.widgets.components import show_view
 
 _start_local_server = cache(LocalKeyServer)
 _lock = threading.Lock()

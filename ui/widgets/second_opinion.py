@@ -6,16 +6,16 @@ from contextlib import suppress
 import streamlit as st
 
 from seqlens.errors import SeqlensError
+from seqlens.model.pretrained.added_models import added
 from seqlens.model.pretrained.full_size import Offer, full_size_models
-from seqlens.model.pretrained.shelf import added
 from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
-from ui.messages import literal, show_table
-from ui.models import get_trace, get_translator
-from ui.outside_models import offer_model
-from ui.permissions import may_change
+from ui.server.models import get_trace, get_translator
+from ui.server.permissions import may_change
 from ui.state import edit
+from ui.widgets.messages import literal, show_table
+from ui.widgets.outside_models import offer_model
 
 _SHOWN = 4  # translations
 _PANEL, _CHOSEN = "second-opinion", "_full_size_model"

@@ -8,13 +8,13 @@ import streamlit as st
 
 from seqlens.errors import SeqlensError
 from seqlens.model.loaders import open_pretrained
-from seqlens.model.pretrained import hub, shelf
+from seqlens.model.pretrained import added_models, hub
 from seqlens.model.pretrained.names import PretrainedName
 from seqlens.search.translator import Translator
-from ui.messages import literal, show_error, show_note
-from ui.permissions import may_change
+from ui.server.permissions import may_change
 from ui.state import edit
 from ui.state.departures import record_departure
+from ui.widgets.messages import literal, show_error, show_note
 
 _PLAN = "_download_plan"
 _EXAMPLE = "google-t5/t5-small"
@@ -40,7 +40,9 @@ def task_prefix_box(translator: Translator) -> None:
             "Task prefix",
             max_chars=100,
             key=key,
-            on_change=lambda: edit(model=shelf.with_prefix(name, st.session_state[key].strip())),
+            on_change=lambda: edit(
+                model=added_models.with_prefix(name, st.session_state[key].strip())
+            ),
             label_visibility="collapsed",
             width=280,
         )
@@ -138,12 +140,12 @@ def _download(plan: hub.Download, size: str) -> None:
 def _add(name: PretrainedName) -> None:
     with st.spinner("Loading it"):
         model = open_pretrained(str(name))
-    edit(model=shelf.add(name, model.data))
+    edit(model=added_models.add(name, model.data))
     st.rerun()
 
 
 def _list_added() -> None:
-    for name in shelf.added():
+    for name in added_models.added():
         if st.button(
             literal(name),
             key=f"remove-{name}",
@@ -152,6 +154,6 @@ def _list_added() -> None:
             help="Take it off the list. Its files stay.",
             size="small",
         ):
-            shelf.remove(name)
+            added_models.remove(name)
             record_departure(name, "removed")
             st.rerun()  # the whole page, which may be showing it

@@ -14,7 +14,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import sync_playwright
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 _STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
 _BROWSERS = (
     "chromium",

@@ -8,7 +8,7 @@ from seqlens.model import registry
 from seqlens.runs.library import list_library
 from seqlens.runs.privacy import is_open_to_visitors
 from seqlens.runs.run import Run
-from ui.permissions import may_change
+from ui.server.permissions import may_change
 
 
 def hide_private_models() -> None:

@@ -13,13 +13,13 @@ from seqlens.figures.study.names import ARCHITECTURE_LABELS
 from seqlens.model.checkpoint import CONFIG, VOCABULARIES, WEIGHTS, read_training_data
 from seqlens.model.config import is_outside
 from seqlens.model.loaders import load_model, open_pretrained
-from seqlens.model.pretrained import shelf
+from seqlens.model.pretrained import added_models
 from seqlens.model.registry import Listing, list_models
 from seqlens.runs.core_sharing import leave_cores_to_runs, one_thread
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
 from seqlens.search.translator import SMALL_MODEL, Translator
-from ui.caches import shared_cache
+from ui.server.caches import shared_cache
 
 
 def get_translator(name: str) -> Translator:
@@ -75,7 +75,7 @@ def model_labels(*wanted: str | None) -> dict[str, str]:
     return labels | {n: n for n in wanted if n and n not in labels and _is_reprefixed(n)}
 
 
-def whole_models() -> list[str]:
+def fine_tunable_models() -> list[str]:
     """Those that a run can go on from."""
     return [m.name for m in list_models() if m.kind != "outside" and _is_whole(m)]
 
@@ -95,8 +95,8 @@ def _anatomy(translator: Translator, trace: Trace) -> Anatomy:
 def _is_reprefixed(name: str) -> bool:
     """Whether it is an added model in all but its task prefix, which anyone may change."""
     with suppress(SeqlensError):
-        plain = (shelf.with_prefix(added, None) for added in shelf.added())
-        return is_outside(name) and shelf.with_prefix(name, None) in plain
+        plain = (added_models.with_prefix(added, None) for added in added_models.added())
+        return is_outside(name) and added_models.with_prefix(name, None) in plain
     return False
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
-from ui.wording import in_page_words
+from ui.widgets.wording import in_page_words
 
 _LONGEST_CELL = 300
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ui.components import show_view
 from ui.state import ViewState, bound, current
+from ui.widgets.components import show_view
 
 T = TypeVar("T")
 

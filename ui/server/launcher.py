@@ -17,13 +17,13 @@ def serve(flags: list[str]) -> None:
     # To learn that it is not in a REPL, the first element would look up every loaded module's file.
     delta_generator._use_warning_has_been_displayed = True
     sys.path.insert(0, str(app_folder()))  # as Streamlit does, but only once a page runs
-    import_module("ui.offline").forbid_address_lookup()
+    import_module("ui.server.offline").forbid_address_lookup()
     threading.Timer(0.5, _load_torch).start()
     main(["run", str(app_folder() / "app.py"), *flags], prog_name="streamlit")
 
 
 def _load_torch() -> None:
-    """While the browser is still fetching the page."""
+    """Import torch in the background, while the browser fetches the page."""
     interval = sys.getswitchinterval()
     sys.setswitchinterval(10 * interval)  # each hand-over of Python's lock slows the import
     try:

@@ -9,8 +9,8 @@ import streamlit as st
 
 from seqlens.figures.assets import stylesheet, view_modules
 from seqlens.figures.tables import figure_csv
-from ui.messages import show_note
 from ui.state import ViewState, current
+from ui.widgets.messages import show_note
 
 _COMPONENT = """const [base, view] = await {modules};
 export default (component) => base.mountInStreamlit(component, view.render);

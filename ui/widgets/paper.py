@@ -20,9 +20,9 @@ from seqlens.figures.paper.style import (
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
-from ui.components import show_view
-from ui.messages import show_error, show_note
 from ui.state import ViewState, bound, current
+from ui.widgets.components import show_view
+from ui.widgets.messages import show_error, show_note
 
 
 class PaperState(ViewState):
