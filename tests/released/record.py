@@ -42,6 +42,7 @@ def output_of(command):
         Path(name).write_text(text, "utf-8")
     if not Path("pets").exists():
         unpack("run-1.zip", ".")
+        Path("pets/run.json").unlink()  # a model alone, so that no pair is left out as trained on
     arguments, printed, stdin = command.split(), io.StringIO(), sys.stdin
     with Path("pairs.tsv").open() as sys.stdin, contextlib.redirect_stdout(printed):
         try:

@@ -1,4 +1,7 @@
-"""A half-trained run and a tiny study on model-written pairs, in version 1 of every format."""
+"""Half-trained runs and tiny studies on model-written pairs, in versions 1 and 2 of the formats.
+
+Each was written, and its figures here were measured, by the release of that version.
+"""
 
 import json
 from pathlib import Path
@@ -53,3 +56,21 @@ def test_its_stored_scores_still_belong_to_its_weights(run):
     (report,) = next(lines for command, lines in pinned.items() if command.startswith("evaluate"))
     (run.folder / "measurements.json").write_text(json.dumps(report))
     assert stored_report(run.folder, seqlens.load(run.name).model.fingerprint).sentences == 2
+
+
+def test_a_version_2_transformer_with_a_parent_and_a_mixture_scores_and_resumes_as_it_did():
+    with (HERE / "run-2.zip").open("rb") as archive:
+        run = import_run(archive, "run-2.zip")
+    trace = seqlens.load(run.name).translate("the red cat")
+    assert trace.best.logprob == pytest.approx(-16.036715, abs=1e-3)
+    train("--resume", run.folder)
+    assert load_measurements(run.folder)[-1].forced_loss == pytest.approx(3.587769, abs=1e-4)
+
+
+def test_a_version_2_study_is_published_again_unchanged(cli, tmp_path, monkeypatch):
+    unpack("study-2.zip", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    published = Path("out/published/measurements.json")
+    measured = json.loads(published.read_text("utf-8"))
+    assert "Training" not in cli("study", "plan.toml", "--out", "out").stderr
+    assert json.loads(published.read_text("utf-8")) == measured
