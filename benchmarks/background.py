@@ -11,10 +11,11 @@ import tempfile
 import time
 
 import seqlens
-from seqlens.runs.core_sharing import leave_cores_to_runs
+from seqlens.runs.core_sharing import free_cores
 from seqlens.runs.creation import complete_recipe
 from seqlens.runs.starting import start_runs
 from seqlens.runs.training_corpus import read_training_corpus
+from seqlens.threads import keep_numpy_to_one_thread, set_torch_threads
 from seqlens.training.store import load_measurements
 
 SENTENCES = (
@@ -49,7 +50,8 @@ def time_to_exact(task, **choices):
 
 def translation_times(translator, seconds):
     """Median and 95th percentile in milliseconds, with a user's pause between requests."""
-    leave_cores_to_runs()
+    keep_numpy_to_one_thread()
+    set_torch_threads(free_cores())
     times, deadline = [], time.monotonic() + seconds
     while time.monotonic() < deadline or len(times) < 2:
         started = time.perf_counter()

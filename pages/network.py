@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from seqlens.analysis.heads import has_heads
 from seqlens.figures.network.drawing import network_html
 from seqlens.model.config import DEFAULT_MODEL
+from seqlens.model.protocols import offers
 from ui.examples import examples_for, opening_sentence
 from ui.navigation import begin_page
 from ui.network.families import family_switch, show_families
@@ -24,6 +24,7 @@ from ui.widgets.controls import (
     training_data,
     typed_sentences,
 )
+from ui.widgets.messages import show_note
 from ui.widgets.presenting import controls
 from ui.widgets.reading import show_notes, show_reading
 
@@ -62,14 +63,18 @@ with st.container():
             reference_box(translator.read(sentence), name, "reference") if state.forced else ""
         )
 
+has_cells, has_heads = offers(translator.model, "cells"), offers(translator.model, "heads")
+if not (has_cells or has_heads):
+    show_note("This model does not show what it computes inside, so there is nothing to draw.")
+    st.stop()
+
 feeding = {False: "running free", True: "teacher forcing"}
-is_transformer = has_heads(translator.model)
 switches = [
-    family_switch(translator, is_transformer=is_transformer),
-    *([] if is_transformer else wiring_switches(translator)),
+    family_switch(translator, is_transformer=has_heads),
+    *(wiring_switches(translator) if has_cells else []),
     choice_switch("Fed by", "forced", feeding, state.forced),
 ]
-if is_transformer:
+if has_heads:
     show_families(translator, sentence, reference, switches)
     st.stop()
 

@@ -7,12 +7,12 @@ with 16-bit weights and its measurements, in runs/shipped/NAME.
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from extracts import write_extracts
 
 from seqlens.model.folders import load_trained, save_model
-from seqlens.model.trained import assemble
 from seqlens.training.recipe import read_recipe, save_recipe
 from seqlens.training.store import METRICS, load_recipe
 
@@ -42,7 +42,7 @@ def ship(name: str) -> Path:
     """A shipped model offers no corpus sentence as an example."""
     run, folder = load_trained(RUNS / name), RUNS / "shipped" / name
     data = run.data.replace(examples=())
-    model = assemble(run.network, run.source, run.target, data, run.tidying, run.counts)
+    model = replace(run, data=data)
     save_model(model, folder, half=True)
     shutil.copy(RUNS / name / METRICS, folder)
     # The run's own recipe names its files by where they lay on this computer.

@@ -11,12 +11,14 @@ from hypothesis import settings
 import seqlens
 from seqlens.runs.run import Run
 from seqlens.serving import collect_garbage_less_often
+from seqlens.threads import keep_numpy_to_one_thread
 from tests.processes import NOISY, train, write_corpus
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
 # Tiny models gain nothing from more threads, which spin while they wait on a busy machine.
 torch.set_num_threads(1)
+keep_numpy_to_one_thread()
 os.environ["OMP_NUM_THREADS"] = "1"
 collect_garbage_less_often()
 

@@ -2,9 +2,11 @@
 
 import torch
 
+from seqlens.architecture import read_shape
 from seqlens.model.config import TrainingData
-from seqlens.model.shapes import read_shape
-from seqlens.model.trained import assemble, new_network
+from seqlens.model.trained import assemble
+from seqlens.model.twins import LiveWeights
+from seqlens.networks.building import new_network
 from seqlens.search.translator import Translator
 from seqlens.text.subwords import Vocabulary
 
@@ -24,4 +26,5 @@ def toy_translator(seed=0, **architecture):
     """It reads a to d, and can write ▁, x, y and </s>."""
     source, target = Vocabulary.learn(["a b c d"], 1), Vocabulary.learn(["x y"], 1)
     network = toy_network(seed, len(source), len(target), **architecture)
-    return Translator(assemble(network, source, target, TrainingData()), "toy")
+    model = assemble(network.architecture, LiveWeights(network), source, target, TrainingData())
+    return Translator(model, "toy")

@@ -15,7 +15,7 @@ from ctranslate2.specs import TransformerSpec
 import seqlens
 from seqlens.corpora.catalogue import load_splits
 from seqlens.metrics.scores import corpus_scores
-from seqlens.model.transformer.layers import add_positions
+from seqlens.networks.transformer.layers import add_positions
 from seqlens.text.subwords import join_tokens
 
 
@@ -49,7 +49,7 @@ def set_stack(spec, stack):
 
 
 def convert(model, folder):
-    encoder, decoder, shape = model.network.encoder, model.network.decoder, model.architecture
+    encoder, decoder, shape = model.twin.encoder, model.twin.decoder, model.architecture
     spec = TransformerSpec.from_config(shape.layers, shape.heads)
     set_stack(spec.encoder, encoder)
     set_stack(spec.decoder, decoder)

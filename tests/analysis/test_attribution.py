@@ -39,13 +39,13 @@ def last_step(case, method, **options):
     """The attributor, its last row, and that token's log-probability as a function."""
     translator, source, target = case
     attributor = Attributor(translator.model, translator.score(source, target), method, **options)
-    (step, token), network = attributor.written[-1], translator.model.network
+    (step, token), network = attributor.written[-1], translator.model.twin
     found = attributor.attribute(attributor.written[-1:])
     return attributor, found, lambda x: network.next_logprobs(x, attributor.inputs(step))[:, token]
 
 
 def embeddings(attributor):
-    return attributor.model.network.source_embeddings(attributor.trace.source_ids)
+    return attributor.model.twin.source_embeddings(attributor.trace.source_ids)
 
 
 def test_occlusion_is_the_difference_of_two_forced_decodings(case):

@@ -15,7 +15,7 @@ from seqlens.analysis.probes import (
     surviving,
 )
 from seqlens.errors import SeqlensError
-from seqlens.model.tokens import pad
+from seqlens.networks.tokens import pad
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.text.subwords import BOS, EOS
 from seqlens.text.words import group_words
@@ -49,12 +49,12 @@ def test_no_forcing_is_greedy_decoding(translator):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_mixed_input_is_what_its_mark_says_and_gives_that_loss(translator, seed):
     steps = forcing_steps(translator, SOURCE, REFERENCE, 0.5, seed)
-    network, pieces = translator.model.network, translator.model.target.pieces
-    memory, state = network.encode(pad([translator.encode_source(SOURCE).ids]))
+    network, pieces = translator.model.twin, translator.model.target.pieces
+    state = network.encode(pad([translator.encode_source(SOURCE).ids]))
     for last, step in zip([None, *steps], steps, strict=False):
         if last:
             assert step.fed == (last.wanted if step.from_reference else last.predicted)
-        logprobs, state, _ = network.predict(pad([[pieces.index(step.fed)]]), state, memory)
+        logprobs, state, _ = network.step(pad([[pieces.index(step.fed)]]), state)
         assert step.loss == pytest.approx(
             -logprobs[0, 0, pieces.index(step.wanted)].item(), abs=1e-4
         )
@@ -87,7 +87,7 @@ def test_gradients_equal_finite_differences(architecture, loss):
         (memory, state), total = network.encode(pad([source]), moved), 0
         wanted = target[:1] if loss == "first token" else target
         for fed, token in zip([BOS, *target], wanted, strict=False):
-            logprobs, state, _ = network.predict(pad([[fed]]), state, memory)
+            logprobs, state, _ = network.step(pad([[fed]]), state)
             total -= logprobs[0, 0, token].item()
         return total
 
@@ -105,8 +105,8 @@ def test_batched_disturbances_equal_the_steered_search(translator):
     texts, greedy = [SOURCE, "We will never forget that long winter."], SearchSettings(beam=1)
     sources = [translator.encode_source(text).ids for text in texts]
     wrong = [translator.prefix_ids(word)[0] for word in ("chien", "maison")]
-    before = greedy_outputs(translator.model.network, sources, 60)
-    after = greedy_outputs(translator.model.network, sources, 60, 1, wrong)
+    before = greedy_outputs(translator.model.twin, sources, 60)
+    after = greedy_outputs(translator.model.twin, sources, 60, 1, wrong)
     for text, token, own, disturbed in zip(texts, wrong, before, after, strict=True):
         assert (*own, EOS) == translator.search(text, greedy).best.ids
         steered = translator.search(text, greedy, Steering(prefix=(own[0], token)))

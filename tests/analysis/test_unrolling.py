@@ -52,7 +52,7 @@ def test_every_state_is_the_models_own(cell, attention, shape):
 def test_the_gates_give_torchs_own_next_state(cell):
     translator = toy_translator(cell=cell, bidirectional=False)
     net = unroll(translator.model, translator.translate("a b", 1, max_steps=2))
-    rnn = translator.model.network.encoder.layers[0].rightward.rnn
+    rnn = translator.model.twin.encoder.layers[0].rightward.rnn
     before, step = net.encoder[0][0][:2]
     gate = {name: torch.tensor(vector) for name, vector in step.gates.items()}
     states, last = rnn(torch.tensor([net.embeddings[:2]]))
@@ -71,13 +71,13 @@ def test_the_gates_give_torchs_own_next_state(cell):
 def test_gradients_equal_finite_differences():
     translator = toy_translator(cell="rnn", attention="none", bidirectional=False)
     trace = translator.score("a b", "x y")
-    net, network = unroll(translator.model, trace), translator.model.network.double()
+    net, network = unroll(translator.model, trace), translator.model.twin.double()
     rnn, inputs = network.encoder.layers[0].rightward.rnn, torch.tensor([net.embeddings]).double()
     fed = torch.tensor([[translator.model.target.start_id, *trace.best.ids[:-1]]])
 
     def loss(first_state, t):
         context = rnn(inputs[:, 1:], first_state[None, None])[1][0]
-        features = network.decoder(fed, network.decoder.start([context]), None).features
+        features = network.decoder(fed, network.decoder.start([context]), None)
         return -network.decoder.logits(features)[0, t].log_softmax(-1)[trace.best.ids[t]]
 
     state = torch.tensor(net.encoder[0][0][0].state).double()

@@ -5,10 +5,10 @@ import pytest
 import torch
 
 import seqlens
+from seqlens.architecture import RecurrentArchitecture
 from seqlens.errors import DamagedError, SeqlensError
 from seqlens.model.folders import save_model
 from seqlens.model.loaders import load_model
-from seqlens.model.recurrent.architecture import Architecture
 from seqlens.model.registry import list_models
 from seqlens.storage import write_bytes
 from tests.toys import toy_translator
@@ -86,4 +86,4 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
 )
 def test_bad_architectures_name_the_cause(values, message):
     with pytest.raises(SeqlensError, match=message):
-        Architecture(**values)
+        RecurrentArchitecture(**values)

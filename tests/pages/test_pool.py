@@ -130,9 +130,9 @@ def test_text_counts_towards_the_caches_bound():
 
 
 def test_a_wall_of_long_sentences_is_searched_a_few_at_a_time(en_fr, monkeypatch):
-    network, sizes = en_fr.model.network, []
-    begin, system = network.begin, System(en_fr, SearchSettings(beam=20, max_steps=2))
-    monkeypatch.setattr(network, "begin", lambda ids: sizes.append(len(ids)) or begin(ids))
+    network, sizes = en_fr.model.twin, []
+    begin, system = network.encode, System(en_fr, SearchSettings(beam=20, max_steps=2))
+    monkeypatch.setattr(network, "encode", lambda ids: sizes.append(len(ids)) or begin(ids))
     sentences = [f"{n} " + "cat " * 200 for n in range(6)]
     found = attempts(system, sentences)
     assert max(sizes) <= 3

@@ -15,17 +15,15 @@ from ui.beam import sizes
 @pytest.mark.parametrize(
     ("route", "query"),
     [
-        ("translate", {}),
-        ("beam_sizes", {"widths": ["1", "2"]}),
-        ("beam_search", {"mine": "Le chat dort."}),
+        ("translate", {"view": "explain", "method": "gradient"}),
         ("network", {"forced": "true", "reference": "Le chat dort."}),
-        ("network", {"net": "en-fr-transformer", "forced": "true", "reference": "Le chat."}),
+        ("compare", {"lines": "One cat sleeps.\nTwo cats sleep."}),
         ("teacher_forcing", {}),
         ("learn", {"own": "The cat sleeps through the lecture."}),
     ],
 )
-def test_a_small_model_reads_one_sentence_on_one_thread(route, query, monkeypatch, request):
-    monkeypatch.setattr("seqlens.runs.core_sharing._ALL_THREADS", 2)
+def test_a_small_model_works_on_one_thread(route, query, monkeypatch, request):
+    monkeypatch.setattr("seqlens.runs.core_sharing._ALL_THREADS", 4)
     threads, used = torch.get_num_threads(), set()
     request.addfinalizer(lambda: torch.set_num_threads(threads))
     with register_module_forward_pre_hook(lambda *_: used.add(torch.get_num_threads())):

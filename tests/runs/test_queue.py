@@ -84,12 +84,9 @@ def test_a_start_on_a_full_disk_leaves_nothing(pairs_file, home, monkeypatch):
 
 
 def test_the_app_keeps_to_the_cores_that_a_run_leaves(pairs_file, home, monkeypatch):
-    threads = []
     monkeypatch.setattr(core_sharing, "_ALL_THREADS", 8)
-    monkeypatch.setattr(core_sharing.torch, "set_num_threads", threads.append)
     pairs = read_training_corpus([str(pairs_file)])
     with created(home / "runs" / "busy", recipe_for(pairs, 5), pairs) as run:
         run.report(state="running")
-        core_sharing.leave_cores_to_runs()
-    core_sharing.leave_cores_to_runs()  # its process is gone
-    assert threads == [8 - spare_threads(), 8]
+        assert core_sharing.free_cores() == 8 - spare_threads()
+    assert core_sharing.free_cores() == 8  # its process is gone

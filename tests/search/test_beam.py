@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqlens import SearchSettings, SeqlensError
-from seqlens.model.tokens import pad
+from seqlens.networks.tokens import pad
 from seqlens.search.exhaustive_search import exhaustive_search
 from seqlens.text.subwords import EOS, Encoding
 from tests.toys import ATTENTIONS, CELLS, toy_translator
@@ -58,9 +58,9 @@ def test_equals_the_search_on_paper(translator, text, k):
 
 def test_width_one_is_greedy(en_fr):
     trace = en_fr.translate("She saw her duck.", beam=1)
-    network, ids = en_fr.model.network, [2]
+    network, ids = en_fr.model.twin, [2]
     while ids[-1] != EOS:
-        features, _ = network(pad([trace.source_ids]), pad([ids]))
+        features = network.features(pad([trace.source_ids]), pad([ids]))
         ids.append(int(network.decoder.logits(features)[0, -1].argmax()))
     assert [h.ids for h in trace.hypotheses] == [tuple(ids[1:])]
 

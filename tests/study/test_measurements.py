@@ -49,7 +49,7 @@ def test_scores_are_sacrebleus():
 def test_mean_gradients_count_back_from_the_end():
     model, example = seqlens.load("study/plain-rnn").model, EXAMPLES[1]
     ids = model.source.encode_ids([example.source]), model.target.encode_ids(example.references)
-    (norms,) = gradient_norms(model.network, *ids)
+    (norms,) = gradient_norms(model.twin, *ids)
     found, half = gradients(model, [example]), len(norms) // 2
     assert found.norms["sentence"] == pytest.approx(norms[::-1], rel=0.01)
     logs = [math.log10(norm) for norm in norms]

@@ -35,7 +35,7 @@ def test_a_grown_model_starts_from_the_pieces_that_spell_its_new_ones(finished, 
     train(pairs, "--init-from", "mine", "--vocabulary", 80, "--out", tmp_path / "more", *ONE_RUN)
     parent = load_model(finished.folder)
     child = load_model(tmp_path / "more", snapshot_path(tmp_path / "more", 0))
-    old, new = (model.network.decoder.embedding.weight for model in (parent, child))
+    old, new = (model.twin.decoder.embedding.weight for model in (parent, child))
     torch.testing.assert_close(new[: len(old)], old, atol=2e-3, rtol=2e-3)
     (whole, _), parts = child.target.encode("chatchat").ids, parent.target.encode("chatchat").ids
     assert len(parts) > 2

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from seqlens import SearchSettings, Translator
 from seqlens.corpora.splits import Splits
-from seqlens.model.recurrent.teacher_forcing import choose_inputs
-from seqlens.model.tokens import flip_coins, pad
+from seqlens.networks.tokens import flip_coins, pad
 from seqlens.text.subwords import BOS, EOS, Vocabulary
 from seqlens.training.batches import EncodedPairs, Sentences
 from seqlens.training.learner import Learner
@@ -37,7 +36,7 @@ def exact_matches(**choices):
     learner = Learner(recipe, model, encoded, torch.device("cpu"))
     while learner.position.fraction < 1:
         learner.update()
-    model.network.eval()
+    model.twin.eval()
     traces = Translator(model).translate_all([s for s, _ in pairs[:30]], SearchSettings(beam=1))
     return np.mean([trace.text == pair[1] for trace, pair in zip(traces, pairs, strict=False)])
 
@@ -114,9 +113,8 @@ def test_an_input_is_the_reference_or_the_prediction_before_it(attention, epsilo
     network = toy_network(attention=attention)
     source, target = pad([[4, 5, 3], [6, 3]]), torch.randint(4, 7, (2, 9))
     forced = flip_coins(target, epsilon)
-    memory, state = network.encode(source)
-    inputs = choose_inputs(network.decoder, state, memory, target, forced)
-    predicted = network.decoder.logits(network(source, inputs).features)[..., EOS:].argmax(-1) + EOS
+    inputs, _ = network.feed(source, target, forced)
+    predicted = network.decoder.logits(network.features(source, inputs))[..., EOS:].argmax(-1) + EOS
     assert inputs[:, 0].tolist() == [BOS, BOS]
     assert torch.equal(inputs[:, 1:], torch.where(forced[:, 1:], target[:, :-1], predicted[:, :-1]))
 
@@ -185,5 +183,5 @@ def test_dropout_rises_over_its_ramp_and_then_holds():
     learner, rates = Learner(recipe, model, encoded, torch.device("cpu")), []
     while learner.position.fraction < 1:  # an epoch is one batch
         learner.update()
-        rates.append((model.network.encoder.dropout.rate, model.network.decoder.dropout.rate))
+        rates.append((model.twin.encoder.dropout.rate, model.twin.decoder.dropout.rate))
     assert rates == [(0, 0), (0.2, 0.2), (0.4, 0.4), (0.4, 0.4)]

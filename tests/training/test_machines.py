@@ -9,8 +9,8 @@ import torch
 
 import seqlens
 from seqlens.errors import SeqlensError
-from seqlens.model.fast_linear import add_product, product
 from seqlens.model.protocols import proposals
+from seqlens.networks.fast_linear import add_product, product
 from seqlens.runs.room import check_memory
 from seqlens.runs.training_corpus import read_training_corpus
 from seqlens.training.batches import Batch
@@ -81,7 +81,7 @@ def test_a_bfloat16_recipe_trains_in_float32_on_a_cpu_without_its_kernels(monkey
 
 @pytest.mark.parametrize("avx512", [False, True])
 def test_the_fast_paths_of_large_batches_are_exact(monkeypatch, avx512):
-    monkeypatch.setattr("seqlens.model.fast_linear.has_avx512", lambda: avx512)
+    monkeypatch.setattr("seqlens.networks.fast_linear.has_avx512", lambda: avx512)
     torch.manual_seed(0)
     left, right = torch.randn(300, 256), torch.randn(256, 4001)
     assert torch.allclose(product(left, right), left @ right, atol=1e-3)
@@ -90,6 +90,6 @@ def test_the_fast_paths_of_large_batches_are_exact(monkeypatch, avx512):
     assert torch.allclose(total, 1 + left @ right, atol=1e-3)
     scores = (left @ right).view(60, 5, -1)
     scores[0, 0, -1] = 1e3  # in the remainder after the last whole block
-    best, tokens = proposals(scores, 5, (0, 1))
-    assert torch.equal(best, scores.topk(5).values)
-    assert torch.equal(tokens, scores.topk(5).indices)
+    best, tokens = proposals(scores.numpy(), 5, (0, 1))
+    assert best.tolist() == scores.topk(5).values.tolist()
+    assert tokens.tolist() == scores.topk(5).indices.tolist()

@@ -127,7 +127,7 @@ def test_a_run_from_a_model_starts_with_its_weights_and_vocabularies(
     assert load_recipe(tmp_path / "more").vocabulary == max(parent.source.size, parent.target.size)
     start = load_model(tmp_path / "more", snapshot_path(tmp_path / "more", 0))
     torch.testing.assert_close(
-        start.network.state_dict(), parent.network.state_dict(), atol=2e-3, rtol=2e-3
+        start.twin.state_dict(), parent.twin.state_dict(), atol=2e-3, rtol=2e-3
     )
     before, after = load_measurements(finished.folder), load_measurements(tmp_path / "more")
     assert after[0].forced_loss == pytest.approx(before[-1].forced_loss)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar, get_args
 
 import streamlit as st
-import torch
 
 from seqlens.figures.beam_widths.comparison import (
     Measure,
@@ -17,9 +16,9 @@ from seqlens.figures.beam_widths.comparison import (
 from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
+from seqlens.threads import torch_threads
 from ui.beam.state import DEFAULT_WIDTHS, MOST_WIDTHS
 from ui.server.caches import shared_cache
-from ui.server.models import threads_for
 from ui.state import bound
 from ui.state.common import MAX_PAGE_BEAM
 from ui.state.session import visit_number
@@ -108,23 +107,21 @@ def _at_widths(
 
 @shared_cache
 def _timed(translator: Translator, sentence: str, settings: SearchSettings) -> tuple[Trace, float]:
-    with threads_for(translator):
-        if settings.beam == 1:  # it runs first, and would pay for warming the model up
-            translator.search(sentence, settings.replace(max_steps=1))
-        clock = _search_clock()
-        start = clock()
-        trace = translator.search(sentence, settings)
-        return trace, clock() - start
+    if settings.beam == 1:  # it runs first, and would pay for warming the model up
+        translator.search(sentence, settings.replace(max_steps=1))
+    clock = _search_clock()
+    start = clock()
+    trace = translator.search(sentence, settings)
+    return trace, clock() - start
 
 
 def _search_clock() -> Callable[[], float]:
     """Waiting for a busy server can make greedy look slower than a wide beam, so leave it out."""
     # The thread's own clock misses other threads' work, and on Windows it ticks every 16 ms.
-    is_whole = torch.get_num_threads() == 1 and sys.platform != "win32"
+    is_whole = torch_threads() == 1 and sys.platform != "win32"
     return time.thread_time if is_whole else time.perf_counter
 
 
 def _plain(translator: Translator, sentence: str, settings: SearchSettings) -> Trace:
     """Without its attention and its steps."""
-    with threads_for(translator):
-        return next(translator.translate_all([sentence], settings))
+    return next(translator.translate_all([sentence], settings))

@@ -14,7 +14,7 @@ from seqlens.search.trace import Hypothesis, Trace
 from seqlens.search.translator import Translator
 from seqlens.text.cleaning import clean
 from ui.beam.state import MOST_EFFORT, BeamSearchState
-from ui.server.models import get_search, threads_for
+from ui.server.models import get_search
 from ui.state import bound, current, edit
 from ui.state.common import MAX_PAGE_BEAM
 from ui.widgets.components import show_view
@@ -100,8 +100,7 @@ def _diagnosis(
     def work(progress: Callable[[str, float], None]) -> Diagnosis:
         progress("Scoring your translation", 0.0)
         trace = get_search(translator, sentence, settings)
-        with threads_for(translator):
-            return diagnose(translator, trace, expected, budget)
+        return diagnose(translator, trace, expected, budget)
 
     budget = _BUDGET * 4**effort
     key = translator, sentence, settings, expected, effort

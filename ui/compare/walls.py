@@ -7,7 +7,6 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from seqlens.analysis.heads import has_heads
 from seqlens.evaluation.side_by_side import MAX_SYSTEMS, attempts
 from seqlens.evaluation.systems import Progress, System, part_of
 from seqlens.figures.attention.alignment import Unit
@@ -21,6 +20,7 @@ from seqlens.figures.wall.wall import (
     wall_json,
     wall_of_attempts,
 )
+from seqlens.model.protocols import offers
 from seqlens.text.templates import escaped
 from ui.compare.state import TYPED, CompareState
 from ui.evaluation.systems import translate_link
@@ -91,7 +91,7 @@ def show_translated(
     }
     texts = [escaped(sentence) for sentence in sentences]
     _show(replace(wall, remarks=remarks), {"links": links}, options, texts)
-    if any(has_heads(system.translator.model) for system in systems):
+    if any(offers(system.translator.model, "heads") for system in systems):
         st.caption(
             "A Transformer's heatmap is the mean cross-attention of all its layers and heads."
         )

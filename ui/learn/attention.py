@@ -3,9 +3,9 @@
 from itertools import permutations
 
 from seqlens.analysis.unrolling import Unrolled
+from seqlens.architecture import ATTENTION_NAMES
 from seqlens.figures.network.drawing import moment_number
 from seqlens.figures.network.moments import telling_step
-from seqlens.model.recurrent.architecture import ATTENTION_NAMES
 from seqlens.search.settings import Steering
 from seqlens.text.subwords import join_tokens
 from seqlens.text.words import group_words, piece_label

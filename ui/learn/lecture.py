@@ -7,7 +7,6 @@ from ui.learn.evidence import reader
 from ui.learn.state import LearnState
 from ui.learn.stop import Exercise
 from ui.navigation import PAGES, page_file
-from ui.server.models import threads_for
 from ui.state import bound, current, edit, offered, query_of
 from ui.widgets.controls import first_sentence, typed_sentences
 from ui.widgets.messages import literal, show_note, show_success
@@ -92,12 +91,11 @@ def _own_sentence(text: str) -> str:
     if not text.strip():
         return ""
     typed = first_sentence(typed_sentences(text))
-    model = reader()  # fetching it resets the threads, so not within `threads_for`
+    model = reader()
     read = model.read(typed)
     if read != typed:
         show_changes("Read as", typed, read)
-    with threads_for(model):
-        greedy = model.translate(read, beam=1)
+    greedy = model.translate(read, beam=1)
     for note in model.notes(greedy):
         show_note(note)
     return read

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from seqlens.model.recurrent.architecture import AttentionKind
+from seqlens.architecture import AttentionKind
 from ui.state import BelongsTo, ViewState
 
 _Guess = Annotated[str | None, BelongsTo("own")]

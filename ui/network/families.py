@@ -7,20 +7,20 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from seqlens.architecture import RecurrentArchitecture
 from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
 from seqlens.figures.network.families import recurrent_panel, transformer_panel
 from seqlens.model.checkpoint import read_training_data
 from seqlens.model.config import TrainingData
 from seqlens.model.folders import read_config
-from seqlens.model.recurrent.architecture import Architecture
 from seqlens.model.registry import list_models
 from seqlens.model.trained import as_recurrent
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from ui.network.state import FIRST_NETWORK
 from ui.network.views import GREEDY, check_room
-from ui.server.models import get_replay, get_trace, get_translator, threads_for
+from ui.server.models import get_replay, get_trace, get_translator
 from ui.state import edit, query_of
 from ui.state.session import visit_number
 from ui.widgets.components import show_view
@@ -67,22 +67,21 @@ def show_families(
 
 def _trace(translator: Translator, sentence: str, reference: str) -> Trace:
     if reference:
-        with threads_for(translator):
-            return translator.score(sentence, reference)
+        return translator.score(sentence, reference)
     return get_trace(translator, sentence, GREEDY)
 
 
 def _plain_recurrent(like: TrainingData) -> Iterator[str]:
     """Those whose wiring the comparison can draw: one layer, in order, with Luong's attention."""
     for name, shape in _alike(like):
-        if isinstance(shape, Architecture):
+        if isinstance(shape, RecurrentArchitecture):
             is_luong = shape.attention in ("dot", "general")
             if is_luong and shape.layers == 1 and not shape.reverse_source:
                 yield name
 
 
 def _transformers(like: TrainingData) -> Iterator[str]:
-    return (name for name, shape in _alike(like) if not isinstance(shape, Architecture))
+    return (name for name, shape in _alike(like) if not isinstance(shape, RecurrentArchitecture))
 
 
 def _alike(like: TrainingData) -> Iterator[tuple[str, object]]:

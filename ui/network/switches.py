@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
+from seqlens.architecture import ATTENTION_NAMES, CELL_NAMES, RecurrentArchitecture
 from seqlens.errors import SeqlensError
 from seqlens.model.folders import read_config
-from seqlens.model.recurrent.architecture import ATTENTION_NAMES, CELL_NAMES, Architecture
 from seqlens.model.registry import list_models
 from seqlens.model.trained import as_recurrent
 from seqlens.search.translator import Translator
@@ -48,7 +48,7 @@ def choice_switch(name: str, field: str, labels: Mapping[Any, str], chosen: Any)
     return {"name": name, "options": options}
 
 
-def _wiring(shape: Architecture) -> tuple[Any, ...]:
+def _wiring(shape: RecurrentArchitecture) -> tuple[Any, ...]:
     return *(getattr(shape, field) for field in _SWITCHES), shape.layers
 
 
@@ -60,13 +60,13 @@ def _models(languages: tuple[str, str]) -> dict[tuple[Any, ...], str]:
     ):
         with suppress(SeqlensError):
             shape, data = read_config(listing.folder)
-            if isinstance(shape, Architecture) and data.languages == languages:
+            if isinstance(shape, RecurrentArchitecture) and data.languages == languages:
                 models.setdefault(_wiring(shape), listing.name)
     return models
 
 
 def _missing(
-    wanted: Architecture, field: str, models: Mapping[tuple[Any, ...], str]
+    wanted: RecurrentArchitecture, field: str, models: Mapping[tuple[Any, ...], str]
 ) -> dict[str, str]:
     reason = (
         f"No model here has this wiring: {wanted.describe()}{', both ways' * wanted.bidirectional}."

@@ -10,7 +10,7 @@ from seqlens.model.trained import as_recurrent
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.translator import Translator
 from ui.server.caches import shared_cache
-from ui.server.models import get_trace, threads_for
+from ui.server.models import get_trace
 from ui.state import edit
 from ui.state.session import visit_number
 from ui.widgets.components import show_view
@@ -31,8 +31,7 @@ def get_unrolled(
     check_room(translator, sentence, reference)
     wanted = translator.encode_target(reference) if reference else None
     trace = get_trace(translator, sentence, GREEDY, steering)
-    with threads_for(translator):
-        return unroll(translator.model, trace, wanted, forced=forced)
+    return unroll(translator.model, trace, wanted, forced=forced)
 
 
 def check_room(translator: Translator, sentence: str, reference: str) -> None:

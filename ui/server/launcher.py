@@ -27,6 +27,7 @@ def _load_torch() -> None:
     interval = sys.getswitchinterval()
     sys.setswitchinterval(10 * interval)  # each hand-over of Python's lock slows the import
     try:
+        import_module("seqlens.model.twins")
         import_module("seqlens.search.translator")
     finally:
         sys.setswitchinterval(interval)

@@ -6,6 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from seqlens.threads import keep_numpy_to_one_thread
+
 _loaded = Event()
 
 
@@ -21,6 +23,7 @@ def wait_for_torch() -> None:
         left.text_input("Loading", **hidden)
         right.selectbox("Loading", ["…"], **hidden)
         st.button("…", disabled=True, size="small")
-    import_module("seqlens.search.translator")
+    import_module("ui.server.models")
+    keep_numpy_to_one_thread()
     _loaded.set()
     slot.empty()

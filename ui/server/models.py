@@ -1,7 +1,7 @@
 """Loaded models and their traces, shared between all sessions."""
 
 import os
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -15,27 +15,26 @@ from seqlens.model.config import is_outside
 from seqlens.model.loaders import load_model, open_pretrained
 from seqlens.model.pretrained import added_models
 from seqlens.model.registry import Listing, list_models
-from seqlens.runs.core_sharing import leave_cores_to_runs, one_thread
+from seqlens.runs.core_sharing import free_cores
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
 from seqlens.search.translator import SMALL_MODEL, Translator
+from seqlens.threads import set_torch_threads
 from ui.server.caches import shared_cache
 
 
 def get_translator(name: str) -> Translator:
-    """A listed model. Names come from the URL, so they are never taken as paths."""
-    leave_cores_to_runs()
-    for listing in list_models():
-        if listing.name == name:
-            return _load(name, listing.folder, _version(listing.folder))
-    if _is_reprefixed(name):
-        return _load_reprefixed(name)
-    raise SeqlensError(f"No model is named {name}.")
+    """A listed model. Names come from the URL, so they are never taken as paths.
 
-
-def threads_for(translator: Translator) -> AbstractContextManager[None]:
-    """A small model's products for one sentence are over before a second thread gets a core."""
-    return one_thread() if translator.model.parameter_count <= SMALL_MODEL else nullcontext()
+    It also sets the page's threads: a small model is done before a second one gets a core.
+    """
+    listing = next((listing for listing in list_models() if listing.name == name), None)
+    if not (listing or _is_reprefixed(name)):
+        raise SeqlensError(f"No model is named {name}.")
+    folder = listing and listing.folder
+    translator = _load(name, folder, _version(folder)) if folder else _load_reprefixed(name)
+    set_torch_threads(1 if translator.model.parameter_count <= SMALL_MODEL else free_cores())
+    return translator
 
 
 @shared_cache
@@ -43,15 +42,13 @@ def get_trace(
     translator: Translator, text: str, settings: SearchSettings, steering: Steering | None = None
 ) -> Trace:
     """The hypotheses with their attention, but not the search's steps."""
-    with threads_for(translator):
-        return translator.search(text, settings, steering, steps=False)
+    return translator.search(text, settings, steering, steps=False)
 
 
 @shared_cache
 def get_search(translator: Translator, text: str, settings: SearchSettings) -> Trace:
     """The trace with every step, for drawing the search."""
-    with threads_for(translator):
-        return translator.search(text, settings)
+    return translator.search(text, settings)
 
 
 def get_replay(translator: Translator, trace: Trace) -> Replay:
@@ -82,14 +79,12 @@ def fine_tunable_models() -> list[str]:
 
 @shared_cache
 def _replay(translator: Translator, trace: Trace) -> Replay:
-    with threads_for(translator):
-        return replay(translator.model, trace)
+    return replay(translator.model, trace)
 
 
 @shared_cache
 def _anatomy(translator: Translator, trace: Trace) -> Anatomy:
-    with threads_for(translator):
-        return dissect(translator.model, trace)
+    return dissect(translator.model, trace)
 
 
 def _is_reprefixed(name: str) -> bool:
@@ -107,9 +102,6 @@ def _load_reprefixed(name: str) -> Translator:
 
 @lru_cache(maxsize=24)
 def _load(name: str, folder: Path, version: tuple[tuple[int, int], ...]) -> Translator:
-    if (folder / WEIGHTS).exists():  # one of seqlens's own, too small to repay a second thread
-        with one_thread():
-            return Translator(load_model(folder), name)
     return Translator(load_model(folder), name)
 
 

@@ -1,5 +1,6 @@
 """The few threads that do all visitors' long work, each piece once, and only while it is wanted."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
@@ -9,10 +10,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-import torch
-
-from seqlens.runs.core_sharing import leave_cores_to_runs
-from ui.server.stopping import Stoppable
+from seqlens.runs.core_sharing import free_cores
+from seqlens.threads import set_torch_threads, torch_threads
+from ui.server.stopping import stoppable
 from ui.server.turns import PAGE_TURNS
 
 Work = Callable[[Callable[[str, float], None]], Any]  # given a `Progress`
@@ -52,7 +52,9 @@ class Pool:
         with self._lock:
             if not (job := self._jobs.get(key)):
                 job = self._jobs[key] = Job(key, is_quick)
-                job.outcome = self._lanes[is_quick].submit(self._run, job, work)
+                # Quick work gets no more cores than its page, which knows its model's size.
+                most = torch_threads() if is_quick else sys.maxsize
+                job.outcome = self._lanes[is_quick].submit(self._run, job, work, most)
             job.waiting += 1
         try:
             yield job
@@ -68,27 +70,25 @@ class Pool:
         earlier = jobs[: jobs.index(job)] if job in jobs else []
         return sum(other.is_quick == job.is_quick and other.waiting > 0 for other in earlier)
 
-    def _run(self, job: Job, work: Work) -> Any:
+    def _run(self, job: Job, work: Work, most_cores: int) -> Any:
         try:
             with suppress(_Abandoned):  # a stored traceback would hold on to the work's tensors
                 self._check(job)
-                leave_cores_to_runs()
-                report = partial(self._report, job, torch.get_num_threads())
+                report = partial(self._report, job, free_cores(), most_cores)
                 report("Working", 0.0)
-                with Stoppable(partial(self._check, job)):
+                with stoppable(partial(self._check, job)):
                     return work(report)
         finally:
             with self._lock:
                 self._forget(job)
 
-    def _report(self, job: Job, cores: int, label: str, done: float) -> None:
+    def _report(self, job: Job, cores: int, most: int, label: str, done: float) -> None:
         """Also shares out the cores anew, but for one that is left to the pages."""
         self._check(job)
         job.progress = label, done
         with self._lock:
             running = sum(other.progress is not None for other in self._jobs.values())
-        if (share := max(1, (cores - 1) // running)) != torch.get_num_threads():
-            torch.set_num_threads(share)
+        set_torch_threads(min(most, max(1, (cores - 1) // running)))
 
     def _check(self, job: Job) -> None:
         if job.waiting:

@@ -1,19 +1,31 @@
 """Ending a model's work in its middle. A thread cannot be killed, so it has to ask."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
+from seqlens.threads import stop_check
 
-class Stoppable(TorchFunctionMode):
-    """Within it, `check` is called before each operation of this thread on a tensor.
+
+@contextmanager
+def stoppable(check: Callable[[], None]) -> Iterator[None]:
+    """Within it, `check` is called before each step of the engine and each operation on a tensor.
 
     It stops the work by raising. So every model and method can be stopped without knowing of it,
     even within one step of a large model.
     """
+    token = stop_check.set(check)
+    try:
+        with _Checking(check):
+            yield
+    finally:
+        stop_check.reset(token)
 
+
+class _Checking(TorchFunctionMode):
     def __init__(self, check: Callable[[], None]) -> None:
         self._check = check
 

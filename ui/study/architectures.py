@@ -6,7 +6,6 @@ from typing import get_args
 import plotly.graph_objects as go
 import streamlit as st
 
-from seqlens.analysis.heads import has_heads
 from seqlens.analysis.probes import Loss, source_gradients
 from seqlens.figures.attention.alignment import attention_grid
 from seqlens.figures.attention.formulas import score_latex
@@ -18,6 +17,7 @@ from seqlens.figures.study.architectures import (
 )
 from seqlens.figures.study.names import ARCHITECTURE_LABELS
 from seqlens.metrics.statistics import METRIC_NAMES, Metric
+from seqlens.model.protocols import offers
 from seqlens.model.trained import as_trained
 from seqlens.search.settings import SearchSettings
 from seqlens.study.measurements import Part, results_of
@@ -89,7 +89,7 @@ def _show_card(entry: Entry, sentence: str, number: int) -> None:
         size += "; it barely trains with this recipe"
     st.markdown(f"${score_latex(model.architecture)}$  \n:small[{size}]")
     show_markup(output(trace))
-    if has_heads(model):
+    if offers(model, "heads"):
         st.caption("The mean of all layers and heads.")
     key = f"yours-{number}" if entry.own else entry.run.setting
     if trace.best.attention:

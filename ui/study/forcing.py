@@ -12,7 +12,7 @@ from seqlens.figures.study.teacher_forcing import forcing_data, learning_curves,
 from seqlens.search.settings import SearchSettings
 from seqlens.study.measurements import results_of
 from ui.examples import FIRST_SENTENCE
-from ui.server.models import get_trace, get_translator, threads_for
+from ui.server.models import get_trace, get_translator
 from ui.state import bound
 from ui.study.entries import Entry, mean_bleu
 from ui.study.markup import Markup, element, labelled, output, section, show_markup, table
@@ -63,8 +63,7 @@ def show_mechanism(sentence: str = FIRST_SENTENCE) -> None:
     with reference:
         wanted = reference_box(sentence)
     translator = get_translator(f"study/{name or BASE}").verbatim
-    with threads_for(translator):
-        comparison = compare_forcing(translator, sentence, wanted, epsilon, seed)
+    comparison = compare_forcing(translator, sentence, wanted, epsilon, seed)
     show_view("forcing", forcing_data(comparison), "forcing")
     st.caption(
         "The loss at a step is −log p of the reference's token there, whatever the decoder was "

@@ -12,7 +12,7 @@ from seqlens.model.registry import list_models
 from seqlens.search.settings import SearchSettings
 from seqlens.text.cleaning import clean
 from ui.examples import EXAMPLES, FIRST_SENTENCE
-from ui.server.models import get_trace, get_translator, threads_for
+from ui.server.models import get_trace, get_translator
 from ui.state import bound, current, edit
 from ui.study.state import BASE, StudyState
 from ui.widgets.controls import first_sentence, question_outdated, typed_sentences
@@ -47,8 +47,7 @@ def english_bar() -> str:
         typed = first_sentence(typed_sentences(text))
         reader = show_reading(get_translator(f"study/{BASE}"), typed)
         # Any forced target will do: only the notes on the source are wanted.
-        with threads_for(reader):
-            trace = reader.score(typed, FIRST_REFERENCE)
+        trace = reader.score(typed, FIRST_REFERENCE)
         show_notes(reader, trace, can_switch=False)
     return trace.source
 

@@ -20,7 +20,6 @@ from seqlens.training.preparation import prepare
 from seqlens.training.recipe import Recipe
 from seqlens.training.store import Measurement, snapshot_path
 from ui.server.caches import shared_cache
-from ui.server.models import threads_for
 from ui.state.session import visit_number
 from ui.training.data import task_pairs
 from ui.widgets.components import show_view
@@ -80,7 +79,6 @@ def _snapshot(
 def _untrained(task: str, recipe: Recipe) -> Pictures:
     with torch.random.fork_rng(devices=[]):
         model, _ = prepare(recipe, task_pairs(task).splits, task)
-    model.network.eval()
     return _pictures(Translator(model), TASKS[task].examples, task)
 
 
@@ -88,8 +86,7 @@ def _pictures(translator: Translator, sentences: Sequence[str], task: str | None
     unit = replay_unit(task)
     pictures: Pictures = []
     for sentence in sentences:
-        with threads_for(translator):
-            learnt = learnt_alignment(translator.translate(sentence, beam=1), unit)
+        learnt = learnt_alignment(translator.translate(sentence, beam=1), unit)
         solution = solve_task(translator, task, sentence) if task else None
         pictures.append((learnt, task_alignment(solution, unit) if solution else None))
     return pictures

@@ -4,8 +4,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from seqlens.model.recurrent.architecture import ATTENTION_NAMES, Architecture, AttentionKind, Cell
-from seqlens.model.shapes import Family
+from seqlens.architecture import ATTENTION_NAMES, AttentionKind, Cell, Family, RecurrentArchitecture
 from seqlens.runs.presets import Varied
 from seqlens.runs.wording import describe_budget
 from seqlens.training.recipe import Budget, Optimizer, Precision, Recipe
@@ -89,12 +88,12 @@ def model_choices(preset: Recipe, varied: Varied | None) -> dict[str, Any]:
         required=True,
         **bound("tr_family"),
     )
-    if isinstance(usual, Architecture):
+    if isinstance(usual, RecurrentArchitecture):
         return _recurrent_choices(usual, varied)
     return _numbers(["layers", "width", "heads", "feed_forward"], dict(usual))
 
 
-def _recurrent_choices(usual: Architecture, varied: Varied | None) -> dict[str, Any]:
+def _recurrent_choices(usual: RecurrentArchitecture, varied: Varied | None) -> dict[str, Any]:
     left, right = st.columns(2)
     with left:
         cell = st.selectbox("Cell", get_args(Cell), **bound("tr_cell", usual.cell))

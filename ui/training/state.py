@@ -4,8 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from seqlens.model.recurrent.architecture import AttentionKind, Cell
-from seqlens.model.shapes import Family
+from seqlens.architecture import AttentionKind, Cell, Family
 from seqlens.runs.library import MAX_NAME
 from seqlens.runs.presets import Preset, Varied
 from seqlens.training.recipe import DeviceName, Optimizer, Precision

@@ -8,6 +8,7 @@ from seqlens.analysis.attribution import Attributor, Choice, Method
 from seqlens.analysis.explanation import Contrast, Explanation, contrast, explanation_of, rivals
 from seqlens.figures.attention import explanation as figures
 from seqlens.figures.attention.explanation import METHOD_NAMES, ExplainedGrid
+from seqlens.model.protocols import offers
 from seqlens.model.trained import word_counts
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
@@ -31,10 +32,15 @@ _MEANINGS: dict[Method, str] = {
 }
 
 
-def _method_picker() -> None:
+def _method_picker(translator: Translator) -> None:
+    methods: list[Method] = list(METHOD_NAMES)
+    if not offers(translator.model, "gradients"):
+        methods = ["occlusion"]
+        st.caption("This model gives no gradients, so occlusion is the only method.")
+    offered("method", methods)
     st.segmented_control(
         "Method",
-        list(METHOD_NAMES),
+        methods,
         format_func=METHOD_NAMES.__getitem__,
         required=True,
         label_visibility="collapsed",
@@ -43,9 +49,9 @@ def _method_picker() -> None:
 
 
 def show_explanation(translator: Translator, trace: Trace) -> None:
-    view, trace = current(TranslateState), best_alone(trace)
     with controls("method"):
-        _method_picker()
+        _method_picker(translator)
+    view, trace = current(TranslateState), best_alone(trace)
     with st.container():
         if trace.steering.looks:
             show_note("This explains the same words with attention left where the model puts it.")

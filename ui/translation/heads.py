@@ -6,7 +6,7 @@ import streamlit as st
 
 from seqlens.analysis.heads import Replay
 from seqlens.figures.heads.views import KIND_NAMES, Place, grid_data, head_data, query_data
-from seqlens.model.heads import Kind
+from seqlens.model.protocols import Kind
 from ui.state import bound, current, edit, offered
 from ui.translation.state import TranslateState
 from ui.widgets.components import show_matrix, show_view

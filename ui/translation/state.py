@@ -6,7 +6,7 @@ from pydantic import Field
 
 from seqlens.analysis.attribution import Method
 from seqlens.figures.attention.alignment import Unit
-from seqlens.model.heads import Kind
+from seqlens.model.protocols import Kind
 from ui.state import BelongsTo, ViewState
 from ui.state.common import Position, SearchState, SentenceState
 from ui.widgets.paper import PaperState

@@ -8,7 +8,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from seqlens.analysis.anatomy import Anatomy
-from seqlens.analysis.heads import has_heads
 from seqlens.figures.attention.alignment import Grid, Unit
 from seqlens.figures.attention.formulas import TRANSFORMER_LATEX, step_latex
 from seqlens.figures.attention.heatmap import heatmap_data, vector_data
@@ -20,7 +19,7 @@ from seqlens.figures.attention.steps import (
 )
 from seqlens.figures.heads.views import transformer_steps_data
 from seqlens.model.config import is_outside
-from seqlens.model.protocols import TranslationModel
+from seqlens.model.protocols import TranslationModel, offers
 from seqlens.model.trained import as_recurrent
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
@@ -33,7 +32,7 @@ from ui.translation.state import TranslateState, View
 from ui.translation.what_if import steer
 from ui.widgets.components import show_matrix, show_view
 from ui.widgets.legends import token_legend
-from ui.widgets.messages import literal
+from ui.widgets.messages import literal, show_note
 from ui.widgets.presenting import controls
 
 _MOST_BESIDE_STEPS = 28  # source tokens; more columns than this need the page's whole width
@@ -64,7 +63,7 @@ def chosen_view(translator: Translator) -> View:
 
 
 def _views_of(translator: Translator) -> list[View]:
-    return [view for view in get_args(View) if view != "heads" or has_heads(translator.model)]
+    return [view for view in get_args(View) if view != "heads" or offers(translator.model, "heads")]
 
 
 def view_controls(translator: Translator) -> None:
@@ -89,13 +88,15 @@ def show_translation(
 
 
 def show_attention(translator: Translator, trace: Trace, grid: Grid, view: str) -> None:
-    if not grid.weights:
+    if not grid.weights and offers(translator.model, "cells"):
         show_context(get_anatomy(translator, trace))
+    elif not grid.weights:
+        show_note("This model gives no attention. The explain view shows which words mattered.")
     elif view == "lines":
         show_view("lines", lines_data(grid), "lines")
     else:
         show_matrix(heatmap_data(grid, steps=True), "attention")
-    if has_heads(translator.model):
+    if offers(translator.model, "heads"):
         st.caption(summary_caption(get_replay(translator, trace)))
 
 
@@ -114,8 +115,11 @@ def show_steps(translator: Translator, trace: Trace, opening: int = 0) -> None:
         translator.model,
         "Under each word is its probability: the more orange, the less sure.",
     )
-    if has_heads(model):
+    if offers(model, "heads"):
         data = transformer_steps_data(trace, get_replay(translator, trace))
+    elif not offers(model, "cells"):
+        show_note("This model does not show what it computes inside, so its steps are not drawn.")
+        return
     else:
         shape = as_recurrent(model).architecture
         data = steps_data(trace, get_anatomy(translator, trace), shape.attention)
@@ -145,13 +149,14 @@ def show_model(translator: Translator) -> None:
             * bool(model.data.pairs)
         )
         facts.markdown(
-            f"{encoder} $E$ holds the target embeddings.\n\n"
+            f"{encoder}\n\n"
             "In the view by word, a source word gets the sum of its pieces' weights, a target "
             "word the mean of its pieces' rows and the product of their probabilities.\n\n"
             "Attention shows what the model read, which is not always what the word translates: "
             "each $h_i$ also carries its neighbours."
         )
-        equations.latex(latex)
+        if latex:
+            equations.latex(latex)
         if is_outside(translator.name):
             equations.caption(
                 "These are seqlens's own Transformer's. Others differ in details: where they "
@@ -162,7 +167,10 @@ def show_model(translator: Translator) -> None:
 def _how_it_works(model: TranslationModel) -> tuple[str, str]:
     """A sentence on the encoder, and a step's equations."""
     reads = "The encoder reads the source into states $h_1 … h_N$"
-    if has_heads(model):
-        return f"{reads}. Each decoder layer adds to $x$ three times.", TRANSFORMER_LATEX
+    table = "$E$ holds the target embeddings."
+    if offers(model, "heads"):
+        return f"{reads}. Each decoder layer adds to $x$ three times. {table}", TRANSFORMER_LATEX
+    if not offers(model, "cells"):
+        return "Its equations are not known here.", ""
     latex = step_latex(as_recurrent(model).architecture.attention)
-    return f"{reads}, and its final state becomes the decoder's $s_0$.", latex
+    return f"{reads}, and its final state becomes the decoder's $s_0$. {table}", latex

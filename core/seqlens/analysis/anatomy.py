@@ -1,17 +1,13 @@
-"""The inside of each decoding step of one hypothesis."""
+"""The inside of each decoding step of a recurrent model, as the Translate page draws it."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import torch
+import numpy as np
 
-from seqlens.model.protocols import Ids, Tokenizer, TranslationModel, proposals
-from seqlens.model.recurrent.attention import Memory
-from seqlens.model.recurrent.decoder import Decoded, Decoder, State, join_steps
-from seqlens.model.recurrent.stepping import even_attention
-from seqlens.model.tokens import pad
+from seqlens.equations.basics import Array
+from seqlens.model.protocols import Ids, Inspectable, Tokenizer, TranslationModel, proposals
 from seqlens.model.trained import as_recurrent
-from seqlens.search.settings import Steering
 from seqlens.search.trace import Matrix, Trace
 from seqlens.text.byte_pieces import token_after
 
@@ -50,18 +46,19 @@ class Anatomy:
     steps: tuple[StepAnatomy, ...]
 
 
+def activations_of(model: TranslationModel, trace: Trace) -> dict[str, Array]:
+    """One forced pass over the best hypothesis of `trace`, with its what-ifs."""
+    network, inputs = model.network, (model.target.start_id, *trace.best.ids[:-1])
+    assert isinstance(network, Inspectable)
+    return network.activations(trace.source_ids, inputs, network.looking_at(trace.steering.looks))
+
+
 def next_tokens(
-    logprobs: torch.Tensor, taken: int, target: Tokenizer, count: int
-) -> tuple[NextToken, ...]:
-    """The likeliest tokens of one step, and the one taken if it is not among them."""
-    return _next_tokens_of_steps(logprobs[None], [taken], target, count)[0]
-
-
-def _next_tokens_of_steps(
-    logprobs: torch.Tensor, taken: Ids, target: Tokenizer, count: int
+    logprobs: Array, taken: Ids, target: Tokenizer, count: int
 ) -> list[tuple[NextToken, ...]]:
-    ids = torch.cat([proposals(logprobs, count, target.banned_ids)[1], pad([taken]).T], 1)
-    steps = zip(ids.tolist(), logprobs.gather(1, ids).exp().tolist(), strict=True)
+    """For each step, the likeliest tokens, and the one taken if it is not among them."""
+    ids = np.column_stack([proposals(logprobs.copy(), count, target.banned_ids)[1], taken])
+    steps = zip(ids.tolist(), np.exp(np.take_along_axis(logprobs, ids, 1)).tolist(), strict=True)
     found = (dict(zip(*step, strict=True)) for step in steps)
     pieces, written = target.pieces, [target.pieces[i] for i in taken]
     return [
@@ -70,33 +67,16 @@ def _next_tokens_of_steps(
     ]
 
 
-@torch.inference_mode()
 def dissect(model: TranslationModel, trace: Trace, candidates: int = 6) -> Anatomy:
-    """Replay the best hypothesis of `trace`, steering included, keeping what each step computed."""
-    network, target = as_recurrent(model).network, model.target
-    memory, state = network.encode(pad([trace.source_ids]))
-    inputs = pad([(target.start_id, *trace.best.ids[:-1])])
-    features, reading = _replay(network.decoder, inputs, state, memory, trace.steering)
-    logprobs = network.logits(features[0]).log_softmax(-1)
-    likeliest = _next_tokens_of_steps(logprobs, trace.best.ids, target, candidates)
-    parts = map(_rows, reading or (features, *[features[..., :0]] * 3))
-    steps = tuple(StepAnatomy(*step) for step in zip(*parts, likeliest, strict=True))
-    return Anatomy(_rows(memory.values), _rows(memory.keys), tuple(state[-1][0][0].tolist()), steps)
+    top, found = as_recurrent(model).architecture.layers - 1, activations_of(model, trace)
+    state = found[f"decoder.{top}.state"]
+    parts = [found.get("attention.query", state)]
+    parts += [found.get(f"attention.{n}", state[:, :0]) for n in ("scores", "weights", "context")]
+    likeliest = next_tokens(found["logprobs"][0], trace.best.ids, model.target, candidates)
+    steps = tuple(StepAnatomy(*step) for step in zip(*map(rows, parts), likeliest, strict=True))
+    values, keys = (rows(found[f"attention.{name}"][0]) for name in ("values", "keys"))
+    return Anatomy(values, keys, rows(found["encoder.final"])[-1], steps)
 
 
-def _replay(
-    decoder: Decoder, inputs: torch.Tensor, state: State, memory: Memory, steering: Steering
-) -> Decoded:
-    """One fused pass, unless attention is moved at some step."""
-    if not steering.looks:
-        return decoder.forward(inputs, state, memory)
-    steps = []
-    for t, previous in enumerate(inputs.split(1, dim=1)):
-        imposed = even_attention(steering.positions_at(t), memory)
-        step, state = decoder.step(previous, state, memory, imposed)
-        steps.append(step)
-    return join_steps(steps)
-
-
-def _rows(batch_of_one: torch.Tensor) -> Matrix:
-    return tuple(map(tuple, batch_of_one[0].tolist()))
+def rows(array: Array) -> Matrix:
+    return tuple(map(tuple, array.tolist()))

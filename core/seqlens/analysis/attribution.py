@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
-import torch
-from torch import Tensor
 
+from seqlens.analysis.anatomy import rows
+from seqlens.equations.basics import Array
 from seqlens.errors import SeqlensError
-from seqlens.model.protocols import Differentiable, Ids, TranslationModel
+from seqlens.model.protocols import Ids, TranslationModel, offers
 from seqlens.search.trace import Matrix, Trace
 from seqlens.text.words import Word, spaced_words
 
@@ -20,7 +20,6 @@ OnProgress = Callable[[float], None]  # told the share that is done
 POINTS = 24  # on the path of integrated gradients
 MAX_POINTS = 1000
 MAX_WORK = 10**13  # parameters × tokens run through them: some minutes on a laptop
-_ROWS = 16  # points differentiated together, which bounds the memory
 
 
 class Choice(NamedTuple):
@@ -83,7 +82,7 @@ class Attributor:
         self.check(choices)
         match self.method:
             case "occlusion":
-                return Attributed(_as_matrix(self._occlusion(choices, tell)))
+                return Attributed(rows(self._occlusion(choices, tell)))
             case "gradient" | "integrated-gradients":
                 return self._by_gradients(choices, tell)
         raise SeqlensError(
@@ -94,8 +93,7 @@ class Attributor:
         """What the decoder has been fed when it comes to `step`."""
         return (self.model.target.start_id, *self.trace.best.ids[:step])
 
-    @torch.inference_mode()
-    def _occlusion(self, choices: Sequence[Choice], tell: OnProgress) -> Tensor:
+    def _occlusion(self, choices: Sequence[Choice], tell: OnProgress) -> Array:
         """log p(token | source) − log p(token | source without the word)."""
         steps, tokens = map(list, zip(*choices, strict=True))
         found = []
@@ -103,7 +101,7 @@ class Attributor:
             logprobs, _ = self.model.network.teacher_force(source, self.inputs(max(steps)))
             found.append(logprobs[steps, tokens])
             tell(len(found) / (len(self.words) + 1))
-        return (found[0] - torch.stack(found[1:])).T
+        return np.stack([found[0] - without for without in found[1:]], 1)
 
     def _occluded_sources(self) -> Iterator[Ids]:
         """The whole source, then each with a word left out. None is tidied again."""
@@ -113,54 +111,16 @@ class Attributor:
             yield self.model.source.encode(" ".join([*texts[:w], *texts[w + 1 :]])).ids
 
     def _by_gradients(self, choices: Sequence[Choice], tell: OnProgress) -> Attributed:
-        network = self.model.network
-        if not isinstance(network, Differentiable):
+        if not offers(self.model, "gradients"):
             raise SeqlensError("This model gives no gradients. Use occlusion.")
-        path = _Path.of(network, self.trace.source_ids, self.method, self.points)
-        rows, totals = [], []
+        from seqlens.analysis.embedding_paths import EmbeddingPath  # it needs torch
+
+        points = None if self.method == "gradient" else self.points
+        path = EmbeddingPath.of(cast(Any, self.model).twin, self.trace.source_ids, points)
+        values, totals = [], []
         for step, token in choices:
             by_token = path.integral(self.inputs(step), token)
-            rows.append(torch.stack([by_token[w.start : w.stop].sum() for w in self.words]))
-            totals += [] if self.method == "gradient" else [path.rise(self.inputs(step), token)]
-            tell(len(rows) / len(choices))
-        return Attributed(_as_matrix(torch.stack(rows)), tuple(totals) or None)
-
-
-class _Path(NamedTuple):
-    """A straight line of source embeddings, with the places at which its gradient is taken."""
-
-    network: Differentiable
-    start: Tensor  # (source, width)
-    end: Tensor
-    places: Tensor  # from 0 at the start to 1 at the end
-    weights: Tensor
-
-    @classmethod
-    def of(cls, network: Differentiable, source: Ids, method: Method, points: int) -> "_Path":
-        embedded, baseline = (part.detach() for part in network.source_embeddings(source))
-        if method == "gradient":  # times input: one point, at the end of a line from zero
-            return cls(network, torch.zeros_like(embedded), embedded, torch.ones(1), torch.ones(1))
-        start = torch.cat([baseline[:-1], embedded[-1:]])  # </s> is no word, so it stays
-        places, weights = (torch.tensor(x).float() for x in np.polynomial.legendre.leggauss(points))
-        return cls(network, start, embedded, (places + 1) / 2, weights / 2)
-
-    def integral(self, inputs: Ids, token: int) -> Tensor:
-        """(x − x₀) · ∫ ∂ log p / ∂x, for each source token (Sundararajan et al. 2017)."""
-        mean = torch.zeros_like(self.end)
-        for places, weights in zip(
-            self.places.split(_ROWS), self.weights.split(_ROWS), strict=True
-        ):
-            with torch.enable_grad():
-                points = self.start.lerp(self.end, places[:, None, None]).requires_grad_()
-                total = self.network.next_logprobs(points, inputs)[:, token] @ weights
-                mean += torch.autograd.grad(total, points)[0].sum(0)
-        return (mean * (self.end - self.start)).sum(-1)
-
-    @torch.no_grad()
-    def rise(self, inputs: Ids, token: int) -> float:
-        start, end = self.network.next_logprobs(torch.stack([self.start, self.end]), inputs)
-        return float(end[token] - start[token])
-
-
-def _as_matrix(values: Tensor) -> Matrix:
-    return tuple(map(tuple, values.tolist()))
+            values.append(tuple(sum(by_token[w.start : w.stop]) for w in self.words))
+            totals += [path.rise(self.inputs(step), token)] if points else []
+            tell(len(values) / len(choices))
+        return Attributed(tuple(values), tuple(totals) or None)

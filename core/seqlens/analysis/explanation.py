@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import torch
-
 from seqlens.analysis.anatomy import NextToken, next_tokens
 from seqlens.analysis.attribution import POINTS, Attributor, Choice, Method, OnProgress
+from seqlens.equations.basics import Array
 from seqlens.errors import SeqlensError
 from seqlens.metrics.attention import Agreement, agreement, pooled
 from seqlens.model.config import DEFAULT_MODEL
@@ -135,11 +134,10 @@ def contrast(attributor: Attributor, rival: Choice) -> Contrast:
     )
 
 
-@torch.inference_mode()
 def rivals(attributor: Attributor, step: int, count: int) -> list[NextToken]:
     """The likeliest tokens at a step, less the one that was written."""
     taken, target = attributor.trace.best.ids[step], attributor.model.target
-    found = next_tokens(_logprobs(attributor, step), taken, target, count + 1)
+    (found,) = next_tokens(_logprobs(attributor, step)[None], [taken], target, count + 1)
     return [token for token in found if token.id != taken]
 
 
@@ -153,7 +151,6 @@ def token_named(tokenizer: Tokenizer, name: str) -> int:
     raise SeqlensError(f"A rival is one token, but this model spells “{name}” as {spelt}.")
 
 
-@torch.inference_mode()
-def _logprobs(attributor: Attributor, step: int) -> torch.Tensor:
+def _logprobs(attributor: Attributor, step: int) -> Array:
     source = attributor.trace.source_ids
-    return attributor.model.network.teacher_force(source, attributor.inputs(step))[0][-1]
+    return attributor.model.network.teacher_force(source, attributor.inputs(step))[0][-1, :]

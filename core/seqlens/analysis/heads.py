@@ -1,19 +1,14 @@
 """Every head of a Transformer on one translation, as labelled arrays."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-import torch
-from numpy.typing import NDArray
-
-from seqlens.analysis.anatomy import NextToken, next_tokens
+from seqlens.analysis.anatomy import NextToken, activations_of, next_tokens
+from seqlens.equations.basics import Array
 from seqlens.errors import SeqlensError
-from seqlens.model.heads import Heads, Kind, MultiHead
-from seqlens.model.protocols import TranslationModel
+from seqlens.model.protocols import Kind, MultiHead, TranslationModel
 from seqlens.search.trace import Trace
 
-Array = NDArray[np.float32]
+_PARTS = "queries", "keys", "values", "scores", "weights"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,36 +41,24 @@ class Replay:
         return float(weights.sum(-1).mean())
 
 
-def has_heads(model: TranslationModel) -> bool:
-    return isinstance(model.network, MultiHead)
-
-
-@torch.inference_mode()
 def replay(model: TranslationModel, trace: Trace, candidates: int = 6) -> Replay:
-    """Force the best hypothesis of `trace`, steering included, and keep what the heads did."""
+    """The heads' activations on the best hypothesis of `trace`, with their tokens."""
     network, best = model.network, trace.best
     if not isinstance(network, MultiHead):
         raise SeqlensError(f"This needs a Transformer, not {model.describe()}.")
-    inputs = (model.target.start_id, *best.ids[:-1])
-    found = network.capture(trace.source_ids, inputs, trace.steering.looks)
-    source = (*found.source_lead, *trace.source_tokens)
-    *fed, last = (*found.target_lead, *best.tokens)
+    found = activations_of(model, trace)
+    source = (*network.source_lead.tokens, *trace.source_tokens)
+    written = (*network.target_lead.tokens, *best.tokens)
+
+    def stack(kind: Kind, rows: tuple[str, ...], columns: tuple[str, ...]) -> Stack:
+        return Stack(rows, columns, *(found[f"{kind}.{part}"] for part in _PARTS))
+
     # As in the main heatmap, a row of cross-attention is named for the token that it writes.
-    labels: dict[Kind, tuple[Sequence[str], Sequence[str]]] = {
-        "cross": ((*fed[1:], last), source),
-        "encoder": (source, source),
-        "decoder": (fed, fed),
+    stacks: dict[Kind, Stack] = {
+        "cross": stack("cross", written[1:], source),
+        "encoder": stack("encoder", source, source),
+        "decoder": stack("decoder", written[:-1], written[:-1]),
     }
-    steps = zip(found.logprobs, best.ids, strict=True)
-    return Replay(
-        {kind: _stack(found.layers[kind], *named) for kind, named in labels.items()},
-        len(found.source_lead),
-        len(found.target_lead) - 1,
-        found.is_scaled,
-        tuple(next_tokens(row, taken, model.target, candidates) for row, taken in steps),
-    )
-
-
-def _stack(layers: Sequence[Heads], rows: Sequence[str], columns: Sequence[str]) -> Stack:
-    arrays = (torch.cat(parts).numpy() for parts in zip(*layers, strict=True))
-    return Stack(tuple(rows), tuple(columns), *arrays)
+    likeliest = next_tokens(found["logprobs"][0], best.ids, model.target, candidates)
+    leads = len(network.source_lead.ids), len(network.target_lead.ids) - 1
+    return Replay(stacks, *leads, network.is_scaled, tuple(likeliest))

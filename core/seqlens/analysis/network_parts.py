@@ -1,13 +1,15 @@
-"""What each kind of part is: its name, equations, shapes and count of parameters.
+"""What each kind of part is: its name, equations, shapes, count of parameters and code.
 
 In an equation, `_x` and `_{…}` are subscripts. `{s}` stands for the state's letter: h or s.
 """
 
+from collections.abc import Callable
+from functools import cache
+from inspect import getsource
 from typing import Any
 
-from torch import nn
-
-from seqlens.model.recurrent.architecture import CELL_NAMES, AttentionKind, Cell
+from seqlens.architecture import CELL_NAMES, AttentionKind, Cell
+from seqlens.equations import attention, basics, cells, recurrent
 from seqlens.model.trained import RecurrentModel
 
 _GATES: dict[Cell, dict[str, str]] = {
@@ -37,59 +39,82 @@ _SCORES: dict[AttentionKind, tuple[str, str]] = {
 
 def describe_parts(model: RecurrentModel) -> dict[str, Any]:
     """By the name that network_parts.js gives each kind."""
-    shape, (encoder, decoder) = model.architecture, (model.network.encoder, model.network.decoder)
+    shape = model.architecture
     width, vocabulary = shape.width, len(model.target)
-    joined, features = ("s_t", width) if decoder.attention is None else ("[a_t; s_t]", 2 * width)
+    joined, features = ("s_t", width) if shape.attention == "none" else ("[a_t; s_t]", 2 * width)
+    score = attention.additive_scores if shape.attention == "additive" else attention.dot_scores
     parts = {
-        "source": _embedding("Source", len(model.source), width, encoder.embedding),
-        "target": _embedding("Target", vocabulary, width, decoder.embedding),
+        "source": _embedding("Source", len(model.source), width),
+        "target": _embedding("Target", vocabulary, width),
         "context": _part(
             "Context vector",
             "s_0 = h_N" if not shape.bidirectional else "s_0 = [h_N rightward; h_1 leftward]",
             f"{width} numbers",
+            _code(recurrent.encoder_layer, recurrent.first_state),
         ),
         "score": _part(
-            *_SCORES[shape.attention], f"query {width} and key {width} → 1", decoder.attention
+            *_SCORES[shape.attention],
+            f"query {width} and key {width} → 1",
+            _code(score, attention.attention_keys),
+            _count(model, "decoder.attention."),
         ),
         "weight": _part(
-            "Attention weight", "α_i = exp(e_i) / Σ_j exp(e_j)", "one for each source token"
+            "Attention weight",
+            "α_i = exp(e_i) / Σ_j exp(e_j)",
+            "one for each source token",
+            _code(basics.softmax),
         ),
-        "sum": _part("Weighted sum", "a_t = Σ_i α_i h_i", f"{width} numbers, anew at each step"),
+        "sum": _part(
+            "Weighted sum",
+            "a_t = Σ_i α_i h_i",
+            f"{width} numbers, anew at each step",
+            _code(attention.attend),
+        ),
         "readout": _part(
             "Readout",
             f"o_t = LayerNorm(tanh(W {joined} + b))",
             f"{features} → {width}",
-            decoder.combine,
-            decoder.norm,
+            _code(recurrent.readout),
+            _count(model, "decoder.combine.", "decoder.norm."),
         ),
         "softmax": _part(
             "Softmax",
             "P(y_t) = softmax(E o_t + b); E holds the target embeddings",
             f"{width} → {vocabulary:,}",
-        )
-        | {"parameters": vocabulary},
+            _code(basics.next_token_logprobs),
+            vocabulary,
+        ),
     }
-    for number, layer in enumerate(decoder.layers):
-        parts[f"decoder{number}"] = _cell("Decoder", "s", layer, shape.cell)
-    for number, layer in enumerate(encoder.layers):
-        parts[f"encoder{number}"] = _cell(
-            "Encoder", "h", layer.get_submodule("rightward"), shape.cell
-        )
+    for i in range(shape.layers):
+        parts[f"decoder{i}"] = _cell(model, "Decoder", "s", f"decoder.layers.{i}.")
+        parts[f"encoder{i}"] = _cell(model, "Encoder", "h", f"encoder.layers.{i}.rightward.")
     return parts
 
 
-def _part(title: str, equation: str, shapes: str, *modules: nn.Module | None) -> dict[str, Any]:
-    count = sum(p.numel() for module in modules if module for p in module.parameters())
-    return {"title": title, "equation": equation, "shapes": shapes, "parameters": count}
+def _part(title: str, equation: str, shapes: str, code: str, count: int = 0) -> dict[str, Any]:
+    facts = {"title": title, "equation": equation, "shapes": shapes, "parameters": count}
+    return facts | {"code": code}
 
 
-def _embedding(side: str, size: int, width: int, module: nn.Module) -> dict[str, Any]:
+@cache
+def _code(*functions: Callable[..., Any]) -> str:
+    return "\n".join(map(getsource, functions))
+
+
+def _count(model: RecurrentModel, *prefixes: str) -> int:
+    return sum(w.size for name, w in model.weights.items() if name.startswith(prefixes))
+
+
+def _embedding(side: str, size: int, width: int) -> dict[str, Any]:
     equation = f"x = ½ √{width} · E[token], a row of a learnt table"
-    return _part(f"{side} embedding", equation, f"one of {size:,} tokens → {width}", module)
+    shapes = f"one of {size:,} tokens → {width}"
+    return _part(f"{side} embedding", equation, shapes, _code(basics.embed), size * width)
 
 
-def _cell(side: str, letter: str, layer: nn.Module, cell: Cell) -> dict[str, Any]:
-    rnn = layer.get_submodule("rnn")
-    shapes = f"input {rnn.input_size} and state {rnn.hidden_size} → {rnn.hidden_size}"
+def _cell(model: RecurrentModel, side: str, letter: str, prefix: str) -> dict[str, Any]:
+    cell = model.architecture.cell
+    inputs, state = (model.weights[f"{prefix}rnn.weight_{p}_l0"].shape[1] for p in ("ih", "hh"))
+    shapes, code = f"input {inputs} and state {state} → {state}", _code(cells.CELLS[cell])
     gates = {name: text.replace("{s}", letter) for name, text in _GATES[cell].items()}
-    return _part(f"{side} {CELL_NAMES[cell]} cell", "", shapes, layer) | {"gates": gates}
+    title = f"{side} {CELL_NAMES[cell]} cell"
+    return _part(title, "", shapes, code, _count(model, prefix)) | {"gates": gates}

@@ -8,12 +8,13 @@ import torch
 from numpy.typing import NDArray
 
 from seqlens.errors import SeqlensError
-from seqlens.model.protocols import Ids, proposals
-from seqlens.model.tokens import flip_coins, pad, shift_right
-from seqlens.model.trained import Network, as_trained
+from seqlens.model.protocols import Ids
+from seqlens.model.trained import as_trained
+from seqlens.networks.building import Network
+from seqlens.networks.tokens import flip_coins, pad, shift_right
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.translator import Translator
-from seqlens.text.subwords import BOS, END, EOS, PAD, START, Pieces
+from seqlens.text.subwords import BOS, END, EOS, PAD, START
 from seqlens.text.words import Word, group_words
 
 Loss = Literal["sentence", "first token"]
@@ -66,13 +67,13 @@ def forcing_steps(
     translator: Translator, source: str, reference: str, epsilon: float, seed: int = 0
 ) -> list[ForcedStep]:
     """A pair as training feeds it. A seed fixes the coins: raising ε only adds forced steps."""
-    network, pieces = as_trained(translator.model).network, translator.model.target.pieces
+    network, pieces = as_trained(translator.model).twin, translator.model.target.pieces
     wanted = translator.encode_target(reference)
     target = pad([wanted.ids])
     forced = flip_coins(target, epsilon, torch.Generator().manual_seed(seed))
     inputs, features = network.feed(pad([translator.encode_source(source).ids]), target, forced)
     logprobs = network.logits(features)[0].log_softmax(-1)
-    predicted, given = _likeliest(logprobs.clone()).tolist(), (START, *wanted.tokens)
+    predicted, given = _likeliest(logprobs).tolist(), (START, *wanted.tokens)
     return [
         ForcedStep(
             fed=given[t] if forced[0, t] else pieces[int(inputs[0, t])],
@@ -95,7 +96,7 @@ def compare_forcing(
 
 
 def _likeliest(logprobs: torch.Tensor) -> torch.Tensor:
-    return proposals(logprobs, 1, Pieces.banned_ids)[1][..., 0]
+    return logprobs[..., EOS:].argmax(-1) + EOS  # the ids before it may not be written
 
 
 def disturb(translator: Translator, source: str, position: int, word: str) -> Disturbance:
@@ -130,7 +131,7 @@ def greedy_outputs(
 
     The beam search steers a whole batch one way; here each sentence has a token of its own.
     """
-    state: Any = network.begin(sources)
+    state: Any = network.encode(pad(sources))
     tokens = torch.full((len(sources), 1), BOS)
     steps: list[torch.Tensor] = []
     ended = torch.zeros_like(tokens, dtype=torch.bool)
@@ -178,7 +179,7 @@ def source_gradients(
 ) -> SourceGradients:
     """`gradient_norms` for one pair of sentences."""
     (ids, tokens), wanted = translator.encode_source(source), translator.encode_target(target).ids
-    (norms,) = gradient_norms(as_trained(translator.model).network, [ids], [wanted], loss)
+    (norms,) = gradient_norms(as_trained(translator.model).twin, [ids], [wanted], loss)
     return SourceGradients(tokens, norms.tolist())
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-import torch
+import numpy as np
 
 from seqlens.model.protocols import Ids, StepModel, Tokenizer
 from seqlens.text.byte_pieces import BYTES
@@ -22,7 +22,6 @@ class _Partial(NamedTuple):
     parent: int
 
 
-@torch.inference_mode()
 def likely_spellings(
     network: StepModel, target: Tokenizer, source: Ids, text: str, limit: int, fold: Fold = str
 ) -> list[tuple[float, tuple[int, ...]]]:
@@ -35,8 +34,8 @@ def likely_spellings(
     live, found = [_Partial(0.0, (), 1, 0)], []
     while live and len(live[0].ids) < limit:
         last = [partial.ids[-1] if partial.ids else target.start_id for partial in live]
-        prediction = network.step(torch.tensor([last], device=network.device), state)
-        logprobs = prediction.logprobs[0].cpu().numpy()
+        prediction = network.step(np.array([last]), state)
+        logprobs = prediction.logprobs[0]
         longer = [
             _Partial(partial.total + logprobs.item(row, token), (*partial.ids, token), stop, row)
             for row, partial in enumerate(live)
@@ -44,8 +43,7 @@ def likely_spellings(
         ]
         found += [(partial.total, partial.ids) for partial in longer if partial.ids[-1] == end]
         live = sorted((p for p in longer if p.ids[-1] != end), reverse=True)[:_KEPT]
-        rows = torch.tensor([p.parent for p in live], dtype=torch.long, device=network.device)
-        state = prediction.state.select(rows)
+        state = prediction.state.select(np.array([p.parent for p in live], np.int64))
     return found
 
 

@@ -1,16 +1,14 @@
 """A model that is only a table, so small that greedy, beam and exhaustive search fit on a page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import torch
-from torch import Tensor
+import numpy as np
 
+from seqlens.equations.basics import Array
 from seqlens.errors import SeqlensError
-from seqlens.model.protocols import Prediction
-from seqlens.model.recurrent.attention import Memory
-from seqlens.model.recurrent.decoder import State
-from seqlens.model.recurrent.stepping import Stepping
+from seqlens.model.protocols import Ids, Prediction, step_through
 from seqlens.search.backtracking import build_trace
 from seqlens.search.beam_search import beam_search
 from seqlens.search.exhaustive_search import exhaustive_search
@@ -38,11 +36,23 @@ _TABLE: dict[tuple[int, ...], tuple[float, float, float]] = {
 }
 
 
+class _Fed(NamedTuple):
+    """Every token that each hypothesis has been fed."""
+
+    rows: list[tuple[int, ...]]
+
+    def select(self, rows: Array, sentences: Array | None = None) -> "_Fed":
+        return _Fed([self.rows[row] for row in rows])
+
+
 @dataclass(frozen=True)
-class ToyModel(Stepping):
+class ToyModel:
     """A made-up table behind the interface that the real searches use. It ignores the source."""
 
     very: float = FIRST_VERY  # the probability of beginning with "very"
+
+    has_attention = False
+    teacher_force = step_through
 
     def __post_init__(self) -> None:
         if not 0 < self.very < 1 - _SILENCE:
@@ -55,17 +65,14 @@ class ToyModel(Stepping):
         # The search also feeds the rows of finished hypotheses, and ignores the answer.
         return _TABLE.get(prefix, (1.0, 0.0, 0.0))
 
-    def encode(self, source: Tensor) -> tuple[Memory, State]:
-        nothing = torch.zeros(len(source), 1, 1)
-        return Memory(nothing, nothing, nothing.bool()), ((source[:, :0],),)
+    def begin(self, sources: Sequence[Ids]) -> _Fed:
+        return _Fed([()] * len(sources))
 
-    def predict(
-        self, tokens: Tensor, state: State, memory: Memory, weights: Tensor | None = None
-    ) -> Prediction:
-        """The next token's distribution. The state is every token so far."""
-        written = torch.cat([state[0][0], tokens.reshape(-1, 1)], 1)
-        rows = [(0.0,) * (BOS + 1) + self.probabilities(tuple(r[1:])) for r in written.tolist()]
-        return Prediction(torch.tensor(rows).log().view(*tokens.shape, -1), ((written,),), None)
+    def step(self, tokens: Array, state: _Fed, look_at: Ids = ()) -> Prediction:
+        fed = [(*row, new) for row, new in zip(state.rows, tokens.ravel().tolist(), strict=True)]
+        chances = [(0.0,) * (BOS + 1) + self.probabilities(row[1:]) for row in fed]
+        with np.errstate(divide="ignore"):
+            return Prediction(np.log(chances).reshape(*tokens.shape, -1), _Fed(fed), None)
 
     def search(self, beam: int) -> Trace:
         settings = _settings(beam)

@@ -11,15 +11,19 @@ from typing import Annotated, Any
 
 import typer
 
+from seqlens.architecture import (
+    AttentionKind,
+    Cell,
+    Family,
+    RecurrentArchitecture,
+    TransformerArchitecture,
+)
 from seqlens.cli import corpus as reading
 from seqlens.corpora.names import NAMES
 from seqlens.corpora.readers import ReadOptions
 from seqlens.corpora.sources import known_name
 from seqlens.corpora.splits import Splits
 from seqlens.errors import SeqlensError
-from seqlens.model.recurrent.architecture import Architecture, AttentionKind, Cell
-from seqlens.model.shapes import Family
-from seqlens.model.transformer.architecture import TransformerArchitecture
 from seqlens.runs.creation import check_free, complete_recipe, created
 from seqlens.runs.failures import outcome_recorded
 from seqlens.runs.locks import occupied
@@ -44,7 +48,7 @@ from seqlens.training.recipe import (
 from seqlens.training.schedules import Schedule, TeacherForcing
 
 _NESTED = {
-    "architecture": Architecture.model_fields | TransformerArchitecture.model_fields,
+    "architecture": RecurrentArchitecture.model_fields | TransformerArchitecture.model_fields,
     "teacher_forcing": TeacherForcing.model_fields,
     "budget": Budget.model_fields,
 }

@@ -23,6 +23,7 @@ from seqlens.cli.options import (
 from seqlens.errors import SeqlensError
 from seqlens.search.settings import SearchSettings
 from seqlens.text.cleaning import clean
+from seqlens.threads import keep_numpy_to_one_thread
 
 if TYPE_CHECKING:
     from seqlens import Trace, Translator
@@ -46,6 +47,7 @@ def translate(
 ) -> None:
     """Translate a sentence, or one line out for each line of standard input."""
     settings = SearchSettings(beam=beam, max_steps=max_steps, length_norm=length_norm, alpha=alpha)
+    keep_numpy_to_one_thread()
     translator, record = seqlens.load(model, as_typed=as_typed, int8=int8), as_json or trace
     # The notes read the attention, so it is recorded even where it is not printed.
     search = partial(translator.translate_all, settings=settings, record=True, steps=trace)

@@ -8,7 +8,7 @@ from pathlib import Path
 from seqlens.search.translator import Translator
 
 _PACKAGE = Path(__file__).parents[1]
-_DECIDING = ("text", "model", "search")
+_DECIDING = ("text", "equations", "networks", "model", "search")
 _LIBRARIES = (
     "seqlens",
     "numpy",

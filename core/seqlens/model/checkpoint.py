@@ -1,12 +1,12 @@
 """The files that a model of any family has in its folder."""
 
-import math
 from pathlib import Path
 from typing import TypeVar
 
-import safetensors.torch
-import torch
+import numpy as np
+import safetensors.numpy
 
+from seqlens.equations.basics import Array
 from seqlens.errors import DamagedError
 from seqlens.model.config import TrainingData
 from seqlens.settings import Settings
@@ -45,31 +45,21 @@ def read_training_data(folder: Path) -> TrainingData:
     return read_stored(folder / CONFIG, FORMAT_VERSION, lambda c: TrainingData(**c["data"]))
 
 
-def read_tensors(path: Path) -> dict[str, torch.Tensor]:
+def read_arrays(path: Path) -> dict[str, Array]:
+    """The arrays of a safetensors file, with 16-bit floats widened to 32 bits."""
     try:
-        tensors = safetensors.torch.load(read_file(path))
+        stored = safetensors.numpy.load(read_file(path))
     except safetensors.SafetensorError:
         raise DamagedError(f"{path} is damaged: it is not a whole safetensors file.") from None
-    except (KeyError, AttributeError, RuntimeError):  # a type that this torch lacks
-        raise _too_narrow(path) from None
-    if any(tensor.is_floating_point() and tensor.element_size() < 2 for tensor in tensors.values()):
-        raise _too_narrow(path)
-    if not all(map(_is_finite, tensors.values())):
+    except (KeyError, TypeError):  # a type that NumPy lacks
+        raise DamagedError(
+            f"{path} holds quantised numbers, such as 8-bit or 4-bit floats, which seqlens cannot "
+            "run. Save the weights as float16 or float32."
+        ) from None
+    arrays = {n: a.astype(np.float32) if a.dtype.kind == "f" else a for n, a in stored.items()}
+    if not all(np.isfinite(array).all() for array in arrays.values()):
         raise DamagedError(f"{path} is damaged: some of its numbers are not finite.")
-    return tensors
-
-
-def _is_finite(tensor: torch.Tensor) -> bool:
-    """The extremes show an infinity or a NaN, in one pass where `isfinite` makes five."""
-    is_real = tensor.is_floating_point() and tensor.numel() > 0
-    return not is_real or all(math.isfinite(extreme) for extreme in tensor.aminmax())
-
-
-def _too_narrow(path: Path) -> DamagedError:
-    return DamagedError(
-        f"{path} holds quantised numbers, such as 8-bit or 4-bit floats, which seqlens cannot "
-        "run. Save the weights in 16 or 32 bits."
-    )
+    return arrays
 
 
 def read_file(path: Path) -> bytes:

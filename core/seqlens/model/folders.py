@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-import safetensors.torch
-import torch
+import numpy as np
+import safetensors.numpy
 
+from seqlens.architecture import Shape, read_shape
 from seqlens.errors import DamagedError
 from seqlens.model.checkpoint import (
     CONFIG,
@@ -15,13 +16,12 @@ from seqlens.model.checkpoint import (
     VOCABULARIES,
     WEIGHTS,
     load_optional,
+    read_arrays,
     read_file,
-    read_tensors,
     save_optional,
 )
 from seqlens.model.config import TrainingData
-from seqlens.model.shapes import Shape, read_shape
-from seqlens.model.trained import Network, TrainedModel, assemble, new_network
+from seqlens.model.trained import TrainedModel, assemble
 from seqlens.storage import read_stored, write_bytes, write_json
 from seqlens.text.subwords import Vocabulary
 from seqlens.text.tidying import Tidying
@@ -36,34 +36,31 @@ def save_model(model: TrainedModel, folder: Path, *, half: bool = False) -> None
     folder.mkdir(parents=True, exist_ok=True)
     for name, vocabulary in zip(VOCABULARIES, (model.source, model.target), strict=True):
         write_bytes(folder / name, vocabulary.proto)
-    save_weights(model.network, folder / WEIGHTS, half=half)
+    save_weights(model, folder / WEIGHTS, half=half)
     save_optional(model.tidying, folder / TIDYING, gzipped=half)
     save_optional(model.counts, folder / COUNTS, gzipped=half)
     config = {"architecture": model.architecture.model_dump(), "data": model.data.model_dump()}
     write_json(folder / CONFIG, {"format_version": FORMAT_VERSION, **config})
 
 
-def save_weights(network: Network, path: Path, *, half: bool = False) -> None:
-    dtype = torch.float16 if half else torch.float32
-    tensors = {name: t.to("cpu", dtype, copy=True) for name, t in network.state_dict().items()}
-    write_bytes(path, safetensors.torch.save(tensors))
+def save_weights(model: TrainedModel, path: Path, *, half: bool = False) -> None:
+    dtype = np.float16 if half else np.float32
+    arrays = {name: np.ascontiguousarray(w, dtype) for name, w in model.weights.items()}
+    write_bytes(path, safetensors.numpy.save(arrays))
 
 
 def load_trained(folder: Path, weights: Path | None = None) -> TrainedModel:
     """The model in `folder`, ready to decode. `weights` names a snapshot to use instead."""
     architecture, data = read_config(folder)
     source, target = load_vocabularies(folder)
-    # Building a network draws random weights, which must not disturb a seeded caller.
-    with torch.random.fork_rng(devices=[]):
-        network = new_network(architecture, len(source), len(target))
     path = weights or folder / WEIGHTS
-    try:
-        network.load_state_dict(read_tensors(path))
-    except RuntimeError:
+    arrays = {name: np.asarray(array, np.float32) for name, array in read_arrays(path).items()}
+    sizes = {name: array.shape for name, array in arrays.items()}
+    if sizes != dict(architecture.weight_sizes(len(source), len(target))):
         others = f"{CONFIG}, {' and '.join(VOCABULARIES)}"
-        raise DamagedError(f"{path} does not fit {others}: one of them is damaged.") from None
+        raise DamagedError(f"{path} does not fit {others}: one of them is damaged.")
     tables = load_optional(Tidying, folder / TIDYING), load_optional(WordCounts, folder / COUNTS)
-    return assemble(network.eval().requires_grad_(False), source, target, data, *tables)
+    return assemble(architecture, arrays, source, target, data, *tables)
 
 
 def read_config(folder: Path) -> tuple[Shape, TrainingData]:

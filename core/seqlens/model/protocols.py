@@ -1,19 +1,22 @@
-"""What the search needs of a model and of its tokenizers, whatever their family."""
+"""What the search and the views need of a model and its tokenizers, whatever their family."""
 
-from collections.abc import Sequence
-from functools import cache
-from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Protocol, Self, runtime_checkable
 
-import torch
-from torch import Tensor
+import numpy as np
 
+from seqlens.equations.basics import Array
 from seqlens.model.config import TrainingData
 from seqlens.text.subwords import Encoding
 from seqlens.text.tidying import Tidying
 
 Ids = Sequence[int]
+Looks = Mapping[int, Ids]  # by step: the only source positions that it may look at
+Kind = Literal["cross", "encoder", "decoder"]  # of attention; the last two are self-attention
+# The activations of recurrent cells; those of attention heads; a torch `twin` to differentiate.
+Capability = Literal["cells", "heads", "gradients"]
 
-_BLOCK, _MANY = 32, 1 << 17  # tokens in a block; scores that make it worth using blocks
+_BLOCK = 32  # tokens whose maximum is taken together
 
 
 class Tokenizer(Protocol):
@@ -50,46 +53,52 @@ class Tokenizer(Protocol):
 class DecoderState(Protocol):
     """All that a model carries from step to step, with a row for each hypothesis."""
 
-    def select(self, rows: Tensor, sentences: Tensor | None = None) -> Self:
+    def select(self, rows: Array, sentences: Array | None = None) -> Self:
         """The state of these rows, which may repeat. `sentences`: those left, if some are done."""
 
 
 class Prediction(NamedTuple):
     """The outcome of one decoder step."""
 
-    logprobs: Tensor  # (batch, hypotheses, vocabulary); the search may overwrite it
+    logprobs: Array  # (batch, hypotheses, vocabulary); the search may overwrite it
     state: Any
-    attention: Tensor | None  # (batch, hypotheses, source)
+    attention: Array | None  # (batch, hypotheses, source)
 
 
 class StepModel(Protocol):
-    """A network that can be decoded one token at a time."""
-
-    @property
-    def device(self) -> torch.device: ...
+    """A network that can be decoded one token at a time. NumPy arrays go in and come out."""
 
     @property
     def has_attention(self) -> bool: ...
 
     def begin(self, sources: Sequence[Ids]) -> DecoderState:
-        """Encode the sources. The state has one row for each."""
+        """Encode the sources, of which an engine takes just one. The state has a row for each."""
 
-    def step(self, tokens: Tensor, state: Any, look_at: Ids = ()) -> Prediction:
+    def step(self, tokens: Array, state: Any, look_at: Ids = ()) -> Prediction:
         """Feed `tokens` (batch, hypotheses). Attention goes only to `look_at`, if given."""
 
-    def teacher_force(self, source: Ids, inputs: Ids) -> tuple[Tensor, Tensor | None]:
+    def teacher_force(self, source: Ids, inputs: Ids) -> tuple[Array, Array | None]:
         """Log-probabilities (target, vocabulary) and attention (target, source) for one pair."""
 
 
 @runtime_checkable
-class Differentiable(Protocol):
-    """A network whose output can be differentiated by its source's embeddings."""
+class Inspectable(Protocol):
+    """A network that shows what it computes on the way."""
 
-    def source_embeddings(self, source: Ids) -> tuple[Tensor, Tensor]:
-        """The embeddings (source, width), and as many that stand for no token."""
+    def activations(self, source: Ids, inputs: Ids, replace: Any) -> dict[str, Array]:
+        """Every activation of one forced pass, by name. docs/models.md lists them."""
 
-    def next_logprobs(self, embedded: Tensor, inputs: Ids) -> Tensor:
-        """(batch, vocabulary) after `inputs`, for each source of `embedded`."""
+    def looking_at(self, looks: Looks) -> Any:
+        """The `replace` that moves attention as a what-if does."""
+
+
+@runtime_checkable
+class MultiHead(Protocol):
+    """What labels the heads of a network that has them."""
+
+    source_lead: Encoding  # read before the sentence: a task prefix
+    target_lead: Encoding  # fed before the first token is written
+    is_scaled: bool  # false: T5, which adds a bias by distance and does not divide by √d
 
 
 class TranslationModel(Protocol):
@@ -121,38 +130,65 @@ class TranslationModel(Protocol):
         """Its architecture in a few words."""
 
 
-def step_through(network: StepModel, source: Ids, inputs: Ids) -> tuple[Tensor, Tensor | None]:
+def offers(model: TranslationModel, capability: Capability) -> bool:
+    """A view asks this for what it draws. A network need offer nothing but its steps."""
+    return capability in getattr(model.network, "capabilities", ())
+
+
+def bulk_network(model: TranslationModel) -> StepModel:
+    """The network for a batch of sentences, where a model has a faster one for that."""
+    network: StepModel = getattr(model, "batched", None) or model.network
+    return network
+
+
+def step_through(network: StepModel, source: Ids, inputs: Ids) -> tuple[Array, Array | None]:
     """`teacher_force` for a network that has no faster way than one step after another."""
     state, logprobs, attention = network.begin([source]), [], []
     for token in inputs:
-        prediction = network.step(torch.tensor([[token]], device=network.device), state)
+        prediction = network.step(np.array([[token]]), state)
         state = prediction.state
         logprobs.append(prediction.logprobs[0])
         attention += [] if prediction.attention is None else [prediction.attention[0]]
-    return torch.cat(logprobs), torch.cat(attention) if attention else None
+    return np.concatenate(logprobs), np.concatenate(attention) if attention else None
 
 
-def proposals(logprobs: Tensor, count: int, banned_ids: Ids) -> tuple[Tensor, Tensor]:
-    """The log-probabilities and ids of the likeliest tokens that may be written.
+def cross_attention_mask(looks: Looks, steps: int, source: int) -> Array:
+    """(steps, source), true where a step may not look."""
+    hidden = np.zeros((steps, source), bool)
+    for step, positions in looks.items():
+        if step < steps and positions:
+            hidden[step] = True
+            hidden[step, list(positions)] = False
+    return hidden
+
+
+def proposals(logprobs: Array, count: int, banned_ids: Ids) -> tuple[Array, Array]:
+    """The log-probabilities and ids of the likeliest tokens that may be written, best first.
 
     The banned ones are struck out in place: a copy would cost a tenth of a large batch's step.
     """
-    logprobs.index_fill_(-1, _as_tensor(tuple(banned_ids), logprobs.device), -torch.inf)
-    size = logprobs.shape[-1]
-    count = min(count, size - len(banned_ids))
-    if logprobs.numel() < _MANY or 4 * count * _BLOCK > size:
-        best, tokens = logprobs.topk(count)
-        return best, tokens
+    logprobs[..., list(banned_ids)] = -np.inf
+    count = min(count, logprobs.shape[-1] - len(banned_ids))
+    ids = _shortlist(logprobs, count)
+    found = np.take_along_axis(logprobs, ids, -1)
+    order = np.argsort(-found, axis=-1, kind="stable")[..., :count]
+    return np.take_along_axis(found, order, -1), np.take_along_axis(ids, order, -1)
+
+
+def _shortlist(scores: Array, count: int) -> Array:
+    """The ids of the `count` highest scores, in no order."""
+    *rows, size = scores.shape
+    blocks = size // _BLOCK
+    if blocks < 4 * count:
+        return _highest(scores, count)
     # The top k lie in the k blocks with the highest maxima, and a maximum is far cheaper to find.
-    whole, device = size - size % _BLOCK, logprobs.device
-    blocks = logprobs[..., :whole].unflatten(-1, (-1, _BLOCK)).amax(-1).topk(count).indices
-    ids = (blocks[..., None] * _BLOCK + torch.arange(_BLOCK, device=device)).flatten(-2)
-    ids = torch.cat([ids, torch.arange(whole, size, device=device).expand(*ids.shape[:-1], -1)], -1)
-    best, places = logprobs.gather(-1, ids).topk(count)
-    return best, ids.gather(-1, places)
+    # A block takes every so-manieth token, so that the maxima of all are found side by side.
+    maxima = scores[..., : blocks * _BLOCK].reshape(*rows, _BLOCK, blocks).max(-2)
+    ids = (_highest(maxima, count)[..., None] + blocks * np.arange(_BLOCK)).reshape(*rows, -1)
+    rest = np.broadcast_to(np.arange(blocks * _BLOCK, size), (*rows, size % _BLOCK))
+    ids = np.concatenate([ids, rest], -1)
+    return np.take_along_axis(ids, _highest(np.take_along_axis(scores, ids, -1), count), -1)
 
 
-@cache
-def _as_tensor(ids: tuple[int, ...], device: torch.device) -> Tensor:
-    with torch.inference_mode(False):
-        return torch.tensor(ids, dtype=torch.long, device=device)
+def _highest(scores: Array, count: int) -> Array:
+    return np.argpartition(scores, -count, axis=-1)[..., -count:]

@@ -1,28 +1,31 @@
-"""A model that seqlens trained: a network of either family, with its vocabularies."""
+"""A model that seqlens trained: the weights of either family, with their vocabularies."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+from seqlens.architecture import RecurrentArchitecture, Shape, count_parameters
+from seqlens.equations.basics import Array
 from seqlens.errors import SeqlensError
 from seqlens.model.config import TrainingData
-from seqlens.model.protocols import TranslationModel
-from seqlens.model.recurrent.architecture import Architecture
-from seqlens.model.recurrent.network import Seq2Seq
-from seqlens.model.shapes import Shape
-from seqlens.model.transformer.network import Transformer
+from seqlens.model.engine import Engine, engine_for
+from seqlens.model.protocols import StepModel, TranslationModel
 from seqlens.text.subwords import Vocabulary
 from seqlens.text.tidying import Tidying
 from seqlens.text.word_counts import WordCounts
 
-Network = Seq2Seq | Transformer
+if TYPE_CHECKING:
+    from seqlens.networks.building import Network
 
 
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
-    """A network with its vocabularies."""
+    """Weights with their vocabularies. Only `twin` and `batched` import torch."""
 
-    network: Network
+    architecture: Shape
+    weights: Mapping[str, Array]  # by their names in the model's file
     source: Vocabulary
     target: Vocabulary
     data: TrainingData
@@ -30,12 +33,31 @@ class TrainedModel:
     counts: WordCounts | None = None  # of the training sources
 
     @property
-    def architecture(self) -> Shape:
-        return self.network.architecture
+    def network(self) -> Engine:
+        """The equations on these weights, which change while a model is being trained."""
+        is_fixed = isinstance(self.weights, dict)
+        return self._engine if is_fixed else engine_for(self.architecture, self.weights)
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return engine_for(self.architecture, self.weights)
+
+    @cached_property
+    def twin(self) -> "Network":
+        """The same network in torch."""
+        from seqlens.model.twins import twin_for
+
+        return twin_for(self.architecture, self.weights)
+
+    @property
+    def batched(self) -> StepModel:
+        from seqlens.model.twins import Batched
+
+        return Batched(self.twin)
 
     @cached_property
     def parameter_count(self) -> int:
-        return sum(parameter.numel() for parameter in self.network.parameters())
+        return count_parameters(self.architecture, len(self.source), len(self.target))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -46,8 +68,8 @@ class TrainedModel:
             cases = self.tidying.source.cases
             lacking = {name for name in ("phrases", "name_cues") if not getattr(cases, name)}
             digest.update(self.tidying.source.model_dump_json(exclude={"cases": lacking}).encode())
-        for _, tensor in sorted(self.network.state_dict().items()):
-            digest.update(tensor.cpu().numpy().tobytes())
+        for name in sorted(self.weights):
+            digest.update(self.weights[name].tobytes())
         return digest.hexdigest()
 
     def describe(self) -> str:
@@ -57,31 +79,22 @@ class TrainedModel:
 class RecurrentModel(TrainedModel):
     """A trained model whose network is recurrent."""
 
-    network: Seq2Seq
-
-    @property
-    def architecture(self) -> Architecture:
-        return self.network.architecture
-
-
-def new_network(shape: Shape, source_size: int, target_size: int, dropout: float = 0.0) -> Network:
-    if isinstance(shape, Architecture):
-        return Seq2Seq(shape, source_size, target_size, dropout)
-    return Transformer(shape, source_size, target_size, dropout)
+    architecture: RecurrentArchitecture
 
 
 def assemble(
-    network: Network,
+    shape: Shape,
+    weights: Mapping[str, Array],
     source: Vocabulary,
     target: Vocabulary,
     data: TrainingData,
     tidying: Tidying | None = None,
     counts: WordCounts | None = None,
 ) -> TrainedModel:
-    kind = RecurrentModel if isinstance(network, Seq2Seq) else TrainedModel
+    kind = RecurrentModel if isinstance(shape, RecurrentArchitecture) else TrainedModel
     if data.writes_bytes:
         target = Vocabulary(target.proto, writes_bytes=True)
-    return kind(network, source, target, data, tidying, counts)
+    return kind(shape, weights, source, target, data, tidying, counts)
 
 
 def word_counts(model: TranslationModel) -> WordCounts | None:
@@ -105,7 +118,7 @@ def as_recurrent(model: TranslationModel) -> RecurrentModel:
 
 def _shape_key(shape: Shape) -> str:
     """The settings as fingerprints spell them. Never reword it: stored reports hold the hash."""
-    if not isinstance(shape, Architecture):
+    if not isinstance(shape, RecurrentArchitecture):
         return f"transformer, {shape.heads} heads"  # the weights' sizes say the rest
     cell = "plain RNN" if shape.cell == "rnn" else shape.cell.upper()
     attention = "no" if shape.attention == "none" else shape.attention

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from seqlens.architecture import family_of
 from seqlens.corpora.catalogue import CHATBOT
 from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
-from seqlens.model.shapes import family_of
 from seqlens.runs.locks import GATE, LOCK, occupied
 from seqlens.runs.privacy import is_private
 from seqlens.runs.run import MIXED_PAIRS, PAIRS, Run, Setup

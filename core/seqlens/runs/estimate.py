@@ -2,19 +2,16 @@
 
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
+from seqlens.architecture import RecurrentArchitecture, Shape, count_parameters
 from seqlens.corpora.corpus import Pair
 from seqlens.corpora.splits import Splits
-from seqlens.model.recurrent.architecture import Architecture
-from seqlens.model.shapes import Shape
-from seqlens.model.trained import new_network
+from seqlens.threads import using_torch_threads
 from seqlens.training.learner import Counters, Learner
 from seqlens.training.preparation import prepare
 from seqlens.training.recipe import Budget, Recipe
@@ -79,7 +76,7 @@ def _affordable(recipe: Recipe) -> Recipe:
 
 def _cut_down(whole: Shape) -> Shape:
     width, layers = min(whole.width, 256), min(whole.layers, 2)
-    if isinstance(whole, Architecture):
+    if isinstance(whole, RecurrentArchitecture):
         return whole.replace(width=width, layers=layers)
     feed_forward = min(whole.feed_forward, 512)
     return whole.replace(
@@ -89,7 +86,7 @@ def _cut_down(whole: Shape) -> Shape:
 
 @lru_cache(maxsize=32)
 def _measure(recipe: Recipe, sample: tuple[Pair, ...], threads: int) -> _Speed:
-    with torch.random.fork_rng(devices=[]), _using(threads):
+    with torch.random.fork_rng(devices=[]), using_torch_threads(threads):
         model, pairs = prepare(recipe, Splits(list(sample), [], []), "")
         learner = Learner(recipe, model, pairs, torch.device("cpu"))
         for _ in range(_TIMED_UPDATES):  # a batch is slower the first time that its shape is seen
@@ -103,19 +100,6 @@ def _measure(recipe: Recipe, sample: tuple[Pair, ...], threads: int) -> _Speed:
     return _Speed(tokens / seconds, len(split.ids) / len(pairs))
 
 
-@lru_cache(maxsize=64)
 def _size(architecture: Shape, vocabulary: int) -> int:
     """The parameters that each token is multiplied by. The source's are only looked up."""
-    with torch.device("meta"):
-        network = new_network(architecture, 4, vocabulary)
-    return sum(parameter.numel() for parameter in network.parameters())
-
-
-@contextmanager
-def _using(threads: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
+    return count_parameters(architecture, 0, vocabulary)

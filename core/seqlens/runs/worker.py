@@ -16,6 +16,7 @@ from seqlens.model.checkpoint import VOCABULARIES
 from seqlens.model.folders import load_vocabularies
 from seqlens.runs.run import Run, Sizes, Status
 from seqlens.runs.training_corpus import sample_sources, stored_mixed, stored_splits
+from seqlens.threads import set_torch_threads, torch_threads
 from seqlens.training.devices import choose_device
 from seqlens.training.distributed import anyone, process_group, wait_for_all
 from seqlens.training.memory import configure_allocator
@@ -41,8 +42,8 @@ def work(
     """
     configure_allocator()
     setup = run.setup()
-    threads = threads or min(setup.threads or torch.get_num_threads(), os.cpu_count() or 1)
-    torch.set_num_threads(threads)
+    threads = threads or min(setup.threads or torch_threads(), os.cpu_count() or 1)
+    set_torch_threads(threads)
     setup = setup.replace(device=device or setup.device, threads=threads)
     chosen = choose_device(setup.device)
     run.save_setup(setup)
@@ -60,7 +61,7 @@ def assist(run: Run, device: DeviceName | None = None, threads: int | None = Non
     """The part of every process but the first under torchrun. It writes nothing."""
     configure_allocator()
     if threads:
-        torch.set_num_threads(threads)
+        set_torch_threads(threads)
     chosen = choose_device(device or (run.setup().device if run.exists() else "auto"))
     with process_group(chosen):
         wait_for_all()

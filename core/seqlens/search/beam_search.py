@@ -10,10 +10,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
+from seqlens.equations.basics import Array
 from seqlens.model.protocols import Ids, StepModel, Tokenizer, proposals
 from seqlens.model.rules import Rules
 from seqlens.search.settings import Steering
@@ -40,7 +39,6 @@ class History:
     struck: dict[int, list[tuple[int, int, float]]] = field(default_factory=dict)
 
 
-@torch.inference_mode()
 def beam_search(
     network: StepModel,
     target: Tokenizer,
@@ -65,8 +63,8 @@ def beam_search(
     totals = np.zeros((len(sources), 1))
     written = np.zeros((len(sources), 0), np.int64)  # a row for each hypothesis, as in the state
     for step in range(max(limits)):
-        inputs = torch.as_tensor(tokens, device=network.device)
-        prediction = network.step(inputs, state, steering.positions_at(step))
+        width = tokens.shape[1]
+        prediction = network.step(tokens, state, steering.positions_at(step))
         forced = steering.prefix[step] if step < len(steering.prefix) else None
         if rules.apply and forced is None:
             forbidden = [rules.struck(ids, target.end_id) for ids in written.tolist()]
@@ -83,46 +81,42 @@ def beam_search(
         going = np.flatnonzero(np.logical_and(wanted, np.isfinite(totals).any(1)))
         if len(going) == 0:
             break
-        rows = (going[:, None] * inputs.shape[1] + parents[going]).ravel()
+        rows = (going[:, None] * width + parents[going]).ravel()
         written = np.column_stack([written[rows], tokens[going].ravel()])
-        left = None
-        if len(going) < len(active):
-            left = torch.as_tensor(going, device=network.device)
-            active, tokens, totals = active[going], tokens[going], totals[going]
-        state = prediction.state.select(torch.as_tensor(rows, device=network.device), left)
+        state = prediction.state.select(rows, going if len(going) < len(active) else None)
+        active, tokens, totals = active[going], tokens[going], totals[going]
     return histories
 
 
 def _strike(
-    logprobs: Tensor, forbidden: list[set[int]], totals: NDArray[np.float64], beam: int
+    logprobs: Array, forbidden: list[set[int]], totals: NDArray[np.float64], beam: int
 ) -> Iterator[tuple[int, tuple[int, int, float]]]:
     """Strike the forbidden tokens out in place. Gives, by sentence, those that were in a top k."""
-    cut_offs = logprobs.topk(min(beam, logprobs.shape[-1])).values[..., -1]
+    cut_offs = proposals(logprobs, beam, ())[0][..., -1]
     for (row, parent), tokens in zip(np.ndindex(totals.shape), forbidden, strict=True):
         for token in sorted(tokens) if np.isfinite(totals[row, parent]) else ():
             if (logprob := logprobs[row, parent, token].item()) >= cut_offs[row, parent]:
                 yield row, (parent, token, logprob)
-            logprobs[row, parent, token] = -torch.inf
+            logprobs[row, parent, token] = -np.inf
 
 
 def _propose(
-    logprobs: Tensor, beam: int, forced: int | None, target: Tokenizer
-) -> tuple[Tensor, Tensor]:
+    logprobs: Array, beam: int, forced: int | None, target: Tokenizer
+) -> tuple[Array, Array]:
     """The log-probabilities and ids of each hypothesis's top k, or of the forced token."""
     if forced is None:
         return proposals(logprobs, beam, target.banned_ids)
     best = logprobs[..., forced : forced + 1]
-    return best, torch.full_like(best, forced, dtype=torch.long)
+    return best, np.full(best.shape, forced)
 
 
-def _rank(best: Tensor, tokens: Tensor, totals: NDArray[np.float64], keep: int | None) -> Ranking:
+def _rank(gains: Array, tokens: Array, totals: NDArray[np.float64], keep: int | None) -> Ranking:
     """All the proposals for each sentence, sorted by summed log-probability."""
-    batch, _, each = best.shape
-    gains = best.cpu().numpy()
+    batch, _, each = gains.shape
     sums = (totals[:, :, None] + gains).reshape(batch, -1)
     order = np.argsort(-sums, axis=1, kind="stable")[:, :keep]
     chosen = np.arange(batch)[:, None], order
-    ids = tokens.cpu().numpy().reshape(batch, -1)
+    ids = tokens.reshape(batch, -1)
     return Ranking(order // each, ids[chosen], gains.reshape(batch, -1)[chosen], sums[chosen])
 
 
@@ -130,7 +124,7 @@ def _remember(
     histories: list[History],
     ranking: Ranking,
     totals: NDArray[np.float64],
-    attention: Tensor | None,
+    attention: Array | None,
     beam: int,
     end_id: int,
 ) -> None:
@@ -143,5 +137,5 @@ def _remember(
         history.rankings.append(own)
         history.expanded += expanded
     if attention is not None:
-        for history, weights in zip(histories, attention.cpu().numpy(), strict=True):
+        for history, weights in zip(histories, attention, strict=True):
             history.attention.append(weights)

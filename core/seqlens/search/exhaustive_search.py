@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-import torch
+import numpy as np
 
 from seqlens.errors import SeqlensError
 from seqlens.model.protocols import DecoderState, Ids, StepModel, Tokenizer
@@ -15,7 +15,6 @@ MAX_SEQUENCES = 100_000
 _Path = tuple[tuple[int, float], ...]  # each token with its log-probability
 
 
-@torch.inference_mode()
 def exhaustive_search(
     network: StepModel, target: Tokenizer, source: Ids, settings: SearchSettings
 ) -> list[Hypothesis]:
@@ -31,10 +30,10 @@ def _completions(
     network: StepModel, target: Tokenizer, state: DecoderState, path: _Path, steps: int
 ) -> Iterator[_Path]:
     previous = path[-1][0] if path else target.start_id
-    prediction = network.step(torch.tensor([[previous]], device=network.device), state)
+    prediction = network.step(np.array([[previous]]), state)
     for token, logprob in enumerate(prediction.logprobs[0, 0].tolist()):
         longer = (*path, (token, logprob))
-        if logprob == -torch.inf or token in target.banned_ids:
+        if logprob == -np.inf or token in target.banned_ids:
             continue
         if token == target.end_id:
             yield longer

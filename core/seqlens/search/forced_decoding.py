@@ -1,14 +1,11 @@
 """Forced decoding: what a model makes of a translation that it is given."""
 
-import torch
-
 from seqlens.model.protocols import Ids, StepModel, Tokenizer
 from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Hypothesis
 from seqlens.text.subwords import Encoding, join_tokens
 
 
-@torch.inference_mode()
 def force(
     network: StepModel,
     tokenizer: Tokenizer,

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -9,10 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from seqlens.errors import SeqlensError
-from seqlens.model import quantisation
 from seqlens.model.config import DEFAULT_MODEL, MAX_TOKENS
 from seqlens.model.loaders import open_model
-from seqlens.model.protocols import Ids, Tokenizer, TranslationModel
+from seqlens.model.protocols import Ids, Tokenizer, TranslationModel, bulk_network
 from seqlens.model.rules import rules_of
 from seqlens.search.backtracking import build_trace
 from seqlens.search.beam_search import beam_search
@@ -48,8 +48,7 @@ class Translator:
     int8: bool = False  # true: searches are faster, and approximate
 
     def __post_init__(self) -> None:
-        if self.int8 and not quantisation.is_supported():
-            raise SeqlensError("This processor or build of torch has no 8-bit products for int8.")
+        self._arithmetic()  # refuses int8 where it cannot be had
 
     @cached_property
     def verbatim(self) -> "Translator":
@@ -202,8 +201,10 @@ class Translator:
         sources = [sentence.encoding.ids for sentence in sentences]
         forced = len(steering.prefix) if steering else 0
         limits = [settings.max_steps or self.step_limit(len(ids), forced) for ids in sources]
-        network, target = self.model.network, self.model.target
-        with quantisation.quantised(self.int8):
+        is_bulk = (len(sources) > 1 or self.int8) and not (steering and steering.looks)
+        network = bulk_network(self.model) if is_bulk else self.model.network
+        target = self.model.target
+        with self._arithmetic():
             histories = beam_search(
                 network,
                 target,
@@ -229,6 +230,15 @@ class Translator:
             for s, history, limit in zip(sentences, histories, limits, strict=True)
         )
         return [self._of_source(t, s.typed) for t, s in zip(traces, sentences, strict=True)]
+
+    def _arithmetic(self) -> AbstractContextManager[None]:
+        if not self.int8:
+            return nullcontext()
+        from seqlens.networks import quantisation
+
+        if not quantisation.is_supported():
+            raise SeqlensError("This processor or build of torch has no 8-bit products for int8.")
+        return quantisation.quantised(True)
 
     def _of_source(self, trace: Trace, typed: str) -> Trace:
         source = self.model.source

@@ -24,6 +24,7 @@ from seqlens.metrics.statistics import (
 from seqlens.model.config import MAX_TOKENS
 from seqlens.model.protocols import Ids
 from seqlens.model.trained import TrainedModel, as_trained
+from seqlens.model.twins import LiveWeights
 from seqlens.search.settings import SearchSettings
 from seqlens.search.translator import Translator
 from seqlens.study.measurements import Estimate, Gradients, LengthScore, Recovery, Results
@@ -73,8 +74,8 @@ def recovery(model: TrainedModel, examples: Sequence[Example]) -> Recovery:
     """
     examples, sources = _longest(model, examples, share=0.5)
     limit = 2 * round(max(map(len, sources)) * max(1, model.data.length_ratio)) + 10
-    before = greedy_outputs(model.network, sources, limit)
-    after = greedy_outputs(model.network, sources, limit, WRONG_POSITION, _wrong(model, before))
+    before = greedy_outputs(model.twin, sources, limit)
+    after = greedy_outputs(model.twin, sources, limit, WRONG_POSITION, _wrong(model, before))
     kept: list[list[bool]] = [[] for _ in range(RECOVERY_STEPS)]
     for undisturbed, disturbed in zip(before, after, strict=True):
         survivors = dict(surviving(undisturbed, disturbed, WRONG_POSITION))
@@ -104,7 +105,7 @@ def gradients(model: TrainedModel, examples: Sequence[Example]) -> Gradients:
 
     def log_norms(loss: Loss) -> NDArray[np.float64]:
         batches = (slice(start, start + _BATCH) for start in range(0, len(sources), _BATCH))
-        found = (gradient_norms(model.network, sources[b], targets[b], loss) for b in batches)
+        found = (gradient_norms(model.twin, sources[b], targets[b], loss) for b in batches)
         return np.log10([norms[::-1][:span] for batch in found for norms in batch])
 
     logs = {loss: log_norms(loss) for loss in get_args(Loss)}
@@ -126,7 +127,7 @@ def untrained_gradients(
     """`gradients`, for the weights that the model's training began with."""
     with torch.random.fork_rng(devices=[]):
         network = initial_network(recipe, model.source, model.target).eval()
-    return gradients(replace(model, network=network), _usable(model, examples))
+    return gradients(replace(model, weights=LiveWeights(network)), _usable(model, examples))
 
 
 def _usable(model: TrainedModel, examples: Sequence[Example]) -> list[Example]:

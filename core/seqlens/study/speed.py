@@ -14,8 +14,8 @@ from seqlens.corpora.sources import open_splits
 from seqlens.corpora.splits import Splits
 from seqlens.model.folders import load_trained
 from seqlens.model.trained import TrainedModel
-from seqlens.runs.core_sharing import one_thread
 from seqlens.study.measurements import MeasuredRun, Study, load_study, save_study
+from seqlens.threads import using_torch_threads
 from seqlens.training.batches import EncodedPairs
 from seqlens.training.learner import Learner
 from seqlens.training.recipe import Recipe
@@ -47,7 +47,7 @@ def training_speed(run: MeasuredRun, model: TrainedModel, splits: Splits) -> flo
     updates, epochs = (run.curves[name][-1] or 0 for name in ("update", "epoch"))
     sample = splits.train[:: len(splits.train) // _PAIRS + 1]
     pairs = EncodedPairs.encode(sample, model.source, model.target).up_to(recipe.max_length)
-    model.network.requires_grad_(True)
+    model.twin.requires_grad_(True)
     learner = Learner(recipe, model, pairs, torch.device("cpu"))
 
     def update(fraction: float) -> int:
@@ -57,7 +57,7 @@ def training_speed(run: MeasuredRun, model: TrainedModel, splits: Splits) -> flo
         learner.recipe = recipe.replace(teacher_forcing=fixed)
         return learner.update()[1]
 
-    with one_thread():
+    with using_torch_threads(1):
         for _ in range(_WARM_UP):
             update(1)
         started = time.process_time()  # leaves out the time that other programs take

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 from seqlens.corpora.mixtures import Part
-from seqlens.model.trained import Network, TrainedModel
+from seqlens.model.trained import TrainedModel
+from seqlens.networks.building import Network
 from seqlens.text.byte_pieces import BYTES
 from seqlens.text.growing import grow
 from seqlens.text.scripts import main_script
@@ -36,7 +37,7 @@ def inherit_weights(
     network: Network, parent: TrainedModel, source: Vocabulary, target: Vocabulary
 ) -> None:
     """Give `network` the parent's weights. A piece with no known parts keeps its random row."""
-    weights, fresh = parent.network.state_dict(), network.state_dict()
+    weights, fresh = parent.twin.state_dict(), network.state_dict()
     for name, old, new in (
         ("encoder.embedding.weight", parent.source, source),
         ("decoder.embedding.weight", parent.target, target),

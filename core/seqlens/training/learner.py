@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, distributed, nn
 
 from seqlens.errors import SeqlensError
-from seqlens.model.tokens import flip_coins
 from seqlens.model.trained import TrainedModel
+from seqlens.networks.tokens import flip_coins
 from seqlens.text.subwords import PAD
 from seqlens.training.batches import Batch, EncodedPairs, Indices
 from seqlens.training.objective import Objective
@@ -52,7 +52,7 @@ class Learner:
         """`draw` gives the pairs of an epoch, where they are not always `pairs`."""
         self.recipe, self.model, self.pairs, self.draw = recipe, model, pairs, draw
         self.counters = Counters()
-        self.network = model.network.to(device)
+        self.network = model.twin.to(device)
         self.optimizer = make_optimizer(self.network, recipe)
         self.objective: nn.Module = Objective(
             self.network, recipe.label_smoothing, getattr(torch, recipe.precision)

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from seqlens.model.fast_linear import add_product, has_avx512, product
+from seqlens.networks.fast_linear import add_product, has_avx512, product
 
 # Numbers in a chunk. oneDNN is quickest on what stays in the cache, and torch's product on more.
 _CPU_LOGITS = 1 << 20 if has_avx512() else 6 << 20

@@ -4,11 +4,7 @@ import ctypes
 import os
 import platform
 
-import torch
-
-from seqlens.model.recurrent.architecture import Architecture
-from seqlens.model.shapes import Shape
-from seqlens.model.trained import new_network
+from seqlens.architecture import RecurrentArchitecture, Shape, count_parameters
 from seqlens.training.recipe import Recipe
 
 _KERNELS = "64"
@@ -47,16 +43,14 @@ def configure_allocator() -> None:
 def peak_bytes(recipe: Recipe, pairs: int, tokens_per_pair: float, longest: int) -> float:
     """An estimate of the most that the run's process holds. `longest` is a source, in tokens."""
     architecture = recipe.architecture
-    with torch.device("meta"):
-        network = new_network(architecture, recipe.vocabulary, recipe.vocabulary)
-    parameters = sum(parameter.numel() for parameter in network.parameters())
+    parameters = count_parameters(architecture, recipe.vocabulary, recipe.vocabulary)
     tokens = min(recipe.batch_tokens, pairs * tokens_per_pair)
     activations = tokens * _bytes_a_token(architecture, longest)
     return _PROCESS + _A_PAIR * pairs + _A_PARAMETER * parameters + activations
 
 
 def _bytes_a_token(shape: Shape, longest: int) -> float:
-    if not isinstance(shape, Architecture):  # a source token comes with each target token
+    if not isinstance(shape, RecurrentArchitecture):  # a source token comes with each target token
         a_layer = 40 * shape.width + 5 * shape.feed_forward + 9 * shape.heads * longest
         return 4 * a_layer * shape.layers
     # Additive attention keeps a vector for every pair of a target and a source token.

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 import torch
 from torch import Tensor, nn
 
-from seqlens.model.trained import Network
+from seqlens.networks.building import Network
 from seqlens.text.subwords import PAD
 from seqlens.training.batches import Batch
 from seqlens.training.devices import usable_dtype

@@ -10,7 +10,9 @@ from seqlens.corpora.mixtures import Part
 from seqlens.corpora.splits import Splits
 from seqlens.errors import SeqlensError
 from seqlens.model.config import TrainingData
-from seqlens.model.trained import Network, TrainedModel, assemble, new_network
+from seqlens.model.trained import TrainedModel, assemble
+from seqlens.model.twins import LiveWeights
+from seqlens.networks.building import Network, new_network
 from seqlens.text.questions import learn_cues
 from seqlens.text.subwords import Vocabulary
 from seqlens.text.tidying import Tidying
@@ -60,7 +62,7 @@ def prepare(
     if parent:
         inherit_weights(network, parent, source, target)
         data = _inherit(data, parent.data).replace(parent=_without_path(recipe.init_from or ""))
-    return assemble(network, source, target, data), pairs
+    return assemble(recipe.architecture, LiveWeights(network), source, target, data), pairs
 
 
 def initial_network(recipe: Recipe, source: Vocabulary, target: Vocabulary) -> Network:

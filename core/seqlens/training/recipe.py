@@ -7,12 +7,11 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from seqlens.architecture import RecurrentArchitecture, Shape, family_of, read_shape
 from seqlens.corpora.augmentation import Augment
 from seqlens.corpora.readers import ReadOptions
 from seqlens.errors import SeqlensError
 from seqlens.model.config import MAX_TOKENS
-from seqlens.model.recurrent.architecture import Architecture
-from seqlens.model.shapes import Shape, family_of, read_shape
 from seqlens.settings import Settings
 from seqlens.storage import write_json
 from seqlens.training.schedules import TeacherForcing
@@ -73,7 +72,7 @@ class Recipe(Settings):
     """All the settings of one run."""
 
     corpus: tuple[str, ...] = Field(min_length=1, max_length=2)  # as on the command line
-    architecture: Shape = Architecture()
+    architecture: Shape = RecurrentArchitecture()
     teacher_forcing: TeacherForcing = TeacherForcing()
     budget: Budget
     seed: int = Field(default=1, ge=0, lt=2**32)

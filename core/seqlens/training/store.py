@@ -9,7 +9,7 @@ import safetensors.torch
 import torch
 
 from seqlens.errors import DamagedError, SeqlensError
-from seqlens.model.checkpoint import read_tensors
+from seqlens.model.checkpoint import read_arrays
 from seqlens.model.loaders import load_model
 from seqlens.settings import Settings
 from seqlens.storage import read_stored, write_bytes, write_json
@@ -123,7 +123,7 @@ def restore_state(learner: Learner, folder: Path) -> Log:
 
 
 def read_state(folder: Path) -> dict[str, torch.Tensor]:
-    tensors = read_tensors(folder / RESUME)
+    tensors = {name: torch.tensor(array) for name, array in read_arrays(folder / RESUME).items()}
     checksum = tensors.pop("checksum", None)
     if checksum is None or checksum.flatten().tolist() != [_checksum(tensors)]:
         raise DamagedError(f"{folder / RESUME} is damaged: its checksum is wrong.")

@@ -129,5 +129,5 @@ class Trainer:
         if learner.rank == 0:
             path = store.snapshot_path(self.folder, measurement.update)
             path.parent.mkdir(parents=True, exist_ok=True)
-            save_weights(learner.network, path, half=True)
+            save_weights(self.model, path, half=True)
         self.checkpoint()

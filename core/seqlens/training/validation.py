@@ -5,8 +5,8 @@ import torch
 
 from seqlens.corpora.splits import Example, Splits, group_by_source
 from seqlens.metrics.scores import corpus_scores
-from seqlens.model.tokens import flip_coins
 from seqlens.model.trained import TrainedModel
+from seqlens.networks.tokens import flip_coins
 from seqlens.search.settings import SearchSettings
 from seqlens.search.translator import Translator
 from seqlens.training.batches import EncodedPairs
@@ -29,12 +29,12 @@ class Validation:
 
     def losses(self) -> dict[str, float]:
         """The loss a token, with and without teacher forcing."""
-        self.model.network.eval()
+        self.model.twin.eval()
         return {"forced_loss": self._loss(epsilon=1), "free_loss": self._loss(epsilon=0)}
 
     def scores(self) -> dict[str, float]:
         """BLEU, chrF and exact matches of greedy decoding."""
-        self.model.network.eval()
+        self.model.twin.eval()
         sources, references = zip(*self.examples, strict=True)
         traces = Translator(self.model).verbatim.translate_all(sources, SearchSettings(beam=1))
         scores = corpus_scores([trace.text for trace in traces], references)
@@ -42,7 +42,7 @@ class Validation:
 
     @torch.inference_mode()
     def _loss(self, epsilon: float) -> float:
-        network, total = self.model.network, 0.0
+        network, total = self.model.twin, 0.0
         for rows in self.pairs.plan(1500, np.random.default_rng(0)):
             batch = self.pairs.batch(rows)
             features, wanted = predictions(network, batch, flip_coins(batch.target, epsilon))

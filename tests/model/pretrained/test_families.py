@@ -1,10 +1,12 @@
 """Outside models agree with the library's own `generate`, scores and attention."""
 
+import numpy as np
 import pytest
 import torch
 import transformers as hf
 
 import seqlens
+from seqlens.analysis.anatomy import activations_of
 from seqlens.errors import SeqlensError
 from seqlens.search.settings import SearchSettings, Steering
 from tests.outside import FAMILIES, save_tiny
@@ -75,7 +77,7 @@ def test_every_hypothesis_of_a_padded_batch_equals_its_forced_decoding(pair):
             logprobs, attention = network.teacher_force(trace.source_ids, inputs)
             chosen = logprobs[range(len(inputs)), list(found.ids)]
             assert found.token_logprobs == pytest.approx(chosen.tolist(), abs=2e-3)
-            torch.testing.assert_close(torch.tensor(found.attention), attention, atol=1e-3, rtol=0)
+            np.testing.assert_allclose(found.attention, attention, atol=1e-3)
 
 
 def test_a_capture_replays_moved_attention_and_its_scores_give_its_weights(pair):
@@ -83,21 +85,19 @@ def test_a_capture_replays_moved_attention_and_its_scores_give_its_weights(pair)
     first = translator.search(SENTENCE, SHORT).best.ids[0]
     trace = translator.search(SENTENCE, SHORT, Steering(prefix=(first,), moved=((0, (2,)),)))
     assert trace.best.attention[0][2] == pytest.approx(1)
-    inputs = (translator.model.target.start_id, *trace.best.ids[:-1])
-    capture = translator.model.network.capture(trace.source_ids, inputs, trace.steering.looks)
-    chosen = capture.logprobs[range(len(inputs)), list(trace.best.ids)]
+    found = activations_of(translator.model, trace)
+    chosen = found["logprobs"][0, range(len(trace.best.ids)), list(trace.best.ids)]
     assert trace.best.token_logprobs == pytest.approx(chosen.tolist(), abs=2e-3)
-    for heads in (heads for layers in capture.layers.values() for heads in layers):
-        torch.testing.assert_close(heads.scores.softmax(-1), heads.weights, atol=1e-4, rtol=0)
+    for kind in ("cross", "encoder", "decoder"):
+        wanted = torch.tensor(found[f"{kind}.scores"]).softmax(-1)
+        np.testing.assert_allclose(found[f"{kind}.weights"], wanted, atol=1e-4)
 
 
 def test_embeddings_lead_to_the_same_prediction(pair):
     network, source = pair[0].model.network, pair[0].encode_source(SENTENCE).ids
     inputs = (pair[0].model.target.start_id, 7, 8)
     found = network.next_logprobs(network.source_embeddings(source)[0][None], inputs)[0]
-    torch.testing.assert_close(
-        found, network.teacher_force(source, inputs)[0][-1], atol=1e-3, rtol=0
-    )
+    np.testing.assert_allclose(found, network.teacher_force(source, inputs)[0][-1], atol=1e-3)
 
 
 def test_a_typed_end_token_is_only_text(pair):

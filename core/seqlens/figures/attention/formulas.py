@@ -1,7 +1,6 @@
 """The equations of each kind of attention."""
 
-from seqlens.model.recurrent.architecture import Architecture, AttentionKind
-from seqlens.model.shapes import Shape
+from seqlens.architecture import AttentionKind, RecurrentArchitecture, Shape
 
 SCORE_TEXT: dict[AttentionKind, str] = {
     "none": "only s₀ carries the source",
@@ -24,7 +23,7 @@ KEY_TEXT: dict[AttentionKind, str] = {
 
 
 def score_latex(shape: Shape) -> str:
-    if isinstance(shape, Architecture):
+    if isinstance(shape, RecurrentArchitecture):
         return SCORE_LATEX[shape.attention]
     return r"e_i = q^\top k_i / \sqrt{d}"
 

@@ -7,12 +7,12 @@ from typing import Any
 import plotly.graph_objects as go
 
 from seqlens.analysis.anatomy import Anatomy, NextToken, StepAnatomy, Vector
+from seqlens.architecture import AttentionKind
 from seqlens.figures.attention.alignment import Grid
 from seqlens.figures.attention.formulas import KEY_TEXT, SCORE_TEXT
 from seqlens.figures.palette import BLUE, GREY, ORANGE, translucent
 from seqlens.figures.style import new_figure
 from seqlens.figures.tables import for_view, to_csv
-from seqlens.model.recurrent.architecture import AttentionKind
 from seqlens.search.trace import Trace
 from seqlens.text.subwords import END, START
 from seqlens.text.words import group_words, piece_label

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from seqlens.analysis.heads import Array, Replay, Stack
+from seqlens.analysis.heads import Replay, Stack
+from seqlens.equations.basics import Array
 from seqlens.figures.attention.heatmap import matrix_data
 from seqlens.figures.attention.steps import SHOWN_DIMENSIONS, source_tokens, step_outline
 from seqlens.figures.tables import for_view
-from seqlens.model.heads import Kind
+from seqlens.model.protocols import Kind
 from seqlens.search.trace import Trace
 from seqlens.text.words import piece_label
 

@@ -6,10 +6,10 @@ from typing import Any
 from seqlens.analysis.anatomy import Vector
 from seqlens.analysis.network_parts import describe_parts
 from seqlens.analysis.unrolling import CellStep, DecoderStep, Unrolled
+from seqlens.architecture import CELL_NAMES
 from seqlens.figures.network.moments import moments, telling_step
 from seqlens.figures.standalone import standalone_html
 from seqlens.figures.tables import for_view
-from seqlens.model.recurrent.architecture import CELL_NAMES
 from seqlens.model.trained import RecurrentModel
 from seqlens.text.subwords import START
 from seqlens.text.words import piece_label

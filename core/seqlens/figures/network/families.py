@@ -3,14 +3,15 @@
 import math
 from typing import Any
 
-from seqlens.analysis.heads import Array, Replay
-from seqlens.model.recurrent.architecture import CELL_NAMES, Architecture
+from seqlens.analysis.heads import Replay
+from seqlens.architecture import CELL_NAMES, RecurrentArchitecture
+from seqlens.equations.basics import Array
 from seqlens.search.trace import Trace
 from seqlens.text.subwords import START
 from seqlens.text.words import piece_label
 
 
-def recurrent_panel(name: str, shape: Architecture, trace: Trace) -> dict[str, Any]:
+def recurrent_panel(name: str, shape: RecurrentArchitecture, trace: Trace) -> dict[str, Any]:
     """For one layer with Luong's attention."""
     return _written(trace) | {
         "name": name,

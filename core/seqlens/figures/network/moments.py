@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from seqlens.analysis.unrolling import DecoderStep, Unrolled
-from seqlens.model.recurrent.architecture import Architecture
+from seqlens.architecture import RecurrentArchitecture
 from seqlens.text.subwords import END
 from seqlens.text.words import piece_label
 
@@ -27,7 +27,9 @@ class Moment(NamedTuple):
     caption: str
 
 
-def moments(net: Unrolled, shape: Architecture, *, has_reference: bool = False) -> list[Moment]:
+def moments(
+    net: Unrolled, shape: RecurrentArchitecture, *, has_reference: bool = False
+) -> list[Moment]:
     """Encoding, then decoding, in the order in which the model computes."""
     count = len(net.source)
     reading = [
@@ -53,7 +55,7 @@ def telling_step(net: Unrolled) -> int:
     return max(range(len(net.steps)), key=interest)
 
 
-def _reading(net: Unrolled, shape: Architecture, layer: int, i: int) -> str:
+def _reading(net: Unrolled, shape: RecurrentArchitecture, layer: int, i: int) -> str:
     token, mirrored = (piece_label(net.source[place]) for place in (i, -1 - i))
     if layer:
         return f"Layer {layer + 1} reads the states of the layer below, as that read the tokens."
@@ -76,7 +78,7 @@ def _reading(net: Unrolled, shape: Architecture, layer: int, i: int) -> str:
     )
 
 
-def _context(shape: Architecture) -> str:
+def _context(shape: RecurrentArchitecture) -> str:
     last = "two last states, joined, are" if shape.bidirectional else "last state is"
     role = (
         "all that the decoder will know"
@@ -86,7 +88,9 @@ def _context(shape: Architecture) -> str:
     return f"The encoder's {last} the context vector. These {shape.width} numbers are {role}."
 
 
-def _step(net: Unrolled, shape: Architecture, t: int, has_reference: bool) -> Iterator[Moment]:
+def _step(
+    net: Unrolled, shape: RecurrentArchitecture, t: int, has_reference: bool
+) -> Iterator[Moment]:
     step = net.steps[t]
     cell = Moment("cell", t, _feeding(net, shape, t, has_reference))
     if shape.attention != "additive":
@@ -109,7 +113,7 @@ def _step(net: Unrolled, shape: Architecture, t: int, has_reference: bool) -> It
     yield Moment("predict", t, _predicting(step, has_reference))
 
 
-def _feeding(net: Unrolled, shape: Architecture, t: int, has_reference: bool) -> str:
+def _feeding(net: Unrolled, shape: RecurrentArchitecture, t: int, has_reference: bool) -> str:
     also = " with the weighted sum" * (shape.attention == "additive")
     if t == 0:
         return f"The decoder starts from the context vector, and is fed the start mark <s>{also}."

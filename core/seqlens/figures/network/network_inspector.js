@@ -1,4 +1,4 @@
-// One part up close: its equation, shapes, parameters and this step's numbers.
+// One part up close: its equation, shapes, parameters, this step's numbers, and the code that made them.
 import { fixed, html } from "../common/base.js";
 import { depth, typeset } from "./network_shapes.js";
 
@@ -95,7 +95,7 @@ const KINDS = {
 export function inspection(data, id, onClose) {
   const [kind, ...place] = id.split(":");
   const [name, rows] = KINDS[kind](data, ...place.map(Number));
-  const { title, equation, shapes, parameters } = data.parts[name];
+  const { title, equation, shapes, parameters, code } = data.parts[name];
   const count = parameters
     ? `${parameters.toLocaleString("en")} parameters, the same at every step`
     : "no parameters";
@@ -109,6 +109,7 @@ export function inspection(data, id, onClose) {
     html("div", { class: "muted" }, `${shapes}; ${count}`),
     equation && html("p", {}, formula(equation)),
     rows,
+    html("div", { class: "muted code" }, "The code that computed it:", html("pre", {}, code)),
   ]
     .flat(Infinity)
     .filter(Boolean);

@@ -11,8 +11,8 @@ from weakref import WeakValueDictionary
 import torch
 import transformers
 
+from seqlens.architecture import describe_transformer
 from seqlens.errors import DamagedError
-from seqlens.model import fast_linear
 from seqlens.model.checkpoint import CONFIG
 from seqlens.model.config import TrainingData
 from seqlens.model.pretrained import checks
@@ -23,7 +23,7 @@ from seqlens.model.pretrained.recording import install_hooks
 from seqlens.model.pretrained.tasks import Task, choose_task
 from seqlens.model.pretrained.tokenizer import PretrainedTokenizer
 from seqlens.model.rules import Rules
-from seqlens.model.transformer.architecture import describe_transformer
+from seqlens.networks import fast_linear
 from seqlens.storage import read_json
 from seqlens.text.subwords import START, Encoding
 
@@ -66,6 +66,11 @@ class PretrainedModel:
     rules: Rules
 
     tidying = None
+
+    @property
+    def twin(self) -> PretrainedNetwork:
+        """What gives its gradients. The library's network is in torch already."""
+        return self.network
 
     @cached_property
     def parameter_count(self) -> int:

@@ -9,10 +9,10 @@ import torch
 from torch import Tensor, nn
 from transformers.modeling_outputs import BaseModelOutput
 
+from seqlens.equations.basics import Array
 from seqlens.errors import SeqlensError
-from seqlens.model.heads import Capture, Kind, Looks, cross_attention_mask, mean_attention
 from seqlens.model.pretrained.recording import attention_layers, heads_of, recording
-from seqlens.model.protocols import Ids, Prediction
+from seqlens.model.protocols import Ids, Kind, Looks, Prediction, cross_attention_mask
 from seqlens.text.subwords import Encoding
 
 
@@ -23,8 +23,9 @@ class LibraryState(NamedTuple):
     padding: Tensor  # (rows, lead and source)
     cache: Any = None
 
-    def select(self, rows: Tensor, sentences: Tensor | None = None) -> "LibraryState":
-        cache = _shallow_copy(self.cache)
+    @torch.inference_mode()
+    def select(self, kept: Array, sentences: Array | None = None) -> "LibraryState":
+        rows, cache = torch.as_tensor(kept), _shallow_copy(self.cache)
         # While each sentence keeps its number of rows, its source stays where it is.
         if cache is not None and sentences is None and len(rows) == len(self.encoded):
             cache.self_attention_cache.reorder_cache(rows)
@@ -44,8 +45,13 @@ class PretrainedNetwork:
     pad_id: int
 
     has_attention = True
-    device = torch.device("cpu")
+    capabilities = frozenset({"heads", "gradients"})
 
+    @property
+    def is_scaled(self) -> bool:
+        return bool(attention_layers(self.library)["cross"][0].scaling != 1)
+
+    @torch.inference_mode()
     def begin(self, sources: Sequence[Ids]) -> LibraryState:
         rows = [torch.tensor([*self.source_lead.ids, *ids]) for ids in sources]
         ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=self.pad_id)
@@ -54,8 +60,9 @@ class PretrainedNetwork:
         encoded = self.library.get_encoder()(input_ids=ids, attention_mask=~padding)
         return LibraryState(encoded.last_hidden_state, padding)
 
-    def step(self, tokens: Tensor, state: LibraryState, look_at: Ids = ()) -> Prediction:
-        fed = tokens.reshape(-1, 1)
+    @torch.inference_mode()
+    def step(self, tokens: Array, state: LibraryState, look_at: Ids = ()) -> Prediction:
+        fed = torch.as_tensor(tokens).reshape(-1, 1)
         if state.cache is None:
             lead = fed.new_tensor(self.target_lead.ids[:-1]).expand(len(fed), -1)
             fed = torch.cat([lead, fed], 1)
@@ -66,16 +73,22 @@ class PretrainedNetwork:
         output = self._decode(fed, state.encoded, hidden, _shallow_copy(state.cache))
         logprobs = output.logits[:, -1].log_softmax(-1).view(*tokens.shape, -1)
         attention = self._summary(output.cross_attentions)[:, -1].view(*tokens.shape, -1)
-        return Prediction(logprobs, state._replace(cache=output.cache), attention)
+        return Prediction(logprobs.numpy(), state._replace(cache=output.cache), attention.numpy())
 
-    def teacher_force(self, source: Ids, inputs: Ids) -> tuple[Tensor, Tensor | None]:
+    @torch.inference_mode()
+    def teacher_force(self, source: Ids, inputs: Ids) -> tuple[Array, Array | None]:
         encoded, padding, _ = self.begin([source])
         output = self._decode(self._fed(inputs), encoded, padding[:, None, None])
         written = slice(-len(inputs), None)
         attention = self._summary(output.cross_attentions)[0, written]
-        return output.logits[0, written].log_softmax(-1), attention
+        return output.logits[0, written].log_softmax(-1).numpy(), attention.numpy()
 
-    def capture(self, source: Ids, inputs: Ids, looks: Looks) -> Capture:
+    def looking_at(self, looks: Looks) -> Looks:
+        return looks
+
+    @torch.inference_mode()
+    def activations(self, source: Ids, inputs: Ids, looks: Looks) -> dict[str, Array]:
+        """Those of the heads. The library lets nothing be replaced but where attention may go."""
         ids, fed = torch.tensor([[*self.source_lead.ids, *source]]), self._fed(inputs)
         cross = self._cross_attention_mask(looks, len(inputs), fed.shape[1], ids.shape[1])
         with recording() as record:
@@ -88,16 +101,12 @@ class PretrainedNetwork:
             "decoder": (output.decoder_attentions, future),
         }
         stacks = attention_layers(self.library)
-        return Capture(
-            {
-                kind: heads_of(stacks[kind], w, record, hidden)
-                for kind, (w, hidden) in found.items()
-            },
-            output.logits[0, -len(inputs) :].log_softmax(-1),
-            self.source_lead.tokens,
-            self.target_lead.tokens,
-            is_scaled=stacks["cross"][0].scaling != 1,
-        )
+        named = {
+            f"{kind}.{name}": array
+            for kind, (weights, hidden) in found.items()
+            for name, array in heads_of(stacks[kind], weights, record, hidden).items()
+        }
+        return named | {"logprobs": output.logits[:, -len(inputs) :].log_softmax(-1).numpy()}
 
     def source_embeddings(self, source: Ids) -> tuple[Tensor, Tensor]:
         # T5 normalises its embeddings before all else, so a fading one would not fade at all.
@@ -136,11 +145,11 @@ class PretrainedNetwork:
         """For `fed` positions, of which the last `steps` write. The lead is hidden too."""
         lead = len(self.source_lead.ids)
         moved = {step + fed - steps: [lead + i for i in at] for step, at in looks.items()}
-        return cross_attention_mask(moved, fed, source, self.device)
+        return torch.from_numpy(cross_attention_mask(moved, fed, source))
 
     def _summary(self, layers: Sequence[Tensor]) -> Tensor:
         """The mean over layers and heads, as shares of what went to the sentence itself."""
-        own = mean_attention(layers)[..., len(self.source_lead.ids) :]
+        own = torch.stack(list(layers)).mean((0, 2))[..., len(self.source_lead.ids) :]
         return nn.functional.normalize(own, p=1, dim=-1, eps=1e-30)
 
     def _check_length(self, positions: int) -> None:

@@ -8,7 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from seqlens.model.heads import Heads, Kind
+from seqlens.equations.basics import Array
+from seqlens.model.protocols import Kind
 
 Projections = dict[nn.Module, Tensor]
 
@@ -49,8 +50,8 @@ def recording() -> Iterator[Projections]:
 
 def heads_of(
     layers: Sequence[Any], weights: Sequence[Tensor], record: Projections, hidden: Tensor
-) -> list[Heads]:
-    """The heads of a stack's layers. `weights` are the library's own."""
+) -> dict[str, Array]:
+    """The activations of a stack's heads, by name. `weights` are the library's own."""
     _, count, queries, keys = weights[0].shape
     # T5's first layer holds a bias by distance, which all of the stack's layers add.
     has_bias = getattr(layers[0], "has_relative_attention_bias", False)
@@ -61,8 +62,10 @@ def heads_of(
             record[p].unflatten(-1, (count, -1)).transpose(1, 2) for p in _projections(layer)
         )
         scores = (q @ k.mT * layer.scaling + bias).masked_fill(hidden, -torch.inf)
-        found.append(Heads(q, k, v, scores, own))
-    return found
+        found.append((q, k, v, scores, own))
+    names = "queries", "keys", "values", "scores", "weights"
+    parts = (torch.cat(part).numpy() for part in zip(*found, strict=True))
+    return dict(zip(names, parts, strict=True))
 
 
 def _projections(layer: Any) -> list[nn.Module]:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from seqlens.model.fast_linear import Linear
-from seqlens.model.heads import Heads
+from seqlens.networks.fast_linear import Linear
 
 
 class KeyValues(NamedTuple):
@@ -22,13 +21,6 @@ class KeyValues(NamedTuple):
         return KeyValues(*(part.index_select(0, rows) for part in self))
 
 
-def attend(queries: Tensor, memory: KeyValues, hidden: Tensor) -> Heads:
-    """α = softmax(q kᵀ / √d), leaving out the keys that are `hidden`."""
-    scores = queries @ memory.keys.mT * queries.shape[-1] ** -0.5  # (batch, heads, queries, keys)
-    scores = scores.masked_fill(hidden, -torch.inf)
-    return Heads(queries, *memory, scores, scores.softmax(-1))
-
-
 class MultiHeadAttention(nn.Module):
     """Several attentions side by side, each over its own slice of the width."""
 
@@ -41,10 +33,14 @@ class MultiHeadAttention(nn.Module):
     def remember(self, states: Tensor) -> KeyValues:
         return KeyValues(self._split(self.key(states)), self._split(self.value(states)))
 
-    def forward(self, states: Tensor, memory: KeyValues, hidden: Tensor) -> tuple[Tensor, Heads]:
-        heads = attend(self._split(self.query(states)), memory, hidden)
-        contexts = heads.weights @ heads.values  # (batch, heads, queries, head width)
-        return self.output(contexts.transpose(1, 2).flatten(2)), heads
+    def forward(self, states: Tensor, memory: KeyValues, hidden: Tensor) -> tuple[Tensor, Tensor]:
+        """The output, and the weights softmax(q kᵀ / √d) of the keys that are not `hidden`."""
+        queries = self._split(self.query(states))
+        scores = queries @ memory.keys.mT * queries.shape[-1] ** -0.5
+        weights = scores.masked_fill(hidden, -torch.inf).softmax(
+            -1
+        )  # (batch, heads, queries, keys)
+        return self.output((weights @ memory.values).transpose(1, 2).flatten(2)), weights
 
     def _split(self, states: Tensor) -> Tensor:
         """(batch, positions, width) → (batch, heads, positions, head width)."""

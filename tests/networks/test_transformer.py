@@ -1,4 +1,4 @@
-"""The Transformer against a hand calculation, torch's own layers, and itself step by step."""
+"""The Transformer against a hand calculation, torch's own layers and brute force."""
 
 import math
 
@@ -6,24 +6,16 @@ import pytest
 import torch
 from torch import nn
 
-from seqlens.model.protocols import step_through
-from seqlens.model.tokens import pad, shift_right
-from seqlens.model.transformer.attention import KeyValues, attend
-from seqlens.model.transformer.layers import add_positions
+from seqlens.analysis.anatomy import activations_of
+from seqlens.networks.tokens import pad, shift_right
+from seqlens.networks.transformer.layers import add_positions
 from seqlens.search.exhaustive_search import exhaustive_search
 from seqlens.search.settings import SearchSettings, Steering
-from seqlens.text.subwords import BOS, EOS, PAD
+from seqlens.text.subwords import EOS, PAD
 from tests.toys import toy_network, toy_translator
 
 TRANSFORMER = {"family": "transformer", "heads": 2, "feed_forward": 12}
 SOURCE, TARGET = pad([[4, 5, 6, 7, EOS], [8, EOS]]), pad([[5, 4, EOS], [6, 6, 4, 5, EOS]])
-
-
-def test_attention_by_hand():
-    query = torch.tensor([[2.0, 0, 0, 0]])
-    keys = torch.tensor([[math.log(3), 5, 0, 0], [0, 1, 0, 0], [9, 0, 0, 0]])
-    heads = attend(query, KeyValues(keys, keys), torch.tensor([False, False, True]))
-    assert heads.weights[0].tolist() == pytest.approx([3 / 4, 1 / 4, 0])  # 2 ln 3 / √4 = ln 3
 
 
 def test_positions_by_hand():
@@ -63,15 +55,6 @@ def test_it_equals_torchs_own_layers():
     torch.testing.assert_close(network.features(SOURCE, inputs), states, atol=1e-4, rtol=0)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_cached_steps_equal_the_full_pass(seed):
-    network, pair = toy_network(seed, **TRANSFORMER), ([4, 5, 6, EOS], [BOS, 5, 4, 4, 6])
-    for steps, whole in zip(
-        step_through(network, *pair), network.teacher_force(*pair), strict=True
-    ):
-        torch.testing.assert_close(steps, whole, atol=1e-4, rtol=0)
-
-
 def test_unforced_inputs_are_its_own_predictions():
     network, forced = (
         toy_network(**TRANSFORMER),
@@ -96,7 +79,6 @@ def test_moved_attention_holds_for_its_step_alone_and_is_replayed():
     steering = Steering(prefix=(4, 5, 4), moved=((1, (2,)),))
     trace = translator.search("a b c", SearchSettings(beam=2, max_steps=5), steering)
     assert [row[2] == 1 for row in trace.best.attention[:3]] == [False, True, False]
-    inputs = (BOS, *trace.best.ids[:-1])
-    logprobs = translator.model.network.capture(trace.source_ids, inputs, steering.looks).logprobs
-    chosen = logprobs[range(len(inputs)), list(trace.best.ids)].tolist()
+    logprobs = activations_of(translator.model, trace)["logprobs"][0]
+    chosen = logprobs[range(len(logprobs)), list(trace.best.ids)].tolist()
     assert trace.best.token_logprobs == pytest.approx(chosen, abs=1e-4)

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from seqlens.model.fast_linear import is_packable, linear
-from seqlens.model.recurrent.architecture import Cell
+from seqlens.architecture import Cell
+from seqlens.networks.fast_linear import is_packable, linear
 
 LayerState = tuple[Tensor, ...]  # (h,), or (h, c) for an LSTM; each (batch, width)
 

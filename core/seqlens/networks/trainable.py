@@ -1,12 +1,13 @@
-"""What training and the probes need of a network, whatever its family."""
+"""What training, gradients and bulk decoding need of a network, whatever its family."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from seqlens.model.protocols import Ids
-from seqlens.model.tokens import pad
+from seqlens.networks.tokens import pad
 from seqlens.text.subwords import EOS
 
 
@@ -21,8 +22,16 @@ class Trainable(nn.Module, ABC):
         """(batch, source, width)."""
 
     @abstractmethod
+    def encode(self, source: Tensor, embedded: Tensor | None = None) -> Any:
+        """The state that `step` begins with. Probes pass `embedded` for its gradient."""
+
+    @abstractmethod
+    def step(self, tokens: Tensor, state: Any) -> tuple[Tensor, Any, Tensor | None]:
+        """The log-probabilities after `tokens` (batch, hypotheses), the state, and attention."""
+
+    @abstractmethod
     def features(self, source: Tensor, inputs: Tensor, embedded: Tensor | None = None) -> Tensor:
-        """The decoder's output for known `inputs`. Probes pass `embedded` for its gradient."""
+        """The decoder's output for known `inputs`."""
 
     @abstractmethod
     def feed(self, source: Tensor, target: Tensor, forced: Tensor) -> tuple[Tensor, Tensor]:
@@ -31,11 +40,11 @@ class Trainable(nn.Module, ABC):
     @abstractmethod
     def logits(self, features: Tensor) -> Tensor: ...
 
-    def source_embeddings(self, source: Ids) -> tuple[Tensor, Tensor]:
+    def source_embeddings(self, source: Sequence[int]) -> tuple[Tensor, Tensor]:
         embedded = self.embed(pad([source], next(self.parameters()).device))[0]
         return embedded, torch.zeros_like(embedded)
 
-    def next_logprobs(self, embedded: Tensor, inputs: Ids) -> Tensor:
+    def next_logprobs(self, embedded: Tensor, inputs: Sequence[int]) -> Tensor:
         unpadded = torch.full(embedded.shape[:2], EOS, device=embedded.device)
         fed = pad([inputs], embedded.device).expand(len(embedded), -1)
         return self.logits(self.features(unpadded, fed, embedded)[:, -1]).log_softmax(-1)

@@ -3,15 +3,17 @@
 import torch
 from torch import Tensor, nn
 
-from seqlens.model.layers import Dropout, ScaledEmbedding
-from seqlens.model.recurrent.architecture import Architecture
-from seqlens.model.recurrent.cells import Recurrent
+from seqlens.architecture import RecurrentArchitecture
+from seqlens.networks.layers import Dropout, ScaledEmbedding
+from seqlens.networks.recurrent.cells import Recurrent
 
 
 class Encoder(nn.Module):
     """The recurrent encoder."""
 
-    def __init__(self, architecture: Architecture, vocabulary_size: int, dropout: float) -> None:
+    def __init__(
+        self, architecture: RecurrentArchitecture, vocabulary_size: int, dropout: float
+    ) -> None:
         super().__init__()
         self.reverse_source = architecture.reverse_source
         self.embedding = ScaledEmbedding(vocabulary_size, architecture.width)
@@ -32,7 +34,7 @@ class Encoder(nn.Module):
 class EncoderLayer(nn.Module):
     """One or two one-way passes. Flipping each sentence is much faster than packing them."""
 
-    def __init__(self, architecture: Architecture) -> None:
+    def __init__(self, architecture: RecurrentArchitecture) -> None:
         super().__init__()
         cell, width = architecture.cell, architecture.width
         each = width // 2 if architecture.bidirectional else width

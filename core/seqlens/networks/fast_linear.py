@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.utils.weak import WeakIdKeyDictionary
 
-from seqlens.model import quantisation
+from seqlens.networks import quantisation
 
 _LARGE = 1 << 24  # multiplications that repay compiling a kernel for their shape
 _TYPICAL_ROWS = 5

@@ -1,12 +1,17 @@
-"""The network against its equations, written out again in NumPy for one sentence."""
+"""The recurrent twin against its equations, written out again in 64 bits for one sentence."""
 
 import numpy as np
 import pytest
 import torch
 
-from seqlens.model.layers import Dropout
-from seqlens.model.recurrent.attention import AdditiveAttention, Attention, GeneralAttention, Memory
-from seqlens.model.tokens import pad
+from seqlens.networks.layers import Dropout
+from seqlens.networks.recurrent.attention import (
+    AdditiveAttention,
+    Attention,
+    GeneralAttention,
+    Memory,
+)
+from seqlens.networks.tokens import pad
 from tests.toys import ATTENTIONS, CELLS, toy_network
 
 SOURCE, INPUTS = [4, 7, 5, 8, 3], [2, 4, 6, 5]
@@ -108,18 +113,15 @@ def by_hand(network):
 def test_fused_pass_and_single_steps_follow_the_equations(cell, attention, shape):
     network = toy_network(cell=cell, attention=attention, **shape)
     source = pad([SOURCE, [5] * 8 + [3]])  # beside a longer sentence, so that it is padded
-    features, attended = network(source, pad([INPUTS, INPUTS]))
-    fused = network.decoder.logits(features).log_softmax(-1)
-    memory, state = network.encode(source)
+    fused = network.logits(network.features(source, pad([INPUTS, INPUTS]))).log_softmax(-1)
+    state = network.encode(source)
     for t, (logprobs, alpha) in enumerate(by_hand(network)):
-        stepped, state, looked = network.predict(pad([[INPUTS[t]]] * 2), state, memory)
+        stepped, state, looked = network.step(pad([[INPUTS[t]]] * 2), state)
         np.testing.assert_allclose(fused[0, t], logprobs, atol=2e-4)
         np.testing.assert_allclose(stepped[0, 0], logprobs, atol=2e-4)
         if attention == "none":
-            assert attended is None
             assert looked is None
         else:
-            np.testing.assert_allclose(attended.weights[0, t], [*alpha, 0, 0, 0, 0], atol=1e-5)
             np.testing.assert_allclose(looked[0, 0], [*alpha, 0, 0, 0, 0], atol=1e-5)
 
 
@@ -144,9 +146,11 @@ def test_scores_on_numbers_small_enough_for_paper(kind, weights, scores):
     attention.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
     states = torch.eye(2)[None]
     memory = Memory(states, attention.keys(states), torch.zeros(1, 1, 2, dtype=torch.bool))
-    attended = attention(torch.tensor([[[1.0, 2]]]), memory)
-    np.testing.assert_allclose(attended.scores[0, 0], scores, atol=1e-6)
-    np.testing.assert_allclose(attended.context[0, 0], softmax(np.array(scores)), atol=1e-6)
+    query = torch.tensor([[[1.0, 2]]])
+    np.testing.assert_allclose(attention.score(query, memory.keys)[0, 0], scores, atol=1e-6)
+    np.testing.assert_allclose(
+        attention(query, memory)[0][0, 0], softmax(np.array(scores)), atol=1e-6
+    )
 
 
 @pytest.mark.parametrize("rate", [0.1, 0.5, 0.9])

@@ -3,11 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-from seqlens.model.fast_linear import Linear
-from seqlens.model.heads import Heads
-from seqlens.model.layers import Dropout, ScaledEmbedding
-from seqlens.model.transformer.architecture import TransformerArchitecture
-from seqlens.model.transformer.attention import KeyValues, MultiHeadAttention
+from seqlens.architecture import TransformerArchitecture
+from seqlens.networks.fast_linear import Linear
+from seqlens.networks.layers import Dropout, ScaledEmbedding
+from seqlens.networks.transformer.attention import KeyValues, MultiHeadAttention
 
 
 class TokenEmbedding(ScaledEmbedding):
@@ -15,10 +14,7 @@ class TokenEmbedding(ScaledEmbedding):
 
 
 def add_positions(embedded: Tensor, first: int = 0) -> Tensor:
-    """Add sin(p / 10000^(2i/d)) at place 2i and the cosine at 2i + 1, for positions p from `first`.
-
-    Attention treats its keys as a set, so without this the order of words would be lost.
-    """
+    """As in equations/transformer.py."""
     _, length, width = embedded.shape
     positions = torch.arange(first, first + length, device=embedded.device)
     angles = positions[:, None] * 1e4 ** (
@@ -50,11 +46,11 @@ class EncoderLayer(nn.Module):
         self.attention = MultiHeadAttention(shape.width, shape.heads)
         self.feed_forward = FeedForward(shape)
 
-    def forward(self, states: Tensor, padding: Tensor) -> tuple[Tensor, Heads]:
+    def forward(self, states: Tensor, padding: Tensor) -> Tensor:
         normed = self.norm(states)
-        attended, heads = self.attention(normed, self.attention.remember(normed), padding)
-        states = states + self.dropout(attended)
-        return states + self.dropout(self.feed_forward(states)), heads
+        attended, _ = self.attention(normed, self.attention.remember(normed), padding)
+        states = states + self.dropout.forward(attended)
+        return states + self.dropout.forward(self.feed_forward(states))
 
 
 class DecoderLayer(nn.Module):
@@ -70,18 +66,18 @@ class DecoderLayer(nn.Module):
 
     def forward(
         self, states: Tensor, past: KeyValues | None, source: KeyValues, hidden: Tensor
-    ) -> tuple[Tensor, Heads, Heads]:
-        """`states` (rows, new positions, width) follow `past`. Gives both attentions' heads too."""
+    ) -> tuple[Tensor, KeyValues, Tensor]:
+        """`states` (rows, new positions, width) follow `past`. Also gives the cache and weights."""
         normed = self.norm(states)
         known = self.attention.remember(normed)
         known = past.extended(known) if past else known
-        attended, own = self.attention(normed, known, causal_mask(states, known))
+        attended, _ = self.attention(normed, known, causal_mask(states, known))
         states = states + self.dropout(attended)
         # A sentence's hypotheses query its one source together, so it need not be copied for each.
         queries = self.cross_norm(states).view(len(source.keys), -1, states.shape[-1])
         attended, cross = self.cross_attention(queries, source, hidden)
         states = states + self.dropout(attended).view_as(states)
-        return states + self.dropout(self.feed_forward(states)), own, cross
+        return states + self.dropout(self.feed_forward(states)), known, cross
 
 
 def causal_mask(states: Tensor, known: KeyValues) -> Tensor:

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from seqlens.model import fast_linear
+from seqlens.networks import fast_linear
 
 
 @pytest.mark.parametrize("shape", [(1, 24), (1, 5, 24), (3, 7, 24), (200, 24), (0, 24)])
@@ -17,8 +17,9 @@ def test_equals_the_plain_product_also_after_the_weights_change(shape):
 
 
 def test_a_search_is_the_same_where_packing_is_missing(en_fr, monkeypatch):
-    packed = en_fr.translate("She saw her duck.").hypotheses
+    packed = next(en_fr.translate_all(["She saw her duck."] * 2)).hypotheses
     monkeypatch.setattr(fast_linear, "_is_supported", lambda: False)
-    for plain, fast in zip(en_fr.translate("She saw her duck.").hypotheses, packed, strict=True):
+    unpacked = next(en_fr.translate_all(["She saw her duck."] * 2)).hypotheses
+    for plain, fast in zip(unpacked, packed, strict=True):
         assert plain.ids == fast.ids
         assert plain.token_logprobs == pytest.approx(fast.token_logprobs, abs=1e-4)

@@ -7,7 +7,7 @@ import seqlens
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.systems import System, decode
 from seqlens.evaluation.testsets import sample_set
-from seqlens.model import quantisation
+from seqlens.networks import quantisation
 from seqlens.search.settings import SearchSettings
 
 pytestmark = pytest.mark.skipif(not quantisation.is_supported(), reason="no 8-bit products")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from seqlens.model.recurrent.architecture import AttentionKind
+from seqlens.architecture import AttentionKind
 
 
 class Memory(NamedTuple):
@@ -17,15 +17,6 @@ class Memory(NamedTuple):
 
     def select(self, sentences: Tensor) -> "Memory":
         return Memory(*(part[sentences] for part in self))
-
-
-class AttentionOutput(NamedTuple):
-    """The scores, weights and context vector for each query."""
-
-    query: Tensor  # (batch, queries, width)
-    scores: Tensor  # (batch, queries, source)
-    weights: Tensor  # (batch, queries, source)
-    context: Tensor  # (batch, queries, width)
 
 
 class Attention(nn.Module):
@@ -42,11 +33,11 @@ class Attention(nn.Module):
 
     def forward(
         self, query: Tensor, memory: Memory, weights: Tensor | None = None
-    ) -> AttentionOutput:
-        """Attend to `memory`. `weights`, if given, stand in for the softmax."""
+    ) -> tuple[Tensor, Tensor]:
+        """The context vectors and the weights. `weights`, if given, stand in for the softmax."""
         scores = self.score(query, memory.keys).masked_fill(memory.padding, -torch.inf)
         weights = scores.softmax(-1) if weights is None else weights.expand_as(scores)
-        return AttentionOutput(query, scores, weights, weights @ memory.values)
+        return weights @ memory.values, weights
 
 
 class GeneralAttention(Attention):
