@@ -4,12 +4,17 @@ PYTHON ?= $(if $(WINDOWS),python,python3)
 BIN := .venv/$(if $(WINDOWS),Scripts,bin)
 TOUCH = "$(BIN)/python" -c "open('$@', 'w')"
 
-.PHONY: setup run test lint model
+.PHONY: setup run check test lint model
 
 setup: .venv/.installed
 
 run: setup
 	"$(BIN)/seqlens" app
+
+# The linters, and the tests that need no browser, no server and no training.
+QUICK := analysis equations figures metrics networks search text
+check: lint
+	"$(BIN)/python" -m pytest --numprocesses 2 --dist loadfile $(addprefix tests/,$(QUICK))
 
 # Two workers: the tests spend much of their time waiting for processes and the browser.
 test: lint
@@ -26,7 +31,8 @@ lint: .venv/.installed-dev
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports" --no-logo
-	"$(BIN)/python" .ci/biome.py ci --error-on-warnings
+	"$(BIN)/python" .ci/script_tools.py biome ci --error-on-warnings
+	"$(BIN)/python" .ci/script_tools.py tsc --project jsconfig.json
 
 .venv/.installed: requirements.txt pyproject.toml
 	$(PYTHON) .ci/create_venv.py

@@ -84,7 +84,7 @@ def test_gradients_equal_finite_differences(architecture, loss):
     def loss_with(i, j, change):
         moved = embedded.clone()
         moved[0, i, j] += change
-        (memory, state), total = network.encode(pad([source]), moved), 0
+        state, total = network.encode(pad([source]), moved), 0
         wanted = target[:1] if loss == "first token" else target
         for fed, token in zip([BOS, *target], wanted, strict=False):
             logprobs, state, _ = network.step(pad([[fed]]), state)

@@ -1,3 +1,4 @@
+// @ts-check
 // Sends the server the keys that this browser holds, so that it can tell its owner from a visitor.
 // They are in local storage: a cookie would also go to every other port of the same host.
 
@@ -14,6 +15,7 @@ function reloadForKey() {
   if (linkedKey()) location.reload();
 }
 
+/** @param {string | null} linked */
 function heldKeys(linked) {
   try {
     const stored = localStorage.getItem(STORED)?.split(" ") ?? [];
@@ -25,13 +27,21 @@ function heldKeys(linked) {
   }
 }
 
-// Only a browser on the server's own machine gets an answer.
+/**
+ * Only a browser on the server's own machine gets an answer.
+ * @param {string} url
+ */
 function localKey(url) {
   return fetch(url, { signal: AbortSignal.timeout(LOCAL_WAIT_MILLISECONDS) })
     .then((response) => response.text())
     .catch(() => null);
 }
 
+/**
+ * @param {HTMLElement} _root
+ * @param {{localUrl: string | null}} data
+ * @param {(event: string, value: object) => void} send
+ */
 export function render(_root, { localUrl }, send) {
   const linked = linkedKey();
   if (linked) history.replaceState(history.state, "", location.pathname + location.search);
