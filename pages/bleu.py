@@ -16,10 +16,11 @@ state = begin_page(
     views.step_stage,
 )
 with controls("texts"):
-    inputs.sentence_boxes(state.texts)
+    inputs.sentence_boxes(state.texts, has_second=state.cand2 is not None)
 with controls("cases", horizontal=True, vertical_alignment="center", gap="xsmall"):
     inputs.case_buttons()
     st.space("stretch")
+    inputs.second_candidate_button(state)
     translation.translation_controls()
     with st.popover("Scoring", size="small"):
         inputs.scoring_controls()
@@ -33,7 +34,12 @@ with st.container():
         show_note(case.point)
 sheet = inputs.typed_worksheet(state.texts, state.scoring)
 with st.container():
+    inputs.unit_switch(sheet)
     row = views.line_picker(len(sheet))
+if state.cand2:
+    second = inputs.typed_worksheet([state.cand2, *state.texts[1:]], state.scoring)
+    views.show_two(sheet, second, row, stage)
+    st.stop()
 with right:
     views.show_headline(sheet, row)
 views.show_stages(sheet, row, stage)

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from seqlens.evaluation.ranking import FEW_SYSTEMS
 from ui.evaluation import data, extras, jobs, views
 from ui.evaluation.state import STORED, EvaluateState
 from ui.evaluation.systems import system_controls
@@ -36,6 +37,11 @@ with notes:
     golds = extras.golds_for(test_set) if test_set and systems else []
     result = jobs.evaluation_of(systems, test_set, submissions, golds) if test_set else None
 if not (report := result.report if result else stored):
+    st.stop()
+
+if len(report.systems) > FEW_SYSTEMS:
+    views.show_ranking(report, metric)
+    views.show_method(report)
     st.stop()
 
 views.show_scores(report, stored=not result)

@@ -38,7 +38,7 @@ MENU = {
     },
     "Decode": {"beam_search": "Beam search", "beam_sizes": "Beam sizes"},
     "Measure": {"bleu": "BLEU", "evaluate": "Evaluate"},
-    "Train": {"teacher_forcing": "Teacher forcing", "train": "Train"},
+    "Train": {"teacher_forcing": "Teacher forcing", "train": "Train", "lab": "Lab"},
 }
 PAGES = {name: title for group in MENU.values() for name, title in group.items()}
 FRONT_DOOR = "translate"

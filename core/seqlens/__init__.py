@@ -11,6 +11,8 @@ from seqlens.errors import SeqlensError
 if TYPE_CHECKING:
     from seqlens.analysis.explanation import explain
     from seqlens.figures.matrices import heatmap
+    from seqlens.lab.doctor import check
+    from seqlens.lab.wrapping import wrap
     from seqlens.search.settings import SearchSettings
     from seqlens.search.trace import Hypothesis, Trace
     from seqlens.search.translator import Translator, load
@@ -21,11 +23,18 @@ __all__ = [
     "SeqlensError",
     "Trace",
     "Translator",
+    "check",
     "explain",
     "heatmap",
     "load",
+    "wrap",
 ]
-_HOMES = {"explain": "seqlens.analysis.explanation", "heatmap": "seqlens.figures.matrices"}
+_HOMES = {
+    "explain": "seqlens.analysis.explanation",
+    "heatmap": "seqlens.figures.matrices",
+    "check": "seqlens.lab.doctor",
+    "wrap": "seqlens.lab.wrapping",
+}
 
 
 def __getattr__(name: str) -> Any:

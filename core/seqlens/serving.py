@@ -3,9 +3,9 @@
 import gc
 import ipaddress
 
-ALLOW_TRAINING = (
-    "SEQLENS_ALLOW_TRAINING"  # set to 1 to allow it for visitors too, or to 0 for nobody
-)
+# Set to 1 to allow training for visitors too, or to 0 for nobody
+ALLOW_TRAINING = "SEQLENS_ALLOW_TRAINING"
+LAB_FILE = "SEQLENS_LAB_FILE"  # the exercises that the Lab page checks
 
 
 def is_loopback(host: str | None) -> bool:

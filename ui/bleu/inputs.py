@@ -16,6 +16,7 @@ from seqlens.metrics.worksheet import (
 )
 from seqlens.metrics.worksheet_cases import CASES, Case
 from seqlens.text.cleaning import clean
+from seqlens.text.scripts import main_script
 from ui.bleu.state import BOXES, BleuState
 from ui.state import bound, edit
 from ui.widgets.messages import show_note
@@ -23,12 +24,12 @@ from ui.widgets.messages import show_note
 MAX_SENTENCES = 50
 MAX_SENTENCE_LENGTH = 600  # characters
 MAX_TYPED = 10_000  # characters in all: they travel in the URL
-_USUAL_SCORING = {"lowercase": False, "tokenizer": "auto", "smooth": "exp"}
+_USUAL_SCORING = {"lowercase": False, "tokenizer": "auto", "smooth": "auto", "weights": ""}
 
 _Box = tuple[str, list[str]]  # its name and its lines
 
 
-def sentence_boxes(texts: Sequence[str]) -> None:
+def sentence_boxes(texts: Sequence[str], *, has_second: bool) -> None:
     """The candidate and its references. After the last one that is filled comes an empty one."""
     last = max((i for i, text in enumerate(texts) if text), default=0)
     keys = list(BOXES)[: max(3, last + 2)]
@@ -37,6 +38,25 @@ def sentence_boxes(texts: Sequence[str]) -> None:
     for i, (key, column) in enumerate(zip(keys, st.columns(widths), strict=True)):
         hint = "Optional" if i > 1 else "A sentence on each line; Ctrl+Enter applies"
         column.text_area(BOXES[key], height=height + 30, placeholder=hint, **bound(key))
+    if has_second:
+        st.text_area("Second candidate", height=height, **bound("cand2"))
+
+
+def second_candidate_button(state: BleuState) -> None:
+    is_open = state.cand2 is not None
+    label = "One candidate" if is_open else "Compare two"
+    st.button(label, on_click=edit, kwargs={"cand2": None if is_open else state.cand}, size="small")
+
+
+def unit_switch(sheet: Worksheet) -> None:
+    """Korean has spaces, so courses score it either way."""
+    if main_script("".join(texts[0] for texts in sheet.references)) != "Hangul":
+        return
+    by_words = sheet.settings.tokenizer != "char"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"Korean is scored by {'words' if by_words else 'characters'}.", width="content")
+        label, changes = ("characters", "auto") if by_words else ("words", "13a")
+        st.button(f"Score by {label}", on_click=edit, kwargs={"tokenizer": changes}, size="small")
 
 
 def case_buttons() -> None:
@@ -54,6 +74,12 @@ def case_of(state: BleuState) -> Case | None:
 
 
 def scoring_controls() -> None:
+    st.text_input(
+        "Weights",
+        placeholder="0.25, 0.25, 0.25, 0.25",
+        help="One for each order from 1, as in NLTK. 0.5, 0.5 counts only words and their pairs.",
+        **bound("weights"),
+    )
     st.toggle("Ignore case", **bound("lowercase"))
     st.selectbox(
         "Tokenizer",
@@ -67,7 +93,8 @@ def scoring_controls() -> None:
         "Smoothing",
         get_args(Smoothing),
         help="An order without matches counts ½ of a match, the next ¼, and so on (exp), or 0.1 "
-        "(floor). add-k adds 1 above and below every fraction from n = 2.",
+        "(floor). add-k adds 1 above and below every fraction from n = 2. "
+        "auto is exp, but none with weights, as in NLTK.",
         **bound("smooth"),
     )
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from seqlens.figures.bleu.worksheet import STAGES
-from seqlens.metrics.worksheet import BleuSettings, Smoothing, Tokenizer
+from seqlens.metrics.worksheet import BleuSettings, Smoothing, Tokenizer, read_weights
 from seqlens.metrics.worksheet_cases import FIRST_CASE
 from ui.state import BelongsTo
 from ui.state.common import Position, SearchState, SentenceState
@@ -25,7 +25,9 @@ class BleuState(SentenceState, SearchState):
     line: Position = 1
     lowercase: bool = False
     tokenizer: Tokenizer = "auto"
-    smooth: Smoothing = Field("exp", title="smoothing")
+    smooth: Smoothing = Field("auto", title="smoothing")
+    weights: str = Field("", max_length=80)
+    cand2: str | None = None  # a second candidate, for the same references
     taken: Annotated[bool, BelongsTo("cand", "text", "model")] = False  # from the model
     supplied: Annotated[bool, BelongsTo(*list(BOXES)[1:])] = False  # the reference came with it
 
@@ -37,5 +39,8 @@ class BleuState(SentenceState, SearchState):
     @property
     def scoring(self) -> BleuSettings:
         return BleuSettings(
-            lowercase=self.lowercase, tokenizer=self.tokenizer, smoothing=self.smooth
+            lowercase=self.lowercase,
+            tokenizer=self.tokenizer,
+            smoothing=self.smooth,
+            weights=read_weights(self.weights),
         )

@@ -58,6 +58,16 @@ def show_headline(sheet: Worksheet, row: int, key: str = "bleu") -> None:
     show_view("bleu_headline", headline_data(sheet, row), f"{key}-headline")
 
 
+def show_two(first: Worksheet, second: Worksheet, row: int, stage: str) -> None:
+    """Two candidates against the same references."""
+    sheets = {"Candidate": first, "Second candidate": second}
+    for column, (title, sheet) in zip(st.columns(2, gap="large"), sheets.items(), strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            show_headline(sheet, row, title.split()[0].lower())
+            show_stages(sheet, row, stage, title.split()[0].lower())
+
+
 def show_stages(sheet: Worksheet, row: int, stage: str, key: str = "bleu") -> None:
     everything = [name for name in STAGES if name != "corpus" or len(sheet) > 1]
     data = worksheet_data(sheet, row, everything if stage == "all" else [stage])

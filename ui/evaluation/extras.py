@@ -15,6 +15,7 @@ from seqlens.figures.evaluation.report import links_data
 from seqlens.metrics.alignment_error import Gold, alignment_scores, strongest_links
 from seqlens.search.translator import Translator
 from ui.evaluation.state import EvaluateState
+from ui.server.caches import remembered
 from ui.server.permissions import may_change
 from ui.state import bound, current, offered
 from ui.widgets.components import show_matrix
@@ -40,8 +41,14 @@ def has_model() -> bool:
 
 
 def submissions_for(data: EvaluationSet) -> list[Submission]:
-    with on_disk(held_files("outputs") if may_change() else []) as paths:
-        return read_submissions(paths, data)
+    uploads = held_files("outputs") if may_change() else []
+
+    def read() -> list[Submission]:
+        with on_disk(uploads) as paths:
+            return read_submissions(paths, data)
+
+    key = "outputs", data.fingerprint, *(upload.id for upload in uploads)
+    return remembered(key, read)
 
 
 def golds_for(data: EvaluationSet) -> list[Gold]:

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from seqlens.evaluation.ranking import HEADER, ranked_rows
 from seqlens.evaluation.report import Curve, Report
 from seqlens.evaluation.scoring import Evaluation
 from seqlens.evaluation.sentence_table import Order
@@ -12,6 +13,7 @@ from seqlens.evaluation.sweep import findings
 from seqlens.evaluation.systems import System
 from seqlens.evaluation.testsets import credit
 from seqlens.figures.evaluation import report as figures
+from seqlens.figures.tables import to_csv
 from seqlens.metrics.statistics import METRIC_NAMES, RESAMPLES, Metric
 from ui.evaluation.state import SAMPLES, STORED, TEST_SPLIT, EvaluateState
 from ui.evaluation.systems import translate_link
@@ -19,7 +21,7 @@ from ui.navigation import page_file
 from ui.state import bound, current, edit, offered, query_of
 from ui.state.common import SearchState
 from ui.widgets.components import show_chart, show_view
-from ui.widgets.messages import literal, show_note
+from ui.widgets.messages import literal, show_note, show_table
 from ui.widgets.uploads import UploadState
 
 _PAGE_ROWS = 15
@@ -42,6 +44,21 @@ def show_scores(report: Report, *, stored: bool) -> None:
         for note in report.notes:
             show_note(note)
         show_view("evaluation_scores", figures.scores_data(report), "scores")
+
+
+def show_ranking(report: Report, metric: Metric) -> None:
+    rows = ranked_rows(report, metric)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"**{len(rows)} systems on {literal(report.subject)}, by {METRIC_NAMES[metric]}.** "
+            "Where two intervals overlap much, the order may be chance."
+        )
+        csv = to_csv([HEADER, *rows])
+        st.download_button("Download CSV", csv, "ranking.csv", "text/csv", on_click="ignore")
+    if report.notes:
+        with st.expander(f"Notes on these files: {len(report.notes)}", len(report.notes) <= 5):
+            st.text("\n".join(report.notes))
+    show_table(HEADER, rows)
 
 
 def metric_picker() -> Metric:

@@ -1,10 +1,13 @@
 """Loaded models and their traces, shared between all sessions."""
 
 import os
+import threading
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+
+from cachetools import LRUCache, cached
 
 from seqlens.analysis.anatomy import Anatomy, dissect
 from seqlens.analysis.heads import Replay, replay
@@ -15,6 +18,7 @@ from seqlens.model.config import is_outside
 from seqlens.model.loaders import load_model, open_pretrained
 from seqlens.model.pretrained import added_models
 from seqlens.model.registry import Listing, list_models
+from seqlens.model.wrapped.python_files import open_python
 from seqlens.runs.core_sharing import free_cores
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
@@ -31,8 +35,7 @@ def get_translator(name: str) -> Translator:
     listing = next((listing for listing in list_models() if listing.name == name), None)
     if not (listing or _is_reprefixed(name)):
         raise SeqlensError(f"No model is named {name}.")
-    folder = listing and listing.folder
-    translator = _load(name, folder, _version(folder)) if folder else _load_reprefixed(name)
+    translator = _load(listing, _version(listing.folder)) if listing else _load_reprefixed(name)
     set_torch_threads(1 if translator.model.parameter_count <= SMALL_MODEL else free_cores())
     return translator
 
@@ -74,7 +77,7 @@ def model_labels(*wanted: str | None) -> dict[str, str]:
 
 def fine_tunable_models() -> list[str]:
     """Those that a run can go on from."""
-    return [m.name for m in list_models() if m.kind != "outside" and _is_whole(m)]
+    return [m.name for m in list_models() if m.kind not in ("outside", "python") and _is_whole(m)]
 
 
 @shared_cache
@@ -101,13 +104,21 @@ def _load_reprefixed(name: str) -> Translator:
 
 
 @lru_cache(maxsize=24)
-def _load(name: str, folder: Path, version: tuple[tuple[int, int], ...]) -> Translator:
-    return Translator(load_model(folder), name)
+def _load(listing: Listing, version: tuple[tuple[int, int], ...]) -> Translator:
+    if listing.kind == "python":
+        return _load_python(listing.name, version)
+    return Translator(load_model(listing.folder), listing.name)
+
+
+# The condition makes a second visitor wait for the first one's load, which may train for a while.
+@cached(LRUCache(8), condition=threading.Condition())
+def _load_python(name: str, version: tuple[tuple[int, int], ...]) -> Translator:
+    return Translator(open_python(name), name)
 
 
 def _version(folder: Path) -> tuple[tuple[int, int], ...]:
-    """Changes when a run saves new weights."""
-    stats = []
+    """Changes when a run saves new weights, or a user her model's file."""
+    stats = [folder.stat()] if folder.is_file() else []
     for name in (CONFIG, WEIGHTS, *VOCABULARIES):
         with suppress(OSError):
             stats.append(os.stat(f"{folder}/{name}"))  # noqa: PTH116 (a third of pathlib's time)
@@ -122,7 +133,7 @@ def _label(listing: Listing) -> str:
 
 
 def _is_whole(listing: Listing) -> bool:
-    return _was_whole(listing, _version(listing.folder))
+    return listing.kind == "python" or _was_whole(listing, _version(listing.folder))
 
 
 @lru_cache(maxsize=256)  # every rerun asks this of every model

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field
 
 from seqlens.model.config import DEFAULT_MODEL
+from seqlens.model.wrapped import python_files
 from seqlens.search.settings import LengthNorm, SearchSettings
 from ui.state.record import BelongsTo, ViewState
 
@@ -16,7 +17,7 @@ Position = Annotated[int, Field(ge=1)]
 
 
 class ModelState(ViewState):
-    model: str = DEFAULT_MODEL
+    model: str = next(iter(python_files.offered()), DEFAULT_MODEL)  # as `seqlens app -m` asks
 
 
 class SentenceState(ModelState):

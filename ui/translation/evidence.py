@@ -7,9 +7,8 @@ import streamlit as st
 
 from seqlens.errors import SeqlensError
 from seqlens.figures.attention.explanation import rare_words
-from seqlens.model.config import is_outside
 from seqlens.model.registry import find_model
-from seqlens.model.trained import word_counts
+from seqlens.model.trained import TrainedModel, word_counts
 from seqlens.runs.training_text import TrainingText, training_text
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
@@ -24,7 +23,7 @@ _TARGETS = 2  # shown for each source
 
 def show_evidence(translator: Translator, trace: Trace) -> None:
     st.subheader("What it saw in training", anchor=False)
-    if is_outside(translator.name):
+    if not isinstance(translator.model, TrainedModel):
         st.markdown("The training text of an outside model is not known here.")
         return
     st.markdown(_rarity(translator, trace))

@@ -13,6 +13,7 @@ from seqlens.serving import collect_garbage_less_often
 COMMANDS = (
     *("app", "models", "translate", "score", "explain", "figure"),
     *("corpus", "train", "evaluate", "robustness", "bleu", "study"),
+    *("lab", "check", "grade"),
 )
 
 

@@ -1,19 +1,22 @@
 """`seqlens app`."""
 
+import json
 import os
 import re
 import runpy
 import socket
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
 import typer
 
 from seqlens.errors import SeqlensError
+from seqlens.model.wrapped import python_files
 from seqlens.ownership import is_shared, print_owner_link
-from seqlens.serving import ALLOW_TRAINING, is_loopback
+from seqlens.serving import ALLOW_TRAINING, LAB_FILE, is_loopback
 from seqlens.storage import app_folder
 
 _EVERYWHERE = ("0.0.0.0", "::")
@@ -42,10 +45,19 @@ def app(
             metavar="NAME", help="A name that a proxy or tunnel serves it under. Repeatable."
         ),
     ] = None,
+    model: Annotated[
+        list[str] | None,
+        typer.Option("--model", "-m", metavar="py:FILE:NAME", help="A model of your own to open."),
+    ] = None,
+    lab: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="The exercises that the Lab page checks."),
+    ] = None,
 ) -> None:
     """Serve the app."""
     if allow_training and no_training:
         raise SeqlensError("Give --allow-training or --no-training, not both.")
+    _name_code(model or [], lab)
     port = _free_port(host, port)
     flags = server_flags(host, port, allowed_host or ())
     if allow_training or no_training:
@@ -57,6 +69,19 @@ def app(
     # In this process, so that the start waits for no second interpreter.
     launcher = runpy.run_path(str(app_folder() / "ui" / "server" / "launcher.py"))
     launcher["serve"](flags)
+
+
+def _name_code(models: Sequence[str], lab: Path | None) -> None:
+    """The pages run no file but these."""
+    for name in models:
+        if not python_files.is_python(name):
+            raise SeqlensError(
+                f"-m takes py:FILE:NAME here. Choose {name} on the pages themselves."
+            )
+        if not (file := python_files.parse(name)[0]).is_file():
+            raise SeqlensError(f"There is no file {file}.")
+    os.environ[python_files.OFFERED] = json.dumps(list(dict.fromkeys(models)))
+    os.environ[LAB_FILE] = str(lab.resolve()) if lab else ""
 
 
 def server_flags(host: str, port: int | None, allowed_hosts: Sequence[str] = ()) -> list[str]:

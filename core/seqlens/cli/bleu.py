@@ -25,6 +25,7 @@ from seqlens.metrics.worksheet import (
     build_worksheet,
     explain,
     line_up,
+    read_weights,
 )
 from seqlens.metrics.worksheet_matching import (
     nearest_reference,
@@ -46,7 +47,13 @@ Lowercase = Annotated[bool, typer.Option("--lowercase", help="Ignore case in BLE
 Tokenize = Annotated[
     Tokenizer, typer.Option(help="auto is 13a, but char for Korean and for scripts without spaces.")
 ]
-Smooth = Annotated[Smoothing, typer.Option(help="What an order without matches counts as.")]
+Smooth = Annotated[
+    Smoothing,
+    typer.Option(
+        help="What an order without matches counts as. auto is exp, or none with weights."
+    ),
+]
+Weights = Annotated[str, typer.Option(help="Of the orders from 1, as in NLTK: 0.5,0.5 is BLEU-2.")]
 
 
 def bleu(
@@ -54,12 +61,15 @@ def bleu(
     references: ReferenceFiles,
     lowercase: Lowercase = False,
     tokenizer: Tokenize = "auto",
-    smoothing: Smooth = "exp",
+    smoothing: Smooth = "auto",
     encoding: Encoding = None,
     as_json: AsJson = False,
+    weights: Weights = "",
 ) -> None:
     """Work out corpus BLEU, step by step."""
-    settings = BleuSettings(lowercase=lowercase, tokenizer=tokenizer, smoothing=smoothing)
+    settings = BleuSettings(
+        lowercase=lowercase, tokenizer=tokenizer, smoothing=smoothing, weights=read_weights(weights)
+    )
     notes: list[str] = []
     first, *files = (_read(path, encoding, notes) for path in (hypotheses, *references))
     candidates, how = translations(*first)
@@ -117,6 +127,7 @@ def _record(sheet: Worksheet) -> dict[str, Any]:
         "counts": corpus.counts,
         "totals": corpus.totals,
         "precisions": [100 * precision.value for precision in corpus.precisions],
+        "weights": corpus.weights or None,
         "brevity_penalty": corpus.brevity_penalty,
         "hypothesis_length": corpus.candidate_length,
         "reference_length": corpus.reference_length,
@@ -133,7 +144,7 @@ def _steps(sheet: Worksheet) -> Iterator[tuple[str, str]]:
     if len(sheet) == 1:
         yield from _word_steps(sheet)
     for n, count, total, used in zip(
-        ORDERS, corpus.counts, corpus.totals, corpus.precisions, strict=True
+        ORDERS, corpus.counts, corpus.totals, corpus.precisions, strict=False
     ):
         smoothed = f", smoothed to {used.matches:,.10g}/{used.total:,}" * (used != (count, total))
         yield f"{n}-grams", f"{count:,}/{total:,}{smoothed} = {used.value:.1%}"
@@ -141,6 +152,8 @@ def _steps(sheet: Worksheet) -> Iterator[tuple[str, str]]:
     lengths = f"c = {corpus.candidate_length:,}, r = {corpus.reference_length:,}"
     yield "Brevity penalty", f"{corpus.brevity_penalty:.3f} ({lengths})"
     yield "BLEU", f"{corpus.score:.2f}  {corpus.signature}"
+    if corpus.weights:
+        yield "From 0 to 1", f"{corpus.score / 100:.4f}"
     yield "chrF", f"{corpus.chrf:.2f}  {sheet.statistics.signature('chrf')}"
     yield "Sentence BLEU", f"{sheet.mean_sentence_score:.2f}{' on average' * (len(sheet) > 1)}"
 

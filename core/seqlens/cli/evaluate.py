@@ -138,6 +138,8 @@ def _report_folder(model: str) -> Path:
     from seqlens.model.registry import find_model, list_models
 
     folder = find_model(model)
+    if folder.is_file():
+        raise SeqlensError(f"{model} has no folder to save a report in. Use --json > FILE.")
     if any(m.name == model and m.kind in ("shipped", "study") for m in list_models()):
         raise SeqlensError(
             f"--save would replace the report that {model} is shipped with. Keep yours with "

@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,6 +39,11 @@ def at_line(number: int) -> Iterator[None]:
         yield
     except SeqlensError as error:
         raise SeqlensError(f"Line {number}: {error}") from None
+
+
+def printable(text: str) -> str:
+    """Another person's text, without the control characters that a terminal would obey."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
 
 
 def reading_notes(trace: "Trace") -> list[str]:

@@ -10,7 +10,10 @@ from seqlens.errors import SeqlensError
 from seqlens.search.settings import LengthNorm
 
 ModelName = Annotated[
-    str, typer.Option("--model", "-m", help="A shipped name, a run's name, a folder or hf:NAME.")
+    str,
+    typer.Option(
+        "--model", "-m", help="A shipped name, a run's name, a folder, hf:NAME or py:FILE:NAME."
+    ),
 ]
 Beam = Annotated[int, typer.Option("--beam", "-k", help="The beam width; 1 is greedy.")]
 MaxSteps = Annotated[

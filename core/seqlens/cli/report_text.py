@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from seqlens.evaluation.ranking import FEW_SYSTEMS, HEADER, ranked_rows
 from seqlens.evaluation.report import Curve, Report, Scored, SystemScores
 from seqlens.evaluation.sweep import findings
 from seqlens.metrics.statistics import METRIC_NAMES
@@ -11,6 +12,20 @@ def report_lines(report: Report) -> Iterator[str]:
     yield report.subject
     for reason, count in report.left_out.items():
         yield f"Left out, {reason}: {count:,}"
+    yield from _ranking(report) if len(report.systems) > FEW_SYSTEMS else _one_by_one(report)
+    for curve in report.sweep:
+        yield from _curve_lines(curve)
+    yield ""
+    yield from (f"{METRIC_NAMES[metric]} {text}" for metric, text in report.signatures.items())
+
+
+def _ranking(report: Report) -> Iterator[str]:
+    rows = [HEADER, *ranked_rows(report)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def _one_by_one(report: Report) -> Iterator[str]:
     for system in report.systems:
         yield from _system_lines(system, report.length_unit)
     for other, gaps in report.comparisons:
@@ -19,10 +34,6 @@ def report_lines(report: Report) -> Iterator[str]:
         for metric, gap in gaps.items():
             interval = "[{:+z.2f}, {:+z.2f}]".format(*gap.interval)
             yield f"  {METRIC_NAMES[metric]} {gap.difference:+z.2f} {interval}, {gap.p_text}"
-    for curve in report.sweep:
-        yield from _curve_lines(curve)
-    yield ""
-    yield from (f"{METRIC_NAMES[metric]} {text}" for metric, text in report.signatures.items())
 
 
 def _system_lines(system: SystemScores, length_unit: str) -> Iterator[str]:

@@ -33,7 +33,12 @@ _DOCUMENT = """<!doctype html>
 
 def standalone_html(view: str, data: dict[str, Any], title: str) -> str:
     """The view as one self-contained file."""
-    return _DOCUMENT.format(title=html.escape(title), view=embedded_view(view, data))
+    return document(title, embedded_view(view, data))
+
+
+def document(title: str, body: str) -> str:
+    """A whole page around `body`, which is HTML."""
+    return _DOCUMENT.format(title=html.escape(title), view=body)
 
 
 def embedded_view(view: str, data: dict[str, Any]) -> str:

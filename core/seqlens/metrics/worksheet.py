@@ -1,8 +1,10 @@
-"""BLEU with its working shown. Every count and score here is sacrebleu's."""
+"""BLEU with its working shown. Every count here is sacrebleu's, as is every unweighted score."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from statistics import fmean
 from typing import Any, Literal, NamedTuple
@@ -19,7 +21,7 @@ from seqlens.text.cleaning import clean
 
 # sacrebleu's other tokenizers need MeCab or a download.
 Tokenizer = Literal["auto", "13a", "intl", "char", "zh", "none"]
-Smoothing = Literal["exp", "floor", "add-k", "none"]
+Smoothing = Literal["auto", "exp", "floor", "add-k", "none"]
 
 ORDERS = (1, 2, 3, 4)
 
@@ -27,7 +29,22 @@ ORDERS = (1, 2, 3, 4)
 class BleuSettings(Settings):
     lowercase: bool = False
     tokenizer: Tokenizer = "auto"
-    smoothing: Smoothing = "exp"
+    smoothing: Smoothing = "auto"  # exp, but none with weights, as in NLTK
+    weights: tuple[float, ...] = ()  # of the orders from 1; without them, sacrebleu's four alike
+
+
+def read_weights(text: str) -> tuple[float, ...]:
+    """Such as "0.5, 0.5", "(1/3 1/3 1/3)" or nothing."""
+    try:
+        parts = re.findall(r"[^\s,;()\[\]]+", text[:200])
+        weights = tuple(float(Fraction(part)) for part in parts if "e" not in part.lower())
+    except (ValueError, ZeroDivisionError):
+        parts, weights = [text], ()
+    if len(weights) != len(parts) or len(weights) > len(ORDERS) or min(weights, default=0) < 0:
+        raise SeqlensError("Weights are one to four numbers of 0 or more, such as 0.5,0.5.")
+    if weights and abs(sum(weights) - 1) > 0.011:
+        raise SeqlensError(f"The weights must sum to 1, but these sum to {sum(weights):g}.")
+    return weights[: max((n for n, weight in enumerate(weights, 1) if weight), default=0)]
 
 
 class Precision(NamedTuple):
@@ -54,10 +71,11 @@ class BleuBreakdown:
     score: float
     signature: str
     chrf: float
+    weights: tuple[float, ...] = ()  # one for each precision, if they were chosen
 
     @property
     def geometric_mean(self) -> float:
-        return math.pow(math.prod(p.value for p in self.precisions), 1 / len(self.precisions))
+        return _weighted_mean([p.value for p in self.precisions], self.weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,16 +125,22 @@ class Worksheet:
         # On fresh lists, because add-k smoothing writes into them.
         lengths, counts, totals = (part.tolist() for part in (sums[:2], sums[2:6], sums[6:10]))
         smoothing = self.settings.smoothing
-        return BLEU.compute_bleu(
+        found = BLEU.compute_bleu(
             counts, totals, lengths[0], lengths[1], smoothing, None, effective_order
         )
+        if weights := self.settings.weights:
+            values = [precision / 100 for precision in found.precisions[: len(weights)]]
+            found.score = 100 * found.bp * _weighted_mean(values, weights)
+        return found
 
     def _working(self, statistics: Statistics, *, effective_order: bool) -> BleuBreakdown:
         sums = statistics.sums
         found = self._bleu(sums, effective_order)
         pairs = zip(found.precisions, found.totals, strict=True)
         precisions = [Precision(round(p * total / 100, 6), total) for p, total in pairs]
-        if effective_order:
+        if weights := self.settings.weights:
+            precisions, effective_order = precisions[: len(weights)], False
+        elif effective_order:
             precisions = [p for p in precisions if p.total] or precisions[:1]
         scorer = BLEU(
             lowercase=self.settings.lowercase,
@@ -125,6 +149,7 @@ class Worksheet:
             effective_order=effective_order,
         )
         scorer.num_refs = statistics.reference_count
+        named = f"|weights:{','.join(f'{weight:.4g}' for weight in weights)}"
         return BleuBreakdown(
             counts=tuple(sums[2:6].tolist()),
             totals=tuple(sums[6:10].tolist()),
@@ -133,9 +158,15 @@ class Worksheet:
             reference_length=found.ref_len,
             brevity_penalty=found.bp,
             score=min(100.0, found.score),
-            signature=str(scorer.get_signature()),
+            signature=f"{scorer.get_signature()}{named * bool(weights)}",
+            weights=weights,
             chrf=statistics.score("chrf"),
         )
+
+
+def _weighted_mean(values: Sequence[float], weights: Sequence[float]) -> float:
+    """The geometric mean Π pₙ^wₙ."""
+    return math.prod(map(math.pow, values, weights or [1 / len(values)] * len(values)))
 
 
 def build_worksheet(
@@ -145,6 +176,8 @@ def build_worksheet(
     settings = settings or BleuSettings()
     if settings.tokenizer == "auto":
         settings = settings.replace(tokenizer=tokenizer_for(references))
+    if settings.smoothing == "auto":
+        settings = settings.replace(smoothing="none" if settings.weights else "exp")
     return Worksheet(candidates, references, settings)
 
 
@@ -183,12 +216,12 @@ def explain(working: BleuBreakdown) -> list[str]:
     if working.score == 0:
         return [_why_zero(working)]
     notes, orders = [], len(working.precisions)
-    if orders < len(ORDERS):
+    if orders < len(ORDERS) and not working.weights:
         notes.append(
             f"The candidate has no {orders + 1}-grams, so sentence BLEU stops at n = {orders} "
             "(effective order). Corpus BLEU does not, and would be 0 for this sentence alone."
         )
-    if empty := [n for n in ORDERS[:orders] if not working.counts[n - 1]]:
+    if empty := [n for n in _counted(working) if not working.counts[n - 1]]:
         matches, total = working.precisions[empty[0] - 1]
         notes.append(
             f"No {empty[0]}-gram matches, so without smoothing BLEU would be 0. Smoothing counts "
@@ -197,8 +230,13 @@ def explain(working: BleuBreakdown) -> list[str]:
     return notes
 
 
+def _counted(working: BleuBreakdown) -> list[int]:
+    """The orders that the score depends on."""
+    return [n for n, weight in enumerate(working.weights or working.precisions, 1) if weight]
+
+
 def _why_zero(working: BleuBreakdown) -> str:
-    n = next((n for n, p in enumerate(working.precisions, 1) if not p.matches), None)
+    n = next((n for n in _counted(working) if not working.precisions[n - 1].matches), None)
     if n is None:
         return "BLEU is 0 because the candidate is so short that the brevity penalty is 0."
     if working.totals[n - 1]:
@@ -206,6 +244,8 @@ def _why_zero(working: BleuBreakdown) -> str:
             f"BLEU is 0 because no {n}-gram matches, and one zero makes the whole geometric mean "
             "zero. Smoothing avoids this."
         )
+    if working.weights:
+        return f"BLEU is 0 because there are no {n}-grams to count, and they have a weight."
     return (
         f"Corpus BLEU is 0 because no candidate is {n} tokens long, so there are no {n}-grams to "
         "count. Sentence BLEU leaves such orders out."

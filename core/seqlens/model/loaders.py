@@ -1,10 +1,11 @@
 """Loading a model of any family. config.json names it, as `architecture.family`."""
 
 from collections.abc import Callable
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from seqlens.errors import DamagedError
+from seqlens.errors import DamagedError, SeqlensError
 from seqlens.model.checkpoint import CONFIG, FORMAT_VERSION
 from seqlens.model.config import PRETRAINED, is_outside
 from seqlens.model.folders import load_trained
@@ -13,13 +14,25 @@ from seqlens.model.pretrained.library import require_library
 from seqlens.model.pretrained.names import PretrainedName
 from seqlens.model.protocols import TranslationModel
 from seqlens.model.registry import find_model
+from seqlens.model.wrapped.python_files import is_python, open_python
 from seqlens.storage import read_json, read_stored
 
 Loader = Callable[[Path, Path | None], TranslationModel]
 
 
 def open_model(name: str | Path) -> TranslationModel:
-    """A model by its name or its folder. Naming an outside model asks for its download."""
+    """A model by its name or its folder.
+
+    Only the user may choose the name: that of an outside model asks for its download, and
+    py:FILE:NAME runs the file.
+    """
+    if not isinstance(name, str | PathLike):
+        raise SeqlensError(
+            f"seqlens.load takes a name or a folder, not a {type(name).__name__}. For a model of "
+            "your own, use seqlens.wrap(model, source_vocabulary, target_vocabulary)."
+        )
+    if is_python(name):
+        return open_python(str(name))
     if is_outside(name):
         return open_pretrained(str(name), may_download=True)
     return load_model(find_model(name))

@@ -44,7 +44,7 @@ class Tokenizer(Protocol):
         """The distinct ids that may never be written."""
 
     def encode(self, sentence: str) -> Encoding:
-        """The sentence's tokens, the last of which is the end token."""
+        """The sentence's tokens, and the end token if the vocabulary has one."""
 
     def decode(self, ids: Ids) -> str:
         """The text that `ids` spell, without the end token."""

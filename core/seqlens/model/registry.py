@@ -10,6 +10,7 @@ from seqlens.model.checkpoint import CONFIG, WEIGHTS
 from seqlens.model.config import DEFAULT_MODEL, is_outside
 from seqlens.model.pretrained import added_models
 from seqlens.model.pretrained.names import PretrainedName
+from seqlens.model.wrapped import python_files
 from seqlens.storage import runs_folder, shipped_folder
 
 
@@ -17,8 +18,8 @@ class Listing(NamedTuple):
     """A model that can be loaded by name."""
 
     name: str
-    folder: Path
-    kind: str  # "shipped", "study", "trained" or "outside"
+    folder: Path  # for a "python" model, its file
+    kind: str  # "shipped", "study", "trained", "outside" or "python"
 
 
 # Whether a folder among the user's runs is listed. The app hides private ones from its visitors.
@@ -39,7 +40,8 @@ def list_models() -> list[Listing]:
             name = f"runs/{name}" if name in listings else name  # a run named like a shipped model
             listings[name] = Listing(name, folder, kind)
     outside = (Listing(name, folder, "outside") for name, folder in added_models.added().items())
-    every = [*listings.values(), *outside]
+    named = (Listing(n, python_files.parse(n)[0], "python") for n in python_files.offered())
+    every = [*named, *listings.values(), *outside]
     return sorted(every, key=lambda m: (m.name != DEFAULT_MODEL, m.kind == "study"))
 
 
@@ -48,6 +50,8 @@ def find_model(name: str | Path) -> Path:
     folders = {listing.name: listing.folder for listing in list_models()}
     if isinstance(name, str) and name in folders:
         return folders[name]
+    if python_files.is_python(name):
+        return python_files.parse(str(name))[0]
     if is_outside(name):
         return added_models.folder_of(PretrainedName.parse(str(name)))
     path = Path(name).expanduser()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ from seqlens.search.trace import Hypothesis, Trace
 from seqlens.text.byte_pieces import BYTES, PART
 from seqlens.text.cleaning import clean
 from seqlens.text.scripts import main_script
-from seqlens.text.subwords import Encoding, Pieces
+from seqlens.text.subwords import END, Encoding, Pieces
 from seqlens.text.tidying import final_stop
 
 _MAX_CHARACTERS = 16 * MAX_TOKENS  # no piece is longer than 16
@@ -112,11 +112,16 @@ class Translator:
         while window := list(islice(stream, size if record else _WINDOW)):
             order = sorted(range(len(window)), key=lambda i: len(window[i].encoding.ids))
             traces: dict[int, Trace] = {}
-            for start in range(0, len(order), size):
-                batch = order[start : start + size]
+            for batch in self._batches(order, window, size):
                 found = self._search([window[i] for i in batch], settings, record, steps=steps)
                 traces.update(zip(batch, found, strict=True))
             yield from (traces[i] for i in range(len(window)))
+
+    def _batches(self, order: list[int], window: list[_Source], size: int) -> Iterator[list[int]]:
+        is_strict = getattr(self.model, "needs_equal_lengths", False)
+        for _, group in groupby(order, lambda i: is_strict and len(window[i].encoding.ids)):
+            while batch := list(islice(group, size)):
+                yield batch
 
     def score(
         self,
@@ -261,6 +266,8 @@ class Translator:
             raise SeqlensError("Attention can only move at a step that the prefix leads up to.")
         if steering.looks and not self.model.network.has_attention:
             raise SeqlensError("This model has no attention to move.")
+        if steering.looks and not getattr(self.model.network, "can_look_elsewhere", True):
+            raise SeqlensError("This model's own code works out its attention, so it cannot move.")
 
 
 def load(
@@ -292,7 +299,7 @@ def _within_limit(text: str, what: str) -> str:
 
 def _encode(tokenizer: Tokenizer, text: str, what: str) -> Encoding:
     encoding = tokenizer.encode(_within_limit(text, what))
-    count = len(encoding.ids) - 1
+    count = len(encoding.ids) - (encoding.tokens[-1:] == (END,))
     if count == 0:
         raise SeqlensError(f"The {what} is empty. Type some text.")
     if count > MAX_TOKENS:

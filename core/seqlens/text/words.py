@@ -35,7 +35,8 @@ def group_words(tokens: Sequence[str]) -> list[Word]:
 def spaced_words(text: str, encode: Callable[[str], Encoding]) -> list[Word]:
     """The words between the spaces of `text`, each with the place of its pieces."""
     words = text.split()
-    stops = [len(encode(" ".join(words[: i + 1])).ids) - 1 for i in range(len(words))]
+    ending = len(encode("").ids)  # the end token, which a user's own model may not read
+    stops = [len(encode(" ".join(words[: i + 1])).ids) - ending for i in range(len(words))]
     return [Word(*parts) for parts in zip(words, [0, *stops], stops, strict=False)]
 
 

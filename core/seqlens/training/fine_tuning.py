@@ -9,6 +9,7 @@ from seqlens.model.config import is_outside
 from seqlens.model.folders import load_trained, load_vocabularies, read_config, save_model
 from seqlens.model.registry import find_model
 from seqlens.model.trained import TrainedModel
+from seqlens.model.wrapped.python_files import is_python
 from seqlens.training.recipe import PARENT, Recipe
 
 _SAMPLE = 1000  # pairs
@@ -16,7 +17,7 @@ _SAMPLE = 1000  # pairs
 
 def parent_defaults(name: str, pair_count: int) -> dict[str, Any]:
     """The parent's shape, and training that is brief and gentle enough to keep what it knows."""
-    if is_outside(name):
+    if is_outside(name) or is_python(name):
         raise SeqlensError(f"A run can go on only from a model that seqlens trained, not {name}.")
     folder = find_model(name)
     architecture, _ = read_config(folder)

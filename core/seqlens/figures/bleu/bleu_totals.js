@@ -16,7 +16,7 @@ export function scoreStage({ working, chrfSignature }) {
   return html("div", { class: "scoring" },
     html("div", {},
       precisions.map((p, i) => scoreLine(`${i + 1}-grams`, factor(working, i), p.value, tenths(p.value))),
-      scoreLine("Geometric mean", `plain mean ${tenths(average)}`, mean, tenths(mean), "grey"),
+      scoreLine(working.weights.length ? "Weighted geometric mean" : "Geometric mean", `plain mean ${tenths(average)}`, mean, tenths(mean), "grey"),
       scoreLine("× brevity penalty", `× ${fixed(penalty, 3)}`, score / 100, tenths(score / 100), "green")),
     html("div", { class: "finals" },
       result("BLEU", score, working.signature),

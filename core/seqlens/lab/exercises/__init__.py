@@ -1,0 +1,1 @@
+"""The exercises: their handout, references, seeded inputs and classic mistakes."""

@@ -1,0 +1,1 @@
+"""Eight small models, each trained or run with one classic bug. recipes/museum.py makes them."""

@@ -1,0 +1,1 @@
+"""Users' own torch models: their vocabularies, their forward function, and their file."""

@@ -1,0 +1,1 @@
+"""The Lab page: the exercises, the doctor and the museum of bugs."""
