@@ -7,6 +7,7 @@ with 16-bit weights and its measurements, in runs/shipped/NAME.
 import shutil
 import subprocess
 import sys
+import tomllib
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from seqlens.training.recipe import read_recipe, save_recipe
 from seqlens.training.store import METRICS, load_recipe
 
 RECIPES, RUNS = Path(__file__).parent, Path("runs")
+THRESHOLDS = RECIPES / "doubt-thresholds.toml"
 
 
 def stages(name: str) -> list[str]:
@@ -39,9 +41,10 @@ def train(stage: str) -> None:
 
 
 def ship(name: str) -> Path:
-    """A shipped model offers no corpus sentence as an example."""
+    """A shipped model offers no corpus sentence as an example, and its stages are no parents."""
     run, folder = load_trained(RUNS / name), RUNS / "shipped" / name
-    data = run.data.replace(examples=())
+    doubt_below = tomllib.loads(THRESHOLDS.read_text("utf-8")).get(name)
+    data = run.data.replace(examples=(), parent="", doubt_below=doubt_below)
     model = replace(run, data=data)
     save_model(model, folder, half=True)
     shutil.copy(RUNS / name / METRICS, folder)

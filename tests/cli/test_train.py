@@ -43,14 +43,11 @@ def test_flags_override_a_recipe_whose_corpus_lies_beside_it(corpus, tmp_path):
     assert (used.architecture.cell, used.architecture.attention) == ("gru", "additive")
 
 
-@pytest.mark.parametrize("name", ["en-fr", "en-fr-transformer", "fr-en", "en-ko"])
+@pytest.mark.parametrize("name", ["en-fr", "en-fr-transformer", "fr-en", "en-ko", "ko-en"])
 def test_a_shipped_recipe_is_the_shipped_models(name, tmp_path):
     path = app_folder() / "recipes" / f"{name}.toml"
     choices, used = read_recipe(path), load_recipe(app_folder() / "checkpoints" / name)
-    if used.init_from:  # it keeps the parent's vocabularies, and naming a size is refused
-        assert "vocabulary" not in choices
-        choices["vocabulary"] = used.vocabulary
-    assert Recipe(**choices) == used
+    assert Recipe(**choices, architecture=used.architecture) == used  # which is its parent's
     with pytest.raises(SeqlensError, match="--download"):
         train("--recipe", path, "--out", tmp_path / "run")
     assert not (tmp_path / "run").exists()

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from inspect import getdoc
 from pathlib import Path
 
 import streamlit as st
@@ -9,6 +10,7 @@ import streamlit as st
 from seqlens.figures.attention.heatmap import matrix_data
 from seqlens.lab import feedback
 from seqlens.lab.checking import check_file
+from seqlens.lab.exercises import handout
 from seqlens.lab.exercises.inputs import EXERCISES
 from seqlens.lab.handouts import exercise_source
 from seqlens.lab.results import Report, Reward
@@ -39,7 +41,8 @@ def show_exercises() -> None:
         )
         st.code(_COMMANDS, "sh")
         name = _exercise_picker({}, EXERCISES[0])
-    right.code(exercise_source(name), "python", wrap_lines=True)
+    with right:
+        _show_specification(name)
 
 
 def _show_checked(path: Path) -> None:
@@ -85,7 +88,13 @@ def _show_results(report: Report, file: str) -> None:
         show_note(result.message or f"{result.name} is not begun.")
     else:
         st.html(feedback.result_html(result))
-    st.code(exercise_source(result.name), "python", wrap_lines=True)
+    _show_specification(result.name)
+
+
+def _show_specification(name: str) -> None:
+    st.code(exercise_source(name).partition('"""')[0].strip(), "python", wrap_lines=True)
+    for paragraph in (getdoc(getattr(handout, name)) or "").split("\n\n"):
+        st.markdown(literal(" ".join(paragraph.replace("`", "").split())))
 
 
 def _exercise_picker(marks: dict[str, str], usual: str) -> str:
@@ -95,6 +104,7 @@ def _exercise_picker(marks: dict[str, str], usual: str) -> str:
         EXERCISES,
         format_func=lambda name: literal(f"{marks.get(name, '')} {name}".strip()),
         required=True,
+        wrap=True,
         label_visibility="collapsed",
         **bound("exercise", usual),
     )

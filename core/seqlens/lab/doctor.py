@@ -107,7 +107,7 @@ class _Probes:
         runs = [self._chances(self.sources, self.inputs, seed) for seed in (0, 1)]
         if np.isnan(runs[0]).any():
             self.network.teacher_force(self.sources[0].tolist(), self.inputs[0].tolist())  # raises
-        if _differ(*runs):
+        if _differ(runs):
             yield Finding("dropout", self._compared(runs, ("first call", "second call")))
 
     def _softmax(self) -> Iterator[Finding]:
@@ -134,11 +134,13 @@ class _Probes:
             changed[:, t] = [ids[(ids.index(i) + 1) % len(ids)] for i in changed[:, t]]
             chances = self._chances(self.sources, changed)
             moved[:, t] = np.abs(chances - plain).sum(-1).max(0) / 2
-            leaks |= _differ(chances[:, :t], plain[:, :t])
+            leaks |= _differ([chances[:, :t], plain[:, :t]])
         if leaks:
             title = "How far each input moves each step. Above the diagonal, all should be 0"
-            labels = ([f"{what} {t + 1}" for t in range(_STEPS)] for what in ("step", "input"))
-            yield Finding("future", (Picture.of(title, moved, *labels),))
+            steps, inputs = (
+                [f"{what} {t + 1}" for t in range(_STEPS)] for what in ("step", "input")
+            )
+            yield Finding("future", (Picture.of(title, moved, steps, inputs),))
 
     def _padding(self) -> Iterator[Finding]:
         """Beside a longer sentence, as in a real batch."""
@@ -147,7 +149,7 @@ class _Probes:
         padded = np.pad(self.sources, ((0, 0), (0, _WORDS)), constant_values=pad)
         padded[-1] = np.concatenate([self.sources[-1, :_WORDS], self.sources[-1]])
         runs = [self._chances(sources, self.inputs)[:-1] for sources in (self.sources, padded)]
-        if _differ(*runs):
+        if _differ(runs):
             yield Finding("padding", self._compared(runs, ("alone", "padded")))
 
     def _shift(self) -> Iterator[Finding]:
@@ -165,7 +167,7 @@ class _Probes:
     def _source(self) -> Iterator[Finding]:
         others = np.roll(self.sources, 1, 0)
         runs = [self._chances(sources, self.inputs) for sources in (self.sources, others)]
-        if (others != self.sources).any() and not _differ(*runs, tolerance=1e-5):
+        if (others != self.sources).any() and not _differ(runs, tolerance=1e-5):
             yield Finding("source", self._compared(runs, ("one source", "another source")))
 
     def _end(self) -> Iterator[Finding]:
@@ -195,8 +197,8 @@ class _Probes:
         return _labels(self.model.target, self.inputs[0])
 
 
-def _differ(first: Array, second: Array, tolerance: float = _ROUNDING) -> bool:
-    return not np.allclose(first, second, rtol=tolerance, atol=1e-12)
+def _differ(runs: Sequence[Array], tolerance: float = _ROUNDING) -> bool:
+    return not np.allclose(runs[0], runs[1], rtol=tolerance, atol=1e-12)
 
 
 def _labels(tokenizer: Tokenizer, ids: Ids | Array) -> list[str]:

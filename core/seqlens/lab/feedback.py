@@ -60,7 +60,7 @@ def searches_data(reward: Reward) -> dict[str, Any]:
 
 def result_html(result: Result) -> str:
     """All that there is to show under its heading."""
-    details = f'<pre style="white-space:pre-wrap">{escape(_details(result))}</pre>'
+    details = f'<pre style="white-space:pre-wrap;font-size:13px">{escape(_details(result))}</pre>'
     return (
         _paragraph(result.message)
         + f"<p><b>{escape(_mistake(result))}</b></p>" * bool(result.mistake)

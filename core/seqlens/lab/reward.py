@@ -135,7 +135,8 @@ def _translate(translator: Translator, functions: Functions, right: Trace) -> Tr
 
 def _hers(translator: Translator, search: Callable[..., Any], right: Trace) -> list[list[str]]:
     """What she kept live at each step is what she went on to ask the model about."""
-    network, target, asked = translator.model.network, translator.model.target, {}
+    network, target = translator.model.network, translator.model.target
+    asked: dict[int, dict[tuple[int, ...], None]] = {}  # by length, in her order
 
     @cache
     def after(prefix: tuple[int, ...]) -> Prediction:

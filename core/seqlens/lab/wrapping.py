@@ -42,7 +42,7 @@ def wrap(
     target = tokenizer_of(target_vocabulary, specials, "target")
     network = WrappedNetwork(forward, step, len(target.pieces))
     _try_out(network, source, target, has_step=step is not None)
-    data = TrainingData(languages=languages, examples=examples, length_ratio=_LENGTH_RATIO)
+    data = TrainingData(languages=languages, examples=tuple(examples), length_ratio=_LENGTH_RATIO)
     return Translator(WrappedModel(network, source, target, data), "your model")
 
 

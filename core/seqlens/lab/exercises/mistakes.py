@@ -13,7 +13,7 @@ from seqlens.lab.exercises.handout import Model
 from seqlens.metrics.worksheet_matching import ngrams
 
 
-def _reordered(order: tuple[int, ...], *parts: Array) -> list[Array]:
+def _reordered(order: tuple[int, ...], *parts: Array) -> Any:
     return [np.concatenate([np.split(part, len(order))[i] for i in order]) for part in parts]
 
 
@@ -31,6 +31,14 @@ def _lstm(x: Array, h: Array, c: Array, *w: Array, mistake: str) -> tuple[Array,
     new = sigmoid(f) * c + sigmoid(i) * (sigmoid(g) if mistake == "candidate" else np.tanh(g))
     shown = {"old": np.tanh(c), "bare": new}.get(mistake, np.tanh(new))
     return sigmoid(o) * shown, new
+
+
+def _forgetful(inputs: Array, cell: Any, state: Any) -> Array:
+    return np.stack([cell(x, state)[0] for x in inputs])
+
+
+def _last_state(*arguments: Any) -> Any:
+    return right.encoder(*arguments)[-1]
 
 
 def _weighted(weights: Array, states: Array) -> tuple[Array, Array]:
@@ -123,16 +131,12 @@ MISTAKES: dict[str, dict[str, Callable[..., Any]]] = {
         ),
     },
     "encoder": {
-        "Every step begins from the first state: pass on the state that the cell gives.": (
-            lambda inputs, cell, state: np.stack([cell(x, state)[0] for x in inputs])
-        ),
-        "Only the last state is returned, but attention needs all.": lambda *a: right.encoder(*a)[
-            -1
-        ],
+        "Every step begins from the first state: pass on the state that the cell gives.": _forgetful,
+        "Only the last state is returned, but attention needs all.": _last_state,
     },
     "dot_scores": {
         "The softmax is taken too early.": lambda *a: softmax(right.dot_scores(*a)),
-        "The products are not summed: use @, not *.": lambda s, states: states * s,
+        "The products are not summed: use @, not *.": lambda *a: np.multiply(*a),
     },
     "general_scores": {
         "W is transposed: it multiplies h_i, not s.": lambda s, h, W: h @ (W @ s),

@@ -90,7 +90,7 @@ class WrappedNetwork:
         wanted = "logits, state" + ", attention" * self.has_attention
         if not isinstance(outputs, tuple | list) or len(outputs) != 2 + self.has_attention:
             raise SeqlensError(f"step must return ({wanted}), to match what forward returns.")
-        logits, own, attention = [*outputs, None][:3]
+        logits, own, attention = outputs[0], outputs[1], outputs[2] if self.has_attention else None
         sizes, source = {"batch": len(inputs)}, state.sources.shape[1]
         logits, attention = _checked("step", logits, attention, sizes, self.target_size, source)
         return logits, own, attention
