@@ -1,4 +1,9 @@
-"""Model-written sentences that each show something, and that no shipped model trained on."""
+"""Sentences that each show something, and that no shipped model trained on.
+
+All but the classics are model-written.
+"""
+
+from typing import NamedTuple
 
 from seqlens.model.config import TrainingData
 
@@ -25,16 +30,22 @@ EXAMPLES: dict[tuple[str, str], dict[str, str]] = {
         "A question": "Why did Tom go to Boston?",
         "A failure": "The committee postponed its decision until spring.",
     },
+    ("ko", "en"): {
+        "Verb last": "고양이가 내 우유를 마셨다.",
+        "Negation": "우리는 어제 학교에 가지 않았어요.",
+        "A question": "톰은 왜 보스턴에 갔어요?",
+        "A failure": "그 사람은 발이 넓어요.",
+    },
 }
 
 # By the parts of a shipped model's name, since a label says what that model's search does.
 # Widths 1, 2, 5 and 10 do not all agree on these, except where the label is about normalisation.
 BEAM_EXAMPLES: dict[tuple[str, ...], dict[str, str]] = {
     ("en", "fr"): {
-        "Greedy goes wrong": "The lesson starts at noon.",
-        "Three widths, three answers": "My sister had left before dawn.",
-        "Width mends an agreement": "The students left early.",
-        "Normalising decides": "The river froze last winter.",
+        "Greedy goes wrong": "We saw a big bird.",
+        "Three widths, three answers": "The leaves turned yellow.",
+        "Width mends a verb": "My sister had left before dawn.",
+        "Normalising decides": "She opened the small window.",
     },
     ("en", "fr", "transformer"): {
         "Greedy goes wrong": "The race starts in five minutes.",
@@ -42,13 +53,47 @@ BEAM_EXAMPLES: dict[tuple[str, ...], dict[str, str]] = {
         "Normalising decides": "His answer surprised the judge.",
     },
     ("fr", "en"): {
-        "Greedy goes wrong": "Elle a dû vendre sa bague.",
-        "Three widths, three answers": "Le musée vaut le détour.",
-        "Normalising decides": "Elle a éteint toutes les lampes.",
+        "Greedy goes wrong": "Il a fini par avouer son erreur.",
+        "Three widths, three answers": "Les prix ne cessent de monter.",
+        "Normalising decides": "La nuit tombe vite en hiver.",
     },
     ("en", "ko"): {
         "Greedy goes wrong": "The dog ate my bread.",
         "Width mends a particle": "We will meet tomorrow morning.",
+    },
+    ("ko", "en"): {
+        "Greedy goes wrong": "동생이 새 자전거를 샀어요.",
+        "Normalising decides": "형은 차가운 커피를 좋아해요.",
+    },
+}
+
+
+class Classic(NamedTuple):
+    """A sentence from the lectures and papers, with what one model makes of it."""
+
+    sentence: str
+    caption: str
+
+
+CLASSICS: dict[str, dict[str, Classic]] = {
+    "en-fr": {
+        "The pie": Classic(
+            "He hit me with a pie.",
+            "French has one verb for all of this, in “Il m'a entarté”, so lectures use it to show "
+            "that words do not pair off. This model goes word for word, which is right too.",
+        ),
+        "Bahdanau's sentence": Classic(
+            "The agreement on the European Economic Area was signed in August 1992.",
+            "From the paper that introduced attention (Bahdanau et al. 2015). French turns the "
+            "name round, so “économique” and “européen” look at their words from right to left.",
+        ),
+    },
+    "fr-en": {
+        "The poor": Classic(
+            "Les pauvres sont démunis.",
+            "It means “The poor don't have any money”. Several English words do look at “démunis”, "
+            "but they are the wrong ones: it begins like “démodés”, which is “out of fashion”.",
+        ),
     },
 }
 

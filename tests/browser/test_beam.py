@@ -15,7 +15,7 @@ from ui.examples import BEAM_EXAMPLES
 
 SHOP = "The shop closes at noon."
 RAIN = BEAM_EXAMPLES["en", "fr"]["Normalising decides"]
-LESSON = BEAM_EXAMPLES["en", "fr"]["Greedy goes wrong"]
+BIRD = BEAM_EXAMPLES["en", "fr"]["Greedy goes wrong"]
 LONG = (
     "When the rain finally stopped, my brother and I walked to the old station and waited for "
     "the last train to Paris."
@@ -145,7 +145,8 @@ def test_the_page_plays_and_a_new_sentence_leaves_no_old_frame(app, page, en_fr)
     expect(page.locator(".column")).to_have_count(len(trace.steps))
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     expect(page).not_to_have_url(re.compile("frame="))
-    expect(page.get_by_text(f"{trace.expanded * 3997:,}")).to_be_visible()
+    choices = len(en_fr.model.target) - len(en_fr.model.target.banned_ids)
+    expect(page.get_by_text(f"{trace.expanded * choices:,}")).to_be_visible()
     expect(page.locator(".toy .result").first).to_contain_text("misses “very good”")
 
     with page.expect_download() as saved:
@@ -157,9 +158,9 @@ def test_the_page_plays_and_a_new_sentence_leaves_no_old_frame(app, page, en_fr)
 
 
 def test_why_not_my_translation(app, page, en_fr):
-    mine, box = "La leçon commence à midi.", "Why not my translation?"
-    diagnosis = diagnose(en_fr, en_fr.translate(LESSON, 1), mine)
-    page.goto(app.link("beam_search", text=LESSON, beam=1, mine=mine))
+    mine, box = "Nous avons vu un gros oiseau.", "Why not my translation?"
+    diagnosis = diagnose(en_fr, en_fr.translate(BIRD, 1), mine)
+    page.goto(app.link("beam_search", text=BIRD, beam=1, mine=mine))
     expect(page.locator(".verdict")).to_contain_text("A search error.")
     expect(page.locator(".verdict")).to_contain_text(f"{diagnosis.margin:.2f} below the cut-off")
     labels = [piece_label(token) for token in diagnosis.expected.tokens]
@@ -168,16 +169,16 @@ def test_why_not_my_translation(app, page, en_fr):
         number(diagnosis.expected.logprob)
     )
 
-    enter(page, "Le 🦊 ferme.", box)
-    expect(page.get_by_role("alert")).to_contain_text("cannot write 🦊")
+    enter(page, "oiseau " * 300, box)
+    expect(page.get_by_role("alert")).to_contain_text("the limit is 256 tokens")
     expect(page.locator(".node.ghost")).to_have_count(0)
     enter(page, "Go.")
     expect(page.get_by_text("has changed since you typed")).to_be_visible()
-    expect(page.get_by_role("textbox", name=box)).to_have_value("Le 🦊 ferme.")
+    expect(page.get_by_role("textbox", name=box)).to_have_value("oiseau " * 300)
 
 
 def test_beam_sizes(app, page, en_fr):
-    traces = [en_fr.translate(LESSON, k) for k in (1, 2, 5, 10)]
+    traces = [en_fr.translate(BIRD, k) for k in (1, 2, 5, 10)]
     page.goto(app.link("beam_sizes"))
     expect(page.locator(".width")).to_have_count(4)
     for column, trace in zip(page.locator(".width").all(), traces, strict=True):
@@ -186,9 +187,9 @@ def test_beam_sizes(app, page, en_fr):
         assert column.locator("dd").all_inner_texts()[:4] == list(map(str, facts))
         expect(column.locator("td:first-child")).to_contain_text([h.text for h in trace.hypotheses])
         expect(column.locator(".heatmap")).to_be_in_viewport(ratio=0.99)
-    expect(page.locator(".written mark")).to_have_text(3 * ["La"])
+    expect(page.locator(".written mark").first).to_have_text("gros")
 
-    expect(page.locator(".timeline .caption")).to_contain_text("The winners part at step 1")
+    expect(page.locator(".timeline .caption")).to_contain_text("The winners part at step 5")
     page.get_by_role("slider", name="Position in the search").fill("2")
     expect(page.locator(".lane .column")).to_have_count(4 * 3)
     expect(page.locator(".st-key-chart-length-by-width .js-plotly-plot")).to_be_attached()

@@ -43,13 +43,13 @@ def test_it_opens_on_stored_numbers_and_a_live_row_opens_on_translate(app, page,
 
 def test_an_upload_is_checked_scored_swept_and_exported(app, page):
     page.goto(app.link("evaluate", on="Upload", rival_beam=5, sort="file"))
-    upload(page, "mine.en", f"{MARKUP}\nThe door is open.\n")
+    upload(page, "mine.en", f"{MARKUP}\nThe barn door is open.\n")
     upload(page, "mine.fr", "deux\nLa porte est ouverte.\nDe trop.\n")
     expect(page.get_by_role("alert")).to_contain_text(re.compile(r"en has 2 lines.*fr has 3"))
     page.locator("[class*=st-key-remove] button:visible").last.click()
     view_of(page)
     upload(page, "mine.fr", "deux\r\nLa porte était ouverte.\r\n", "utf-16")
-    expect(page.locator(".sentence .source")).to_have_text([MARKUP, "The door is open."])
+    expect(page.locator(".sentence .source")).to_have_text([MARKUP, "The barn door is open."])
     expect(page.locator(".verdict")).to_have_text("No clear difference")
     with page.expect_download() as saved:
         page.get_by_role("button", name="Download CSV").click()

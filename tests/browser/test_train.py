@@ -32,7 +32,7 @@ def strengths(page, kind):
 
 
 def test_one_click_brings_attention_into_focus(app, page, runs):
-    page.goto(app.link("train", tr_preset="Quick", tr_validations=2))
+    page.goto(app.link("train", tr_preset="quick", tr_validations=2))
     expect(page.locator(".truth")).to_be_in_viewport(ratio=1, **PATIENT)
     assert max(strengths(page, "learnt")) < 0.5
 

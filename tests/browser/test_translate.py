@@ -93,7 +93,7 @@ def test_awkward_text(app, page, en_fr):
     )
     expect(page.get_by_text("never saw these characters")).to_be_visible()
 
-    markdown = "*a* $x$ :red[b] 3~4시 5~6시 ![c](c.png) :smile: -> www.example.org `d` <i>e</i>."
+    markdown = "*a* $x$ :red[b] 3~4시 5~6시 [c](c.png) :smile: -> www.example.org `d` <i>e</i>."
     enter(page, f"{markdown} We left.")
     line = page.locator("p", has_text="Sentence 1 of 2")
     assert line.inner_text().replace("\u2060", "") == f"Sentence 1 of 2: {markdown}"

@@ -203,7 +203,9 @@ def test_a_closed_panel_shows_and_keeps_what_was_set_behind_it(app, page):
 
 
 def test_an_upload_outlasts_an_opened_row_and_a_reload(app, page, tmp_path, en_fr):
-    (tmp_path / "mine.tsv").write_text("It rains. We stay.\tIl pleut.\nI see.\tJe vois.\n", "utf-8")
+    (tmp_path / "mine.tsv").write_text(
+        "It rains. We stay.\tIl pleut.\nI see a heron.\tJe vois un héron.\n", "utf-8"
+    )
     page.goto(app.link("evaluate", on="Upload", sort="file", alpha=0.5))
     upload(page, tmp_path / "mine.tsv")
     expect(page.get_by_text("2 sentences.")).to_be_visible()

@@ -161,11 +161,12 @@ def test_a_set_in_the_wrong_direction_or_script_is_pointed_out(en_fr):
     assert "Hangul" in mismatches([system(en_fr)], set_of([("Water", "물")]))[0]
 
 
-@pytest.mark.parametrize("name", ["en-fr", "fr-en", "en-ko"])
+@pytest.mark.parametrize("name", ["en-fr", "fr-en", "en-fr-transformer", "en-ko", "ko-en"])
 def test_shipped_measurements_belong_to_the_shipped_weights(name):
     report = stored_report(find_model(name), seqlens.load(name).model.fingerprint)
-    assert (report.corpus, report.split) == (f"tatoeba-{name}", "test")
-    assert report.command.startswith(f"seqlens evaluate tatoeba-{name} -m {name} ")
+    assert (report.corpus, report.split) == (f"tatoeba-{name[:5]}", "test")
+    assert report.command.startswith(f"seqlens evaluate {report.corpus} -m checkpoints/{name} ")
+    assert report.systems[0].label == f"{name}, beam 5"
     assert tuple(point.beam for point in report.sweep[0].points) == sweep.WIDTHS
 
 

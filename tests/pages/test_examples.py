@@ -3,9 +3,12 @@
 import pytest
 
 import seqlens
+from seqlens.corpora.splits import Example
+from seqlens.evaluation.testsets import EvaluationSet
 from seqlens.figures.attention.alignment import attention_grid
+from seqlens.runs.overlap import trained_rows
 from tests.pages.test_views import open_page
-from ui.examples import BEAM_EXAMPLES, EXAMPLES
+from ui.examples import BEAM_EXAMPLES, CLASSICS, EXAMPLES
 
 
 @pytest.mark.parametrize(
@@ -17,17 +20,47 @@ from ui.examples import BEAM_EXAMPLES, EXAMPLES
         ("fr-en", "Adjective swap", "red car", "rouge voiture"),
         ("fr-en", "Several words, one", "potatoes", "pommes"),
         ("fr-en", "A failure", "rabbit", "lapin"),
+        ("ko-en", "Verb last", "drank milk", "마셨다 우유를"),
         ("en-ko", "Verb last", "어제 먹었어요", "yesterday ate"),
     ],
 )
 def test_an_example_attends_as_its_label_says(model, label, written, looked_at):
     sentence = EXAMPLES[tuple(model.split("-"))][label]
+    assert attended(model, sentence, written) == looked_at.split()
+
+
+def attended(model, sentence, written):
     grid = attention_grid(seqlens.load(model).translate(sentence))
     strongest = {
         word.text: grid.source[row.index(max(row))].text
         for word, row in zip(grid.target, grid.weights, strict=True)
     }
-    assert [strongest.get(word) for word in written.split()] == looked_at.split()
+    return [strongest.get(word) for word in written.split()]
+
+
+@pytest.mark.parametrize(
+    ("model", "label", "written", "looked_at"),
+    [
+        ("en-fr", "The pie", "Il m'a frappé avec une tarte", "He me hit with a pie"),
+        ("en-fr", "Bahdanau's sentence", "économique européen", "Economic European"),
+        ("fr-en", "The poor", "out of fashion", "démunis démunis démunis"),
+    ],
+)
+def test_a_classics_caption_is_true_and_is_shown_with_it(model, label, written, looked_at):
+    sentence, caption = CLASSICS[model][label]
+    assert written in seqlens.load(model).translate(sentence).text
+    assert attended(model, sentence, written) == looked_at.split()
+    page = open_page("translate", model=model)
+    next(button for button in page.button if button.label == label).click().run()
+    assert caption in [element.value for element in page.caption]
+
+
+@pytest.mark.parametrize("name", BEAM_EXAMPLES)
+def test_no_example_was_trained_on(name):
+    classics = (classic.sentence for classic in CLASSICS.get("-".join(name), {}).values())
+    sentences = [*EXAMPLES[name[:2]].values(), *BEAM_EXAMPLES[name].values(), *classics]
+    data = EvaluationSet("examples", "all", [Example(text, ("",)) for text in sentences])
+    assert [sentences[row] for row in trained_rows(["-".join(name)], data)] == []
 
 
 @pytest.mark.parametrize("languages", BEAM_EXAMPLES)
@@ -57,6 +90,9 @@ def test_a_label_about_the_search_is_offered_only_with_the_model_it_holds_for(ro
     ("typed", "wanted"),
     [
         ("hello", "Bonjour."),
+        ("hi everyone", "Salut tout le monde."),
+        ("It costs $4.50.", "Ça coûte 4,50 $."),
+        ("my name is emma", "Je m'appelle Emma."),
         ("WHERE IS THE STATION", "Où est la gare ?"),
         ("Please give Okonkwo 4312 tickets", "Veuillez donner à Okonkwo 4312 billets."),
     ],

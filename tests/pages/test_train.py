@@ -57,7 +57,7 @@ def text_of(page):
 
 
 def test_a_comparison_queues_the_chosen_settings(launched):
-    page = open_page(tr_compare="attention", tr_cell="gru", tr_preset="Quick")
+    page = open_page(tr_compare="attention", tr_cell="gru", tr_preset="quick")
     page.number_input("tr_width").set_value(32)  # in the same rerun as the click
     press(page, "Start 4 runs")
     assert launched == [f"grammar-{kind}" for kind in ("none", "dot", "general", "additive")]

@@ -67,8 +67,8 @@ def test_the_anatomy_holds_the_numbers_of_the_trace(attention):
             np.testing.assert_allclose(step.scores, np.dot(anatomy.keys, step.query), atol=1e-5)
 
 
-def test_unseen_characters_are_translated_and_marked(en_fr):
-    trace = en_fr.translate("Zoë likes 🦊 쀍")
+def test_unseen_characters_are_translated_and_marked(first_en_fr):
+    trace = first_en_fr.translate("Zoë likes 🦊 쀍")
     assert {"🦊", "쀍"} <= {trace.source_tokens[i] for i in trace.unfamiliar}
     assert trace.text
     assert "🦊" in en_fr.notes(trace)[0]
@@ -103,12 +103,12 @@ def test_the_limit_is_256_tokens(en_fr):
         ({"prefix": "Le 🦊"}, "cannot write 🦊"),
     ],
 )
-def test_bad_arguments_name_the_cause(en_fr, arguments, message):
+def test_bad_arguments_name_the_cause(first_en_fr, arguments, message):
     with pytest.raises(SeqlensError, match=message):
-        en_fr.translate(**{"text": "Go.", **arguments})
+        first_en_fr.translate(**{"text": "Go.", **arguments})
 
 
-@pytest.mark.parametrize("steering", [{"prefix": (0,)}, {"prefix": (9999,)}, {"look_at": (7,)}])
+@pytest.mark.parametrize("steering", [{"prefix": (0,)}, {"prefix": (99999,)}, {"look_at": (7,)}])
 def test_impossible_steering_is_refused(en_fr, steering):
     with pytest.raises(SeqlensError, match=r"cannot write|within the sentence"):
         en_fr.search("Go.", SearchSettings(), Steering(**steering))

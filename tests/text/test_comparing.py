@@ -68,4 +68,5 @@ def test_spaced_words_hold_all_their_own_pieces(en_fr):
         en_fr.model.source.encode(text).tokens,
         spaced_words(text, en_fr.model.source.encode),
     )
-    assert ["".join(tokens[w.start : w.stop]) for w in words] == [f"▁{w}" for w in text.split()]
+    spelt = ["".join(tokens[w.start : w.stop]).replace("<part>", "") for w in words]
+    assert spelt == [f"▁{w}" for w in text.split()]

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import seqlens
+from seqlens.corpora.catalogue import load_splits
 from seqlens.corpora.splits import key
 from seqlens.text.cleaning import clean
 from seqlens.text.tidying import Tidier, mark_changes
@@ -130,3 +132,13 @@ def test_changes_are_marked_letter_by_letter():
         *[("I", True), (" don", False), ("'", True), ("t", False), (".", True)]
     ]
     assert list(mark_changes("it ?", "it?")) == [("it", False), ("?", True)]
+
+
+@pytest.mark.parametrize("name", ["en-fr", "fr-en", "en-fr-transformer", "en-ko"])
+def test_well_typed_everyday_sentences_keep_their_case(name):
+    translator = seqlens.load(name)
+    corpus = "-".join(("phrasebook", *translator.model.data.languages))
+    typed = [source for source, _ in load_splits(corpus).validation if source[0].isupper()]
+    read = map(translator.read, typed)
+    recased = [b for a, b in zip(typed, read, strict=True) if a != b and a.lower() == b.lower()]
+    assert len(recased) < 0.01 * len(typed), recased

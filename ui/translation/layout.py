@@ -24,7 +24,7 @@ _HEAD_START = 0.08
 
 
 def show_page() -> None:
-    translator, sentences = sentence_bar()
+    translator, sentences = sentence_bar(with_classics=True)
     # All that comes and goes has one container, so that the pictures below keep their place.
     reading, translation_slot, notes = st.container(), st.container(), st.container()
     with notes:

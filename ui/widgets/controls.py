@@ -13,7 +13,7 @@ from seqlens.search.settings import LengthNorm
 from seqlens.search.translator import Translator
 from seqlens.text.cleaning import clean
 from seqlens.text.sentences import split_sentences
-from ui.examples import all_examples, examples_for, opening_sentence, source_kind
+from ui.examples import CLASSICS, all_examples, examples_for, opening_sentence, source_kind
 from ui.server.models import get_translator, model_labels
 from ui.state import bound, current, edit, offered
 from ui.state.common import (
@@ -36,19 +36,26 @@ Examples = Callable[[TrainingData], Mapping[str, str]]
 
 
 def sentence_bar(
-    examples: Examples = examples_for, opening: Callable[[TrainingData], str] = opening_sentence
+    examples: Examples = examples_for,
+    opening: Callable[[TrainingData], str] = opening_sentence,
+    *,
+    with_classics: bool = False,
 ) -> tuple[Translator, list[str]]:
     """The text box, the model picker and the examples. Gives the model and the sentences typed."""
     with controls("sentence", gap="xsmall"):
         left, right = st.columns([3, 1], vertical_alignment="bottom")
         with right:
             name = model_picker()
-        data = training_data(name)
+        data, classics = training_data(name), CLASSICS.get(name, {}) if with_classics else {}
         with left:
             text = sentence_box(opening(data))
         with st.container(horizontal=True, vertical_alignment="center"):
-            example_buttons(examples(data), _caveat(data))
+            sentences = {label: classic.sentence for label, classic in classics.items()}
+            example_buttons({**examples(data), **sentences}, _caveat(data))
             add_model_button()
+        for classic in classics.values():
+            if classic.sentence == text:
+                st.caption(classic.caption)
     show_while_folded(text[:300])
     return get_translator(name), typed_sentences(text)
 

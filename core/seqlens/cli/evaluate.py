@@ -4,6 +4,7 @@ import json
 import shlex
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -108,7 +109,7 @@ def evaluate(
     from seqlens.runs.overlap import trained_rows
 
     destination = _report_folder(models[0]) if save else None
-    systems = _systems(models, searches, as_typed, int8) if models else []
+    systems = _systems(models, searches, as_typed, int8, save) if models else []
     data = data or _samples(systems[0])
     submissions = read_submissions(files, data, encoding)
     golds = read_gold(alignments, data) if alignments else []
@@ -155,7 +156,11 @@ def _check_needs(has_model: bool, spec: Sequence[str], flags: Mapping[str, objec
 
 
 def _systems(
-    models: Sequence[str], searches: Sequence[SearchSettings], as_typed: bool, int8: bool
+    models: Sequence[str],
+    searches: Sequence[SearchSettings],
+    as_typed: bool,
+    int8: bool,
+    save: bool,
 ) -> list["System"]:
     from seqlens.evaluation.systems import System
     from seqlens.search.translator import load
@@ -164,6 +169,8 @@ def _systems(
     if count > 2:
         raise SeqlensError(f"Two systems can be compared at most, not {count}.")
     translators = [load(name, as_typed=as_typed, int8=int8) for name in models]
+    if save and Path(models[0]).is_dir():  # a stored report moves with its folder
+        translators[0] = replace(translators[0], name=Path(models[0]).resolve().name)
     return [System(translators[end], searches[end]) for end in (0, -1)[:count]]
 
 

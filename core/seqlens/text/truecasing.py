@@ -102,11 +102,15 @@ class CaseTable(Settings):
                 word = self.usual.get(word.lower(), word)
             elif word.islower() and (text.islower() or word not in self._variants):
                 word = self.usual.get(word, word) if self._may_raise(word, careful) else word
-            is_name = word.islower() and self._is_name(word, text, found.start())
+            may_be_name = word.islower() and not (careful and self.is_common(word))
+            is_name = may_be_name and self._is_name(word, text, found.start())
             needs_capital = is_name or (found.start() in openers and word.islower())
             return word[0].upper() + word[1:] if needs_capital else word
 
-        return _PAIR.sub(self._as_phrase, WORD.sub(recased, text))
+        # Someone who gives a name its capital has left none out of it.
+        knows_names = careful and any(word.istitle() and word != "I" for word in words[1:])
+        text = WORD.sub(recased, text)
+        return text if knows_names else _PAIR.sub(self._as_phrase, text)
 
     def _may_raise(self, word: str, careful: bool) -> bool:
         """A rare name, in a sentence that was typed with care, is more likely another word."""
@@ -127,8 +131,13 @@ class CaseTable(Settings):
         """The first of two words gets its capital where they are one name, as in "New York"."""
         before = WORD.findall(found.string, max(0, found.start() - _LOOK_BACK), found.start())[-1:]
         pairs = f"{found[1]}_{found[2]}", "_".join([*before, found[1]])
-        is_phrase = any(pair.lower() in self._phrases for pair in pairs)
+        is_phrase = len(found[0]) > 1 and any(self._is_phrase(pair.lower()) for pair in pairs)
         return found[0].capitalize() if is_phrase and found[0].islower() else found[0]
+
+    def _is_phrase(self, pair: str) -> bool:
+        """One of its words must be a name by itself. "The Thief" is only some book's title."""
+        forms = (self.usual.get(word, word) for word in pair.split("_"))
+        return pair in self._phrases and any(form.istitle() for form in forms)
 
     @cached_property
     def _phrases(self) -> set[str]:

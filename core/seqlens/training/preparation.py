@@ -80,9 +80,13 @@ def learn_tidying(parts: Sequence[Part], parent: TrainedModel | None = None) -> 
     for part in parts[1:]:
         tidying = tidying.with_words(CaseTable.learn(source for source, _ in part.splits.train))
     cues = tidying.source.question_cues
-    if cues and len(parts) > 1:
-        sources = (source for part in parts for source, _ in part.splits.train)
-        cues = learn_cues([source for source in sources if source.count(" ") < _SHORT])
+    if len(parts) > 1:
+        sources = [source for part in parts for source, _ in part.splits.train]
+        cues = cues and learn_cues([source for source in sources if source.count(" ") < _SHORT])
+        # From all corpora at once: in one of titles alone, "Are You" would pass for a name.
+        whole = CaseTable.learn(sources)
+        cases = tidying.source.cases.replace(phrases=whole.phrases, name_cues=whole.name_cues)
+        tidying = tidying.replace(source=tidying.source.replace(cases=cases))
     if parent and parent.tidying:
         cues = parent.tidying.source.question_cues | cues
         tidying = tidying.with_words(parent.tidying.source.cases)

@@ -88,7 +88,12 @@ def test_each_refusal_has_its_own_cause(cli, hub, name, refusal, cause):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_ctrl_c_stops_a_download(hub):
     hub.slow = True
-    with subprocess.Popen([sys.executable, "-m", "seqlens", *TRANSLATE, "hf:us/tiny"]) as process:
+    command = [sys.executable, "-m", "seqlens", *TRANSLATE, "hf:us/tiny"]
+
+    def listen():  # tests that run in the background would pass on that they ignore it
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(command, preexec_fn=listen) as process:
         try:
             assert hub.sending_weights.wait(120)
             process.send_signal(signal.SIGINT)

@@ -131,7 +131,7 @@ MISTAKES: dict[str, dict[str, Callable[..., Any]]] = {
         ),
     },
     "encoder": {
-        "Every step begins from the first state: pass on the state that the cell gives.": _forgetful,
+        "Every step begins from the first state: pass on the one that the cell gives.": _forgetful,
         "Only the last state is returned, but attention needs all.": _last_state,
     },
     "dot_scores": {
