@@ -12,7 +12,7 @@ from ui.examples import BEAM_EXAMPLES
 OUTPUT = ROOT / "docs" / "images" / "beam-search.gif"
 SENTENCE = BEAM_EXAMPLES["en", "fr"]["Greedy goes wrong"]
 WIDTH = 4
-SLOW_STEPS = (2, 3)  # shown phase by phase; of the others, only the cuts and the shelving
+SLOW_STEPS = (5, 6)  # shown phase by phase; of the others, only the cuts and the shelving
 TWEENS = 6
 MILLISECONDS = {"tween": 80, "phase": 1900, "quick": 550, "final": 5000}
 

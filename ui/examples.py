@@ -48,9 +48,9 @@ BEAM_EXAMPLES: dict[tuple[str, ...], dict[str, str]] = {
         "Normalising decides": "She opened the small window.",
     },
     ("en", "fr", "transformer"): {
-        "Greedy goes wrong": "The race starts in five minutes.",
-        "Three widths, three answers": "The river froze last winter.",
-        "Normalising decides": "His answer surprised the judge.",
+        "Greedy goes wrong": "The leaves turned yellow.",
+        "Three widths, three answers": "The thief ran across the yard.",
+        "Normalising decides": "The doors were painted green.",
     },
     ("fr", "en"): {
         "Greedy goes wrong": "Il a fini par avouer son erreur.",
@@ -58,8 +58,8 @@ BEAM_EXAMPLES: dict[tuple[str, ...], dict[str, str]] = {
         "Normalising decides": "La nuit tombe vite en hiver.",
     },
     ("en", "ko"): {
-        "Greedy goes wrong": "The dog ate my bread.",
-        "Width mends a particle": "We will meet tomorrow morning.",
+        "Greedy goes wrong": "My brother likes cold coffee.",
+        "Three widths, three answers": "My parents met in a library.",
     },
     ("ko", "en"): {
         "Greedy goes wrong": "동생이 새 자전거를 샀어요.",

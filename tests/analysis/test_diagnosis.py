@@ -144,14 +144,14 @@ def test_alive_at_the_step_limit(first_en_fr):
     )
 
 
-def test_the_models_own_output_is_recognised_under_another_split():
-    en_ko, source = seqlens.load("en-ko"), "Did you borrow a ladder?"
-    trace = en_ko.translate(source)
-    usual = en_ko.encode_target(trace.text).ids
+def test_the_models_own_output_is_recognised_under_another_split(first_en_fr):
+    model, source = first_en_fr, "All the coats are 30% off."
+    trace = model.translate(source)
+    usual = model.encode_target(trace.text).ids
     assert trace.best.ids != usual
-    diagnosis = diagnose(en_ko, trace, trace.text)
+    diagnosis = diagnose(model, trace, trace.text)
     assert (diagnosis.verdict, diagnosis.usual_split.ids) == ("winner", usual)
-    missed = diagnose(en_ko, en_ko.translate(source, 1), trace.text)
+    missed = diagnose(model, model.translate(source, 1), trace.text)
     assert (missed.verdict, missed.expected.ids) == ("search error", trace.best.ids)
 
 

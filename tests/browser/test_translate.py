@@ -104,7 +104,7 @@ def test_awkward_text(app, page, en_fr):
     for text, message in (
         ("word " * 300, "the limit is 256 tokens"),
         ("\u200b", "Type a sentence above"),
-        ("나는 학생이다.", "This is Hangul script"),
+        ("나는 학생이다.", "This looks like Korean"),
     ):
         enter(page, text)
         expect(page.get_by_text(message)).to_be_visible()

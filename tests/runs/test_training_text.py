@@ -61,5 +61,5 @@ def test_a_child_keeps_its_parents_counts(finished, tmp_path):
 def test_every_shipped_model_has_counts_and_names_its_corpora():
     assert all((listing.folder / "counts.json.gz").is_file() for listing in list_models())
     text = training_text(find_model("fr-en"), seqlens.load("fr-en").model.data)
-    assert (text.names, text.origins[0].swap) == (["tatoeba-fr-en"], False)
-    assert text.unavailable == ("europarl-2010-11.tsv.gz",)
+    assert (text.names, text.origins[0].swap) == (["tatoeba-fr-en", "phrasebook-fr-en"], False)
+    assert text.unavailable[:2] == ("europarl-2010-11.tsv.gz", "diabla.en-fr.tsv.gz")

@@ -42,8 +42,9 @@ def test_as_typed_is_another_reading_even_in_the_cache(en_fr):
 
 
 def test_every_shipped_model_tidies():
+    own = {"fr-en": ("où es-tu", "Où es-tu ?"), "ko-en": ("비가 와요", "비가 와요.")}
     for listing in list_models():
-        typed, read = ("où es-tu", "Où es-tu ?") if listing.name == "fr-en" else (CARELESS, TIDY)
+        typed, read = own.get(listing.name, (CARELESS, TIDY))
         assert seqlens.load(listing.name).read(typed) == read
 
 

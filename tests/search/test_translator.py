@@ -71,12 +71,13 @@ def test_unseen_characters_are_translated_and_marked(first_en_fr):
     trace = first_en_fr.translate("Zoë likes 🦊 쀍")
     assert {"🦊", "쀍"} <= {trace.source_tokens[i] for i in trace.unfamiliar}
     assert trace.text
-    assert "🦊" in en_fr.notes(trace)[0]
+    assert "🦊" in first_en_fr.notes(trace)[0]
 
 
 def test_notes_on_script_and_length(en_fr):
     assert en_fr.notes(en_fr.translate(RED_CAR)) == []
-    assert "Hangul script" in en_fr.notes(en_fr.translate("나는 학생이다."))[0]
+    assert "ko-en translates it" in en_fr.notes(en_fr.translate("나는 학생이다."))[0]
+    assert "Cyrillic script" in en_fr.notes(en_fr.translate("Я студент."))[0]
     assert "82 tokens" in en_fr.notes(en_fr.translate("I know that you " * 20 + "know", beam=1))[0]
 
 

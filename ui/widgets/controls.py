@@ -29,7 +29,7 @@ from ui.widgets.messages import literal, show_note
 from ui.widgets.outside_models import add_model_button
 from ui.widgets.presenting import controls, show_while_folded
 
-_FEW_PAIRS = 25_000
+_FEW_PAIRS = 100_000
 _MAX_TYPED = 50_000  # characters
 
 Examples = Callable[[TrainingData], Mapping[str, str]]
