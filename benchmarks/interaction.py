@@ -24,7 +24,7 @@ PAGES = {
 }
 THINGS = ("car", "house", "bicycle", "table", "boat", "horse", "book", "hat")
 BUYERS = ("sister", "brother", "mother", "father", "uncle", "friend", "aunt", "son")
-SEVEN = ["no attention", "dot", "general", "additive", "GRU", "reversed source", "plain RNN"]
+SEVEN = ["no-attention", "dot", "always", "additive", "gru", "reversed", "plain-rnn"]
 
 # From the next key press to the frame after the one in which the picture's text has changed.
 STOPWATCH = """selector => {

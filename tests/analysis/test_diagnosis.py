@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import seqlens
 from seqlens import SearchSettings, SeqlensError
 from seqlens.analysis.diagnosis import TRIED_WIDTHS, diagnose
 from seqlens.analysis.spellings import likely_spellings

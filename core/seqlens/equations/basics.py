@@ -46,4 +46,6 @@ def layer_norm(x: Array, weight: Array, bias: Array) -> Array:
 
 def next_token_logprobs(o: Array, w: Weights) -> Array:
     """log P(y) = log softmax(E o + b), where E is the table of target embeddings."""
-    return log_softmax(linear(o, w["embedding"]["weight"], w["output_bias"]))
+    # With the large matrix on the left, a product with a beam's few rows is much faster.
+    logits = (w["embedding"]["weight"] @ o.reshape(-1, o.shape[-1]).T).T.copy() + w["output_bias"]
+    return log_softmax(logits).reshape(*o.shape[:-1], -1)

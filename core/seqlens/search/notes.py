@@ -47,5 +47,7 @@ def _on_output(trace: Trace) -> str | None:
         steps = trace.settings.max_steps
         return f"No hypothesis ended within {steps} steps, so this one is cut off."
     if trace.text.count(UNWRITTEN) > trace.source.count(UNWRITTEN):
-        return f"{UNWRITTEN} marks a character that the model could not write."
+        return (
+            f"{UNWRITTEN}, or <unk> in a picture, marks a character that the model could not write."
+        )
     return None

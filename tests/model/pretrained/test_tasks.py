@@ -60,4 +60,5 @@ def test_an_unknown_token_leaves_a_mark_and_a_note(tmp_path):
     assert text == "le chat\ufffd voit"
     trace = translator.translate("the cat", 1, max_steps=2)
     trace = replace(trace, hypotheses=(replace(trace.best, text=text, finished=True),))
-    assert translator.notes(trace) == ["\ufffd marks a character that the model could not write."]
+    (note,) = translator.notes(trace)
+    assert note.startswith("\ufffd, or <unk> in a picture, marks a character")
