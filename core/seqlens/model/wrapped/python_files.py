@@ -71,7 +71,7 @@ def describe_failure(error: BaseException) -> str:
     own = [(f.filename, f.lineno) for f in frames if not f.filename.startswith(_LIBRARIES)]
     text = str(error)
     if isinstance(error, SyntaxError):
-        own, text = [(error.filename or "", error.lineno)], error.msg
+        own, text = [(error.filename, error.lineno)] if error.filename else [], error.msg
     place = f"In {Path(own[-1][0]).name}, line {own[-1][1]}: " if own else ""
     return f"{place}{type(error).__name__}{': ' * bool(text)}{text[:300]}"
 
