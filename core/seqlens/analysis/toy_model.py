@@ -1,6 +1,5 @@
 """A model that is only a table, so small that greedy, beam and exhaustive search fit on a page."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from seqlens.equations.basics import Array
 from seqlens.errors import SeqlensError
-from seqlens.model.protocols import Ids, Prediction, step_through
+from seqlens.model.prefix_model import PrefixModel
 from seqlens.search.backtracking import build_trace
 from seqlens.search.beam_search import beam_search
 from seqlens.search.exhaustive_search import exhaustive_search
@@ -36,23 +35,11 @@ _TABLE: dict[tuple[int, ...], tuple[float, float, float]] = {
 }
 
 
-class _Fed(NamedTuple):
-    """Every token that each hypothesis has been fed."""
-
-    rows: list[tuple[int, ...]]
-
-    def select(self, rows: Array, sentences: Array | None = None) -> "_Fed":
-        return _Fed([self.rows[row] for row in rows])
-
-
 @dataclass(frozen=True)
 class ToyModel:
-    """A made-up table behind the interface that the real searches use. It ignores the source."""
+    """A made-up table, which the real searches can search."""
 
     very: float = FIRST_VERY  # the probability of beginning with "very"
-
-    has_attention = False
-    teacher_force = step_through
 
     def __post_init__(self) -> None:
         if not 0 < self.very < 1 - _SILENCE:
@@ -65,23 +52,18 @@ class ToyModel:
         # The search also feeds the rows of finished hypotheses, and ignores the answer.
         return _TABLE.get(prefix, (1.0, 0.0, 0.0))
 
-    def begin(self, sources: Sequence[Ids]) -> _Fed:
-        return _Fed([()] * len(sources))
-
-    def step(self, tokens: Array, state: _Fed, look_at: Ids = ()) -> Prediction:
-        fed = [(*row, new) for row, new in zip(state.rows, tokens.ravel().tolist(), strict=True)]
-        chances = [(0.0,) * (BOS + 1) + self.probabilities(row[1:]) for row in fed]
+    def _logprobs(self, prefix: list[int]) -> Array:
         with np.errstate(divide="ignore"):
-            return Prediction(np.log(chances).reshape(*tokens.shape, -1), _Fed(fed), None)
+            return np.log((0.0,) * (BOS + 1) + self.probabilities(tuple(prefix)))
 
     def search(self, beam: int) -> Trace:
-        settings = _settings(beam)
-        [history] = beam_search(self, _TARGET, [_SOURCE.ids], [STEPS], beam, record=True)
+        model, settings = PrefixModel(self._logprobs), _settings(beam)
+        [history] = beam_search(model, _TARGET, [_SOURCE.ids], [STEPS], beam, record=True)
         return build_trace("", _SOURCE, history, _TARGET, settings, record=True)
 
     def every_output(self) -> list[Hypothesis]:
         """Every output that ends, the likeliest first."""
-        return exhaustive_search(self, _TARGET, _SOURCE.ids, _settings(1))
+        return exhaustive_search(PrefixModel(self._logprobs), _TARGET, _SOURCE.ids, _settings(1))
 
 
 class ToySearches(NamedTuple):

@@ -75,7 +75,7 @@ def _results(
 def _reward(path: Path, report: Report, sentence: str, megabytes: int) -> Reward | None:
     from seqlens.lab.reward import IN_NETWORK
 
-    running = [result.name for result in report.results if result.status in ("passed", "wrong")]
+    running = [result.name for result in report.results if result.ran]
     if not (used := [name for name in running if name in (*IN_NETWORK, "beam_search")]):
         return None
     with _Worker(path, sentence, (",".join((REWARD, *used)),), megabytes) as worker:

@@ -58,7 +58,7 @@ def check_lab(names: Mapping[str, Any], only: str = "", sentence: str = SENTENCE
     if only and only not in EXERCISES:
         raise SeqlensError(f"There is no exercise {only}. They are {', '.join(EXERCISES)}.")
     results = [try_exercise(name, names.get(name)) for name in ([only] if only else EXERCISES)]
-    running = {r.name: names[r.name] for r in results if r.status in ("passed", "wrong")}
+    running = {r.name: names[r.name] for r in results if r.ran}
     return Feedback(Report(results=results, reward=None if only else reward(running, sentence)))
 
 

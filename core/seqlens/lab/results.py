@@ -21,6 +21,11 @@ class Result(BaseModel):
     pictures: list[Picture] = []
     printed: str = ""
 
+    @property
+    def ran(self) -> bool:
+        """Whether it gave an answer, right or wrong."""
+        return self.status in ("passed", "wrong")
+
 
 class Reward(BaseModel):
     """Her functions inside the real model."""

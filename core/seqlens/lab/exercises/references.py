@@ -1,8 +1,6 @@
 """The right answers: the product's own functions, under the exercises' signatures."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +12,7 @@ from seqlens.equations.basics import Array, Weights
 from seqlens.lab.exercises.handout import Model
 from seqlens.metrics.worksheet import build_worksheet
 from seqlens.metrics.worksheet_matching import tallies
-from seqlens.model.protocols import Ids, Prediction, step_through
+from seqlens.model.prefix_model import PrefixModel
 from seqlens.search import beam_search as searching
 from seqlens.search.backtracking import build_trace
 from seqlens.search.forced_decoding import force
@@ -106,7 +104,7 @@ def decoder_step(
 
 def teacher_forced_loss(model: Model, target: list[int]) -> float:
     wanted, tokens = Encoding(tuple(target), ("",) * len(target)), _Numbers(model, -1)
-    return -force(_Stepped(model), tokens, (), wanted, SearchSettings()).score
+    return -force(PrefixModel(model), tokens, (), wanted, SearchSettings()).score
 
 
 def greedy_search(model: Model, end: int, max_steps: int) -> list[int]:
@@ -147,31 +145,7 @@ class _Numbers(Pieces):
         self.end_id = end
 
 
-class _Prefixes(NamedTuple):
-    rows: list[list[int]]
-
-    def select(self, rows: Array, sentences: Array | None = None) -> "_Prefixes":
-        return _Prefixes([self.rows[row] for row in rows])
-
-
-@dataclass(frozen=True)
-class _Stepped:
-    """An exercise's model as a `StepModel`."""
-
-    model: Model
-
-    has_attention = False
-    teacher_force = step_through
-
-    def begin(self, sources: Sequence[Ids]) -> _Prefixes:
-        return _Prefixes([[]])
-
-    def step(self, tokens: Array, state: Any, look_at: Ids = ()) -> Prediction:
-        fed = [[*row, token] for row, token in zip(state.rows, tokens[0].tolist(), strict=True)]
-        return Prediction(np.array([[self.model(row[1:]) for row in fed]]), _Prefixes(fed), None)
-
-
 def _search(model: Model, end: int, k: int, max_steps: int) -> Trace:
     tokens, settings = _Numbers(model, end), SearchSettings(beam=k, length_norm="none")
-    (history,) = searching.beam_search(_Stepped(model), tokens, [()], [max_steps], k)
+    (history,) = searching.beam_search(PrefixModel(model), tokens, [()], [max_steps], k)
     return build_trace("", Encoding((), ()), history, tokens, settings, record=False)
