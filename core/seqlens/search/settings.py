@@ -10,6 +10,7 @@ LengthNorm = Literal["none", "length", "gnmt"]
 
 MAX_BEAM = 1000
 MAX_STEPS = 1024
+MAX_DRAWS = 10_000
 
 
 class SearchSettings(Settings):
@@ -24,6 +25,16 @@ class SearchSettings(Settings):
         """What the final ranking divides by (`gnmt`: Wu et al. 2016). `length` counts </s>."""
         base = {"none": 1, "length": length, "gnmt": (5 + length) / 6}[self.length_norm]
         return float(base**self.alpha)
+
+
+class SamplingSettings(Settings):
+    """The number of draws, how each step's distribution is reshaped, and the random seed."""
+
+    count: int = Field(default=10, ge=1, le=MAX_DRAWS)
+    temperature: float = Field(default=1.0, gt=0)
+    top_k: int | None = Field(default=None, ge=1)
+    top_p: float | None = Field(default=None, gt=0, le=1)
+    seed: int = Field(default=0, ge=0)
 
 
 class Steering(Settings):

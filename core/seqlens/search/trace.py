@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from seqlens.model.rules import Rules
-from seqlens.search.settings import SearchSettings, Steering
+from seqlens.search.settings import SamplingSettings, SearchSettings, Steering
 from seqlens.text.byte_pieces import PART
 from seqlens.text.cleaning import clean
 from seqlens.text.subwords import UNK
@@ -66,7 +66,7 @@ class Trace:
     source: str  # as the model read it
     source_tokens: tuple[str, ...]
     source_ids: tuple[int, ...]
-    hypotheses: tuple[Hypothesis, ...]  # up to `beam`, best score first
+    hypotheses: tuple[Hypothesis, ...]  # up to `beam`, best score first; or the draws, as drawn
     settings: SearchSettings  # with the step limit that applied
     outranked: tuple[Hypothesis, ...] = ()  # finished too, but beyond the best `beam`
     steps: tuple[Step, ...] = ()  # empty unless recorded
@@ -76,9 +76,12 @@ class Trace:
     unknown_id: int | None = UNK  # of the source's tokenizer
     byte_ids: frozenset[int] = frozenset()  # likewise
     rules: Rules = Rules()  # noqa: RUF009 (it is a tuple)
+    sampling: SamplingSettings | None = None  # given if the hypotheses were drawn at random
 
     @property
     def best(self) -> Hypothesis:
+        if self.sampling:
+            return max(self.hypotheses, key=lambda draw: (draw.finished, draw.score))
         return self.hypotheses[0]
 
     @property
@@ -103,7 +106,8 @@ class Trace:
         """The trace as JSON values. The steps are most of its size, and can be left empty."""
         records = {"settings": self.settings.model_dump(), "steering": self.steering.model_dump()}
         fields = asdict(self if steps else replace(self, steps=()))
-        del fields["unknown_id"], fields["byte_ids"], fields["rules"]
+        del fields["unknown_id"], fields["byte_ids"], fields["rules"], fields["sampling"]
+        records |= {"sampling": self.sampling.model_dump()} if self.sampling else {}
         return {**fields, **records, "unfamiliar": self.unfamiliar}
 
     def _repr_html_(self) -> str:

@@ -9,6 +9,8 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from seqlens.errors import SeqlensError
 from seqlens.model.config import DEFAULT_MODEL, MAX_TOKENS
 from seqlens.model.loaders import open_model
@@ -18,7 +20,14 @@ from seqlens.search.backtracking import build_trace
 from seqlens.search.beam_search import beam_search
 from seqlens.search.forced_decoding import force
 from seqlens.search.notes import notes_on
-from seqlens.search.settings import MAX_STEPS, LengthNorm, SearchSettings, Steering
+from seqlens.search.sampling import as_hypothesis, sample
+from seqlens.search.settings import (
+    MAX_STEPS,
+    LengthNorm,
+    SamplingSettings,
+    SearchSettings,
+    Steering,
+)
 from seqlens.search.trace import Hypothesis, Trace
 from seqlens.text.byte_pieces import BYTES, PART
 from seqlens.text.cleaning import clean
@@ -95,6 +104,42 @@ class Translator:
         if steering:
             self._check(steering, source.encoding)
         return self._search([source], settings, True, steering, steps)[0]
+
+    def sample(
+        self,
+        text: str,
+        count: int = 10,
+        *,
+        temperature: float = 1.0,
+        top_k: int | None = None,
+        top_p: float | None = None,
+        seed: int = 0,
+    ) -> Trace:
+        """Draw `count` translations at random. Each has the model's own log-probability."""
+        sampling = SamplingSettings(
+            count=count, temperature=temperature, top_k=top_k, top_p=top_p, seed=seed
+        )
+        return self.draw(text, sampling)
+
+    def draw(
+        self, text: str, sampling: SamplingSettings, settings: SearchSettings | None = None
+    ) -> Trace:
+        """`sample`, for settings that are records. `settings` has the step limit and the score."""
+        _, read, (ids, tokens) = self._source(text)
+        settings = settings or SearchSettings()
+        limit = settings.max_steps or self.step_limit(len(ids))
+        settings = settings.replace(beam=1, max_steps=limit)
+        network = bulk_network(self.model) if self.int8 else self.model.network
+        target, size, draws = self.model.target, batch_rows(self.model), []
+        random = np.random.default_rng(sampling.seed)
+        with self._arithmetic():
+            for done in range(0, sampling.count, size):
+                uniforms = random.random((min(size, sampling.count - done), limit))
+                draws += sample(network, target, ids, uniforms, sampling, rules_of(self.model))
+        hypotheses = tuple(as_hypothesis(draw, target, settings) for draw in draws)
+        return self._of_source(
+            Trace(read, tokens, ids, hypotheses, settings, sampling=sampling), text
+        )
 
     def translate_all(
         self,
