@@ -16,6 +16,16 @@ ModelName = Annotated[
     ),
 ]
 Beam = Annotated[int, typer.Option("--beam", "-k", help="The beam width; 1 is greedy.")]
+Models = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--model", "-m", help="A name or a folder. Repeat it to compare.", show_default="en-fr"
+    ),
+]
+Beams = Annotated[
+    list[int] | None,
+    typer.Option("--beam", "-k", help="The beam width. Repeat it to compare.", show_default="5"),
+]
 MaxSteps = Annotated[
     int | None, typer.Option(help="The step limit T.", show_default="twice the source, plus ten")
 ]
@@ -36,7 +46,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def check_destination(out: Path, inputs: Iterable[str | Path]) -> None:
-    """Before the work: a file can be written there, and is none of those that are read."""
+    """Refuse an output file that cannot be written, or that is one of the inputs."""
     if out.is_dir() or not out.parent.is_dir():
         raise SeqlensError(f"{out} cannot be written: name a file in a folder that exists.")
     if out.exists() and any(Path(part).exists() and out.samefile(part) for part in inputs):
