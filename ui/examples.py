@@ -67,6 +67,14 @@ BEAM_EXAMPLES: dict[tuple[str, ...], dict[str, str]] = {
     },
 }
 
+# For the models that read English and write French.
+SAMPLING_EXAMPLES = {
+    "Several right answers": "That film was funny.",
+    "Two words for “your”": "Your idea is strange.",
+    "Little doubt": FIRST_SENTENCE,
+    "Long": EXAMPLES["en", "fr"]["Long"],
+}
+
 
 class Classic(NamedTuple):
     """A sentence from the lectures and papers, with what one model makes of it."""
@@ -113,10 +121,15 @@ def beam_examples(data: TrainingData, model: str | None = None) -> dict[str, str
     return (not data.examples and chosen) or examples_for(data)
 
 
+def sampling_examples(data: TrainingData) -> dict[str, str]:
+    is_chosen = data.languages == ("en", "fr") and not data.examples
+    return SAMPLING_EXAMPLES if is_chosen else examples_for(data)
+
+
 def all_examples(data: TrainingData) -> set[str]:
     for_beams = (each for name, each in BEAM_EXAMPLES.items() if name[:2] == data.languages)
-    offered = (text for each in (examples_for(data), *for_beams) for text in each.values())
-    return {FIRST_SENTENCE, *offered}
+    groups = (examples_for(data), sampling_examples(data), *for_beams)
+    return {FIRST_SENTENCE, *(text for each in groups for text in each.values())}
 
 
 def source_kind(data: TrainingData) -> str:
@@ -129,6 +142,10 @@ def opening_sentence(data: TrainingData) -> str:
     if source_kind(data) == "en":
         return FIRST_SENTENCE
     return next(iter(examples_for(data).values()), FIRST_SENTENCE)
+
+
+def opening_for_sampling(data: TrainingData) -> str:
+    return next(iter(sampling_examples(data).values()), FIRST_SENTENCE)
 
 
 def opening_for_beams(data: TrainingData, model: str | None = None) -> str:

@@ -36,7 +36,7 @@ MENU = {
         "network": "Network",
         "architectures": "Architectures",
     },
-    "Decode": {"beam_search": "Beam search", "beam_sizes": "Beam sizes"},
+    "Decode": {"beam_search": "Beam search", "beam_sizes": "Beam sizes", "sampling": "Sampling"},
     "Measure": {"bleu": "BLEU", "evaluate": "Evaluate"},
     "Train": {"teacher_forcing": "Teacher forcing", "train": "Train", "lab": "Lab"},
 }

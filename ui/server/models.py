@@ -40,6 +40,14 @@ def get_translator(name: str) -> Translator:
     return translator
 
 
+def reverse_model(translator: Translator) -> Translator | None:
+    """The listed model that translates the other way, if there is one."""
+    source, target = translator.model.data.languages
+    with suppress(SeqlensError):
+        return get_translator(f"{target}-{source}")
+    return None
+
+
 @shared_cache
 def get_trace(
     translator: Translator, text: str, settings: SearchSettings, steering: Steering | None = None
