@@ -149,5 +149,5 @@ def opening_for_sampling(data: TrainingData) -> str:
 
 
 def opening_for_beams(data: TrainingData, model: str | None = None) -> str:
-    """For a page that compares widths, all of which agree on the usual first sentence."""
+    """The opening of a page that compares widths, which all agree on the usual one."""
     return next(iter(beam_examples(data, model).values()), FIRST_SENTENCE)

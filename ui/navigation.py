@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from importlib import import_module
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,8 +12,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from seqlens.errors import SeqlensError
 from seqlens.serving import collect_garbage_less_often
-from ui.server.loading import wait_for_torch
+from seqlens.threads import keep_numpy_to_one_thread
+from ui.server.loading import load_torch_for
 from ui.server.offline import forbid_address_lookup
+from ui.server.private_runs import hide_private_models
 from ui.server.sign_in import sign_in
 from ui.server.turns import PAGE_TURNS
 from ui.state import ViewState, edit
@@ -45,26 +47,24 @@ FRONT_DOOR = "translate"
 
 
 def page_file(name: str) -> Path:
-    """For `st.page_link` and `st.switch_page`."""
+    """A page's script, for `st.page_link` and `st.switch_page`."""
     return _FOLDER.parent / "pages" / f"{name}.py"
 
 
 def run_app() -> None:
     """Run the page that the URL names. A `SeqlensError` ends it with a plain message."""
-    collect_garbage_less_often()
-    forbid_address_lookup()
+    _set_up_process()
     st.session_state[_NAVIGATED] = True
     with PAGE_TURNS.take():
         page = _frame()
         if sign_in():
             show_view("address", {}, "address", anchor=_open_section)
-            wait_for_torch()
-            import_module("ui.server.private_runs").hide_private_models()  # it needs torch
+            load_torch_for(page.url_path or FRONT_DOOR)
             _run(page.run)
 
 
 def rerun_alone(body: Callable[[], None], unless: Callable[[], bool] = lambda: False) -> None:
-    """The rest of a page, which its own widgets rerun without the frame around it.
+    """Show the rest of a page, which its own widgets rerun without the frame around it.
 
     A click cannot interrupt such a rerun, so `unless` must hold wherever there is a Cancel button.
     """
@@ -92,6 +92,14 @@ def rerun_alone(body: Callable[[], None], unless: Callable[[], bool] = lambda: F
         fragment()
 
 
+@cache
+def _set_up_process() -> None:
+    collect_garbage_less_often()
+    keep_numpy_to_one_thread()
+    forbid_address_lookup()
+    hide_private_models()
+
+
 def _frame() -> Page:
     pages = {
         group: [
@@ -112,7 +120,7 @@ def _run(script: Callable[[], None]) -> None:
     try:
         script()
     except SeqlensError as error:
-        show_error(str(error))
+        show_error(error)
 
 
 def begin_page(
@@ -146,6 +154,6 @@ def begin_page(
 
 
 def _open_section(anchor: str) -> None:
-    """A link may name a page's section after a #."""
+    """Open the section that a link names after a #."""
     with suppress(ValueError):
         edit(section=anchor)

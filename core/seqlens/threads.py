@@ -1,21 +1,15 @@
-"""How many threads the arithmetic uses, and how a thread learns that its work is not wanted."""
+"""How many threads the arithmetic uses."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 
 from threadpoolctl import threadpool_limits
 
-# A pool sets it for its own threads. It stops their work by raising.
-stop_check: ContextVar[Callable[[], None]] = ContextVar("stop_check", default=lambda: None)
-
-
-def stop_if_unwanted() -> None:
-    stop_check.get()()
+from seqlens.stopping import stop_if_unwanted as stop_if_unwanted
 
 
 def keep_numpy_to_one_thread() -> None:
-    """For a whole process: a sentence's products are over before a second thread gets a core."""
+    """Limit the process's NumPy: a sentence's products end before a second thread starts."""
     import numpy  # noqa: F401 (only a library that is loaded can be limited)
 
     threadpool_limits(1, "blas")
@@ -28,7 +22,7 @@ def torch_threads() -> int:
 
 
 def set_torch_threads(count: int) -> None:
-    """For the calling thread."""
+    """Set the number of torch's threads, for the calling thread."""
     import torch
 
     if count != torch.get_num_threads():

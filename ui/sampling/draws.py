@@ -20,7 +20,7 @@ from ui.state import current, edit
 from ui.state.session import substitute
 from ui.widgets.components import show_view
 from ui.widgets.jobs import QUICK, run_job, search_work
-from ui.widgets.legends import PIECES
+from ui.widgets.legends import pieces_legend
 from ui.widgets.presenting import controls
 
 _FIELDS = ("temperature", "top_k", "top_p", "seed", "all_draws")  # that a view may change
@@ -35,7 +35,8 @@ def show_draws(translator: Translator, beam: Trace) -> None:
     more = {"csv": draws_csv(trace), "all": current(SamplingState).all_draws}
     show_view("sampling", data | more, "sampling", change=take_change)
     with controls("legend"):
-        st.caption(f"{_on_smoothing(translator)}{PIECES}")
+        labels = [*data["step"]["labels"], *(node["label"] for node in data["tree"])]
+        st.caption(_on_smoothing(translator) + pieces_legend(labels))
 
 
 def show_risk(translator: Translator, beam: Trace) -> None:

@@ -31,7 +31,7 @@ def size_of(value: object) -> int:
         case Step():
             rows = (value.attention or {}).values()
             return _RECORD * len(value.candidates) + _NUMBER * sum(map(len, rows))
-        case str():
+        case str() | bytes():
             return 2 * _NUMBER + len(value)
         case ndarray():
             return _RECORD + value.nbytes
@@ -39,6 +39,8 @@ def size_of(value: object) -> int:
             return size_of(list(value.values()))
         case [float() | int(), *_, float() | int()]:  # a vector
             return _RECORD + _NUMBER * len(value)
+        case list() if len(value) > 2000:  # such as a corpus, of which a sample tells enough
+            return size_of(value[:: len(value) // 1000]) * (len(value) // 1000)
         case tuple() | list():
             return _RECORD + sum(map(size_of, value))
         case _ if is_dataclass(value):
@@ -58,7 +60,7 @@ def recall(key: Hashable) -> Any:
 
 
 def remembered(key: Hashable, function: Callable[..., T], *args: Any) -> T:
-    """`function(*args)`, for a result that depends on `key` and not on all the arguments."""
+    """The result of `function(*args)`, cached under `key` in place of the arguments."""
     if (result := recall(key)) is None and (result := function(*args)) is not None:
         with _lock:
             _results[key] = result
@@ -66,11 +68,11 @@ def remembered(key: Hashable, function: Callable[..., T], *args: Any) -> T:
 
 
 def shared_cache(function: F) -> F:
-    """Like `functools.cache`, within `MAX_BYTES` for all such functions together."""
+    """Cache a function, within `MAX_BYTES` for all such functions together."""
     signature = inspect.signature(function)
 
     def key(*args: Any, **kwargs: Any) -> Hashable:
-        """The same whether a default is left out or spelt out."""
+        """The key of a call, which is the same whether a default is left out or spelt out."""
         call = signature.bind(*args, **kwargs)
         call.apply_defaults()
         return hashkey(function, *call.args, **call.kwargs)

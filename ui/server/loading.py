@@ -1,29 +1,18 @@
-"""What a new server shows in the seconds that torch takes to load."""
+"""Loading torch, which takes seconds, once a page that needs it is opened."""
 
 from importlib import import_module
-from threading import Event
-from typing import Any
 
 import streamlit as st
 
-from seqlens.threads import keep_numpy_to_one_thread
+from ui.server.cores import has_torch
 
-_loaded = Event()
+# These draw a shipped model with NumPy alone. A gradient or an outside model imports torch itself.
+PAGES_WITHOUT_TORCH = ("learn", "translate", "sampling", "beam_search")
 
 
-def wait_for_torch() -> None:
-    """The widgets stand in for a page's own, so that the browser fetches their code meanwhile."""
+def load_torch_for(page: str) -> None:
     slot = st.empty()  # on every run, so that the elements after it keep their places
-    if _loaded.is_set():
-        return
-    with slot.container():
-        st.caption("Loading PyTorch and the models…")
-        left, right = st.columns([3, 1])
-        hidden: dict[str, Any] = {"disabled": True, "label_visibility": "collapsed"}
-        left.text_input("Loading", **hidden)
-        right.selectbox("Loading", ["…"], **hidden)
-        st.button("…", disabled=True, size="small")
-    import_module("ui.server.models")
-    keep_numpy_to_one_thread()
-    _loaded.set()
-    slot.empty()
+    if page not in PAGES_WITHOUT_TORCH and not has_torch():
+        slot.caption("Loading PyTorch…")
+        import_module("torch")
+        slot.empty()

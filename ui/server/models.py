@@ -18,13 +18,13 @@ from seqlens.model.config import is_outside
 from seqlens.model.loaders import load_model, open_pretrained
 from seqlens.model.pretrained import added_models
 from seqlens.model.registry import Listing, list_models
-from seqlens.model.wrapped.python_files import open_python
-from seqlens.runs.core_sharing import free_cores
+from seqlens.model.wrapped.python_files import is_python, open_python
+from seqlens.search.batching import SMALL_MODEL
 from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
-from seqlens.search.translator import SMALL_MODEL, Translator
-from seqlens.threads import set_torch_threads
+from seqlens.search.translator import Translator
 from ui.server.caches import shared_cache
+from ui.server.cores import free_cores, use_cores
 
 
 def get_translator(name: str) -> Translator:
@@ -33,10 +33,11 @@ def get_translator(name: str) -> Translator:
     It also sets the page's threads: a small model is done before a second one gets a core.
     """
     listing = next((listing for listing in list_models() if listing.name == name), None)
-    if not (listing or _is_reprefixed(name)):
+    if not (listing or _is_added_with_other_prefix(name)):
         raise SeqlensError(f"No model is named {name}.")
-    translator = _load(listing, _version(listing.folder)) if listing else _load_reprefixed(name)
-    set_torch_threads(1 if translator.model.parameter_count <= SMALL_MODEL else free_cores())
+    folder = listing and listing.folder
+    translator = _load(name, folder, _version(folder) if folder else ())
+    use_cores(1 if translator.model.parameter_count <= SMALL_MODEL else free_cores())
     return translator
 
 
@@ -68,23 +69,25 @@ def get_replay(translator: Translator, trace: Trace) -> Replay:
 
 
 def get_anatomy(translator: Translator, trace: Trace) -> Anatomy:
-    """Every step of a recurrent model on it."""
+    """Every step of a recurrent model on the trace's best hypothesis."""
     return _anatomy(translator, best_alone(trace))
 
 
 def best_alone(trace: Trace) -> Trace:
-    """A trace as a cache's key, which the rest of the search would only weigh down."""
+    """A trace with its best hypothesis alone, which makes a light key for a cache."""
     return replace(trace, hypotheses=(trace.best,), outranked=(), steps=())
 
 
 def model_labels(*wanted: str | None) -> dict[str, str]:
     """What a picker shows for each model. A `wanted` one may be listed with another prefix."""
     labels = {listing.name: _label(listing) for listing in list_models()}
-    return labels | {n: n for n in wanted if n and n not in labels and _is_reprefixed(n)}
+    return labels | {
+        n: n for n in wanted if n and n not in labels and _is_added_with_other_prefix(n)
+    }
 
 
 def fine_tunable_models() -> list[str]:
-    """Those that a run can go on from."""
+    """The models that a run can go on from."""
     return [m.name for m in list_models() if m.kind not in ("outside", "python") and _is_whole(m)]
 
 
@@ -98,7 +101,7 @@ def _anatomy(translator: Translator, trace: Trace) -> Anatomy:
     return dissect(translator.model, trace)
 
 
-def _is_reprefixed(name: str) -> bool:
+def _is_added_with_other_prefix(name: str) -> bool:
     """Whether it is an added model in all but its task prefix, which anyone may change."""
     with suppress(SeqlensError):
         plain = (added_models.with_prefix(added, None) for added in added_models.added())
@@ -106,26 +109,17 @@ def _is_reprefixed(name: str) -> bool:
     return False
 
 
-@lru_cache(maxsize=8)
-def _load_reprefixed(name: str) -> Translator:
-    return Translator(open_pretrained(name), name)
-
-
-@lru_cache(maxsize=24)
-def _load(listing: Listing, version: tuple[tuple[int, int], ...]) -> Translator:
-    if listing.kind == "python":
-        return _load_python(listing.name, version)
-    return Translator(load_model(listing.folder), listing.name)
-
-
 # The condition makes a second visitor wait for the first one's load, which may train for a while.
-@cached(LRUCache(8), condition=threading.Condition())
-def _load_python(name: str, version: tuple[tuple[int, int], ...]) -> Translator:
-    return Translator(open_python(name), name)
+@cached(LRUCache(32), condition=threading.Condition())
+def _load(name: str, folder: Path | None, version: tuple[tuple[int, int], ...]) -> Translator:
+    """Load a model. Without a folder, `name` is an added model with another task prefix."""
+    if not folder:
+        return Translator(open_pretrained(name), name)
+    return Translator(open_python(name) if is_python(name) else load_model(folder), name)
 
 
 def _version(folder: Path) -> tuple[tuple[int, int], ...]:
-    """Changes when a run saves new weights, or a user her model's file."""
+    """The times and sizes of a model's files, which change when it is saved anew."""
     stats = [folder.stat()] if folder.is_file() else []
     for name in (CONFIG, WEIGHTS, *VOCABULARIES):
         with suppress(OSError):
@@ -141,11 +135,11 @@ def _label(listing: Listing) -> str:
 
 
 def _is_whole(listing: Listing) -> bool:
-    return listing.kind == "python" or _was_whole(listing, _version(listing.folder))
+    return listing.kind == "python" or _is_whole_at(listing, _version(listing.folder))
 
 
 @lru_cache(maxsize=256)  # every rerun asks this of every model
-def _was_whole(listing: Listing, version: tuple[tuple[int, int], ...]) -> bool:
+def _is_whole_at(listing: Listing, version: tuple[tuple[int, int], ...]) -> bool:
     sizes = [size for _, size in version]
     try:
         read_training_data(listing.folder)

@@ -4,8 +4,9 @@ from streamlit import net_util
 
 
 def forbid_address_lookup() -> None:
-    """Streamlit would ask an outside service for this machine's address, to compare it with the
-    origin of a foreign page's WebSocket. No setting turns that off.
+    """Stop Streamlit from asking an outside service for this machine's address.
+
+    It would compare that with the origin of a foreign page's WebSocket. No setting turns it off.
     """
     for lookup in ("get_external_ip", "get_internal_ip"):
         setattr(net_util, lookup, lambda: None)

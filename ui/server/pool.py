@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from seqlens.runs.core_sharing import free_cores
-from seqlens.threads import set_torch_threads, torch_threads
+from ui.server.cores import free_cores, own_cores, use_cores
 from ui.server.stopping import stoppable
 from ui.server.turns import PAGE_TURNS
 
@@ -19,7 +18,7 @@ Work = Callable[[Callable[[str, float], None]], Any]  # given a `Progress`
 
 
 class _Abandoned(BaseException):
-    """No `Exception`, which a library on the way up might catch."""
+    """Ends a job that nobody wants. It is no `Exception`, which a library might catch."""
 
 
 @dataclass(eq=False)
@@ -35,7 +34,7 @@ class Job:
 
 
 class Pool:
-    """Quick jobs and slow ones have `threads` each, so that a slow one holds up no quick one.
+    """A pool with `threads` for quick jobs and as many for slow ones, which hold up no others.
 
     A job outlives its last page by `patience` seconds, in which a rerun of the page finds it again.
     """
@@ -53,7 +52,7 @@ class Pool:
             if not (job := self._jobs.get(key)):
                 job = self._jobs[key] = Job(key, is_quick)
                 # Quick work gets no more cores than its page, which knows its model's size.
-                most = torch_threads() if is_quick else sys.maxsize
+                most = own_cores() if is_quick else sys.maxsize
                 job.outcome = self._lanes[is_quick].submit(self._run, job, work, most)
             job.waiting += 1
         try:
@@ -73,24 +72,24 @@ class Pool:
     def _run(self, job: Job, work: Work, most_cores: int) -> Any:
         try:
             with suppress(_Abandoned):  # a stored traceback would hold on to the work's tensors
-                self._check(job)
+                self._stop_if_abandoned(job)
                 report = partial(self._report, job, free_cores(), most_cores)
                 report("Working", 0.0)
-                with stoppable(partial(self._check, job)):
+                with stoppable(partial(self._stop_if_abandoned, job)):
                     return work(report)
         finally:
             with self._lock:
                 self._forget(job)
 
     def _report(self, job: Job, cores: int, most: int, label: str, done: float) -> None:
-        """Also shares out the cores anew, but for one that is left to the pages."""
-        self._check(job)
+        """Note a job's progress, and share the cores out anew. One is left to the pages."""
+        self._stop_if_abandoned(job)
         job.progress = label, done
         with self._lock:
             running = sum(other.progress is not None for other in self._jobs.values())
-        set_torch_threads(min(most, max(1, (cores - 1) // running)))
+        use_cores(min(most, max(1, (cores - 1) // running)))
 
-    def _check(self, job: Job) -> None:
+    def _stop_if_abandoned(self, job: Job) -> None:
         if job.waiting:
             PAGE_TURNS.give_way()
             return

@@ -24,11 +24,11 @@ def sign_in() -> bool:
         return True
     local = _local_server()
     url = local.url if local and origin in local.origins else None
-    show_view("owner_keys", {"localUrl": url}, "owner-keys", keys=_check)
+    show_view("owner_keys", {"localUrl": url}, "owner-keys", keys=_check_keys)
     return False
 
 
-def _check(answer: dict[str, Any]) -> None:
+def _check_keys(answer: dict[str, Any]) -> None:
     local = _local_server()
     right = [owner_key(), *([local.key] if local else [])]
     held = [str(key).encode() for key in answer["keys"]]

@@ -1,38 +1,22 @@
 """Ending a model's work in its middle. A thread cannot be killed, so it has to ask."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
-from torch import Tensor
-from torch.overrides import TorchFunctionMode
-
-from seqlens.threads import stop_check
+from seqlens.stopping import stop_check
+from ui.server.cores import has_torch
 
 
 @contextmanager
 def stoppable(check: Callable[[], None]) -> Iterator[None]:
-    """Within it, `check` is called before each step of the engine and each operation on a tensor.
+    """Call `check` before each step of a search, and before each operation of a loaded torch.
 
-    It stops the work by raising. So every model and method can be stopped without knowing of it,
-    even within one step of a large model.
+    It stops the work by raising. So every model and method can be stopped without knowing of it.
     """
-    token = stop_check.set(check)
-    try:
-        with _Checking(check):
-            yield
-    finally:
-        stop_check.reset(token)
+    with ExitStack() as stack:
+        stack.callback(stop_check.reset, stop_check.set(check))
+        if has_torch():
+            from ui.server.torch_checks import CheckEachOperation
 
-
-class _Checking(TorchFunctionMode):
-    def __init__(self, check: Callable[[], None]) -> None:
-        self._check = check
-
-    def __torch_function__(
-        self, func: Any, types: Any, args: Sequence[Any] = (), kwargs: Any = None
-    ) -> Any:
-        # Calls without a tensor include those that put torch's modes back after a failure.
-        if args and isinstance(args[0], Tensor):
-            self._check()
-        return func(*args, **(kwargs or {}))
+            stack.enter_context(CheckEachOperation(check))
+        yield

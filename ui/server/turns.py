@@ -5,11 +5,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_PRECEDENCE, _MOMENT = 1.0, 0.02  # seconds: past the end of a page's turn, and of one idling
+_PAGE_PRIORITY, _IDLE = 1.0, 0.02  # seconds: past the end of a page's turn, and of one idling
 
 
 class Turns:
-    """`lanes` at a time, but a turn that outlasts `seconds` goes on beside the next ones."""
+    """A queue that lets `lanes` run at a time. A turn that outlasts `seconds` frees its lane."""
 
     def __init__(self, seconds: float, lanes: int = 1) -> None:
         self._seconds, self._lanes = seconds, lanes
@@ -42,10 +42,10 @@ class Turns:
         self._wanted.wait(seconds)
 
     def give_way(self) -> None:
-        """For other threads: idle a moment if a page has just begun, to leave it Python's lock."""
+        """Let a background thread idle a moment if a page has just begun and needs Python."""
         now = time.monotonic()
-        if any(now < latest + _PRECEDENCE for latest in self._deadlines[-1:]):
-            time.sleep(_MOMENT)
+        if any(now < latest + _PAGE_PRIORITY for latest in self._deadlines[-1:]):
+            time.sleep(_IDLE)
 
     def _end(self, deadline: float | None) -> None:
         with self._ended:

@@ -2,14 +2,14 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import seqlens
 from seqlens.cli.lines import at_line, input_lines, json_line, reading_notes
+from seqlens.cli.messages import tell
 from seqlens.cli.options import (
     Alpha,
     AsJson,
@@ -20,8 +20,8 @@ from seqlens.cli.options import (
     ModelName,
     Normalisation,
 )
-from seqlens.errors import SeqlensError
-from seqlens.search.settings import SearchSettings
+from seqlens.errors import FieldError, SeqlensError
+from seqlens.search.settings import SamplingSettings, SearchSettings
 from seqlens.text.cleaning import clean
 from seqlens.threads import keep_numpy_to_one_thread
 
@@ -29,7 +29,12 @@ if TYPE_CHECKING:
     from seqlens import Trace, Translator
 
 
+def _sampling_option(flag: str, text: str, default: str) -> Any:
+    return typer.Option(flag, help=text, show_default=default, rich_help_panel="Sampling")
+
+
 def translate(
+    context: typer.Context,
     text: Annotated[
         str | None, typer.Argument(help="A sentence. Without it, each line of standard input.")
     ] = None,
@@ -44,18 +49,65 @@ def translate(
     ] = False,
     as_typed: AsTyped = False,
     int8: Int8 = False,
+    count: Annotated[
+        int | None, _sampling_option("--sample", "Draw this many translations at random.", "off")
+    ] = None,
+    temperature: Annotated[
+        float | None, _sampling_option("--temperature", "Below 1 sharpens, above 1 flattens.", "1")
+    ] = None,
+    top_k: Annotated[
+        int | None, _sampling_option("--top-k", "Draw from the k likeliest tokens.", "off")
+    ] = None,
+    top_p: Annotated[
+        float | None,
+        _sampling_option("--top-p", "Draw from the fewest tokens that sum to p.", "off"),
+    ] = None,
+    seed: Annotated[
+        int | None, _sampling_option("--seed", "The same seed gives the same draws.", "0")
+    ] = None,
 ) -> None:
     """Translate a sentence, or one line out for each line of standard input."""
     settings = SearchSettings(beam=beam, max_steps=max_steps, length_norm=length_norm, alpha=alpha)
+    sampling = _sampling(context, count)
     keep_numpy_to_one_thread()
     translator, record = seqlens.load(model, as_typed=as_typed, int8=int8), as_json or trace
-    # The notes read the attention, so it is recorded even where it is not printed.
-    search = partial(translator.translate_all, settings=settings, record=True, steps=trace)
-    results = _translate_lines(translator, search) if text is None else search([text])
+
+    def decode(texts: Iterable[str]) -> Iterator["Trace"]:
+        if sampling:
+            return (translator.draw(text, sampling, settings) for text in texts)
+        # The notes read the attention, so it is recorded even where it is not printed.
+        return translator.translate_all(texts, settings, record=True, steps=trace)
+
+    results = _translate_lines(translator, decode) if text is None else decode([text])
     for number, result in enumerate(results, 1):
-        for note in [*reading_notes(result), *translator.notes(result)] if result else ():
-            typer.echo(f"Line {number}: {note}" if text is None else note, err=True)
-        print(json_line(result, steps=trace) if record else result or "", flush=True)
+        notes = [*reading_notes(result), *translator.notes(result)] if result else []
+        tell(*notes, prefix=f"Line {number}: " if text is None else "")
+        print(json_line(result, steps=trace) if record else _texts(result, count), flush=True)
+
+
+def _sampling(context: typer.Context, count: int | None) -> SamplingSettings | None:
+    """The settings of --sample. A flag that would have no effect is refused."""
+    given = {n: v for n in SamplingSettings.model_fields if (v := context.params[n]) is not None}
+    if count is None and given:
+        raise SeqlensError(f"{_flag(next(iter(given)))} is a setting of sampling. Add --sample N.")
+    for name in ("beam", "trace") if given else ():
+        if getattr(context.get_parameter_source(name), "name", "") == "COMMANDLINE":
+            raise SeqlensError(f"--{name} belongs to beam search, so it cannot go with --sample.")
+    try:
+        return SamplingSettings(**given) if given else None
+    except FieldError as error:
+        raise SeqlensError(f"{_flag(error.field)} {error.complaint}") from None
+
+
+def _flag(setting: str) -> str:
+    return "--sample" if setting == "count" else f"--{setting.replace('_', '-')}"
+
+
+def _texts(trace: "Trace | None", draws: int | None) -> str:
+    """The translation, or a line for each draw. A blank line gets as many blank lines."""
+    if trace and draws:
+        return "\n".join(draw.text for draw in trace.hypotheses)
+    return trace.text if trace else "\n" * ((draws or 1) - 1)
 
 
 def _translate_lines(

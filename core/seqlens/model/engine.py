@@ -11,8 +11,8 @@ from seqlens.equations.activations import Recorder, Replacements
 from seqlens.equations.attention import masked
 from seqlens.equations.basics import Array, Weights
 from seqlens.model.protocols import Ids, Looks, Prediction, cross_attention_mask
+from seqlens.stopping import stop_if_unwanted
 from seqlens.text.subwords import BOS, START, Encoding
-from seqlens.threads import stop_if_unwanted
 
 _PLAIN_NAMES = {
     "rnn.weight_ih_l0": "input.weight",
@@ -47,7 +47,6 @@ class RecurrentEngine:
         return SentenceState(memory, [tuple(part[None] for part in state) for state in states])
 
     def step(self, tokens: Array, state: SentenceState, look_at: Ids = ()) -> Prediction:
-        stop_if_unwanted()
         w, see = self.w["decoder"], Recorder(self.looking_at({0: look_at}))
         features, layers = recurrent.decoder_step(
             tokens[0], state.layers, state.memory, self.shape, w, see
@@ -67,7 +66,7 @@ class RecurrentEngine:
         return see.activations()
 
     def looking_at(self, looks: Looks) -> Replacements:
-        """At these steps, the weights are shared evenly between the given positions."""
+        """The replacement that shares a step's weights evenly between the given positions."""
 
         def even(weights: Array, step: int) -> Array:
             if not looks.get(step):
@@ -94,7 +93,6 @@ class TransformerEngine:
         return SentenceState(transformer.encode(np.array(source), self.heads, self.w), [])
 
     def step(self, tokens: Array, state: SentenceState, look_at: Ids = ()) -> Prediction:
-        stop_if_unwanted()
         w, see = self.w["decoder"], Recorder(self.looking_at({0: look_at}))
         logprobs, cache = transformer.decode(tokens.T, state.layers, state.memory, w, see)
         attention = see.stacked("cross.weights").mean((0, 2))  # over layers and heads
@@ -113,7 +111,7 @@ class TransformerEngine:
         return see.activations()
 
     def looking_at(self, looks: Looks) -> Replacements:
-        """At these steps, every head of every layer sees the given positions alone."""
+        """The replacement that lets every head of a step see the given positions alone."""
 
         def narrowed(scores: Array, layer: int) -> Array:
             return masked(scores, cross_attention_mask(looks, *scores.shape[-2:]))
@@ -131,7 +129,7 @@ def engine_for(shape: Shape, weights: Mapping[str, Array]) -> Engine:
 
 
 def nested(weights: Mapping[str, Array]) -> Weights:
-    """From a file's "decoder.layers.0.norm.bias" to w["decoder"]["layers"][0]["norm"]["bias"]."""
+    """Nest a file's weights: "decoder.layers.0.norm" becomes w["decoder"]["layers"][0]["norm"]."""
     root: dict[str, Any] = {}
     for name, array in weights.items():
         for stored, plain in _PLAIN_NAMES.items():

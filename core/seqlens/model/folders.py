@@ -54,8 +54,8 @@ def load_trained(folder: Path, weights: Path | None = None) -> TrainedModel:
     architecture, data = read_config(folder)
     source, target = load_vocabularies(folder)
     path = weights or folder / WEIGHTS
-    arrays = {name: np.asarray(array, np.float32) for name, array in read_arrays(path).items()}
-    sizes = {name: array.shape for name, array in arrays.items()}
+    arrays = read_arrays(path)
+    sizes = {name: array.shape for name, array in arrays.items() if array.dtype.kind == "f"}
     if sizes != dict(architecture.weight_sizes(len(source), len(target))):
         others = f"{CONFIG}, {' and '.join(VOCABULARIES)}"
         raise DamagedError(f"{path} does not fit {others}: one of them is damaged.")

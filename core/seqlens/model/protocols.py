@@ -94,7 +94,7 @@ class Inspectable(Protocol):
 
 @runtime_checkable
 class MultiHead(Protocol):
-    """What labels the heads of a network that has them."""
+    """A network with attention heads, and the facts that label them."""
 
     source_lead: Encoding  # read before the sentence: a task prefix
     target_lead: Encoding  # fed before the first token is written
@@ -131,7 +131,7 @@ class TranslationModel(Protocol):
 
 
 def offers(model: TranslationModel, capability: Capability) -> bool:
-    """A view asks this for what it draws. A network need offer nothing but its steps."""
+    """Whether a model has what a view draws. A network need offer nothing but its steps."""
     return capability in getattr(model.network, "capabilities", ())
 
 
@@ -153,7 +153,7 @@ def step_through(network: StepModel, source: Ids, inputs: Ids) -> tuple[Array, A
 
 
 def cross_attention_mask(looks: Looks, steps: int, source: int) -> Array:
-    """(steps, source), true where a step may not look."""
+    """A mask (steps, source), true where a step may not look."""
     hidden = np.zeros((steps, source), bool)
     for step, positions in looks.items():
         if step < steps and positions:

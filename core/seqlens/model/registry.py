@@ -67,12 +67,12 @@ def _models_in(place: Path) -> list[Path]:
 
 
 def _shipped_in(place: Path) -> list[Path]:
-    """Every page asks several times, and the answer changes only when a folder is added or gone."""
-    return _as_of(place, place.stat().st_mtime_ns) if place.is_dir() else []
+    """The shipped models in `place`. Every page asks, so they are kept until a folder changes."""
+    return _cached_models_in(place, place.stat().st_mtime_ns) if place.is_dir() else []
 
 
 @lru_cache(maxsize=2)
-def _as_of(place: Path, modified: int) -> list[Path]:
+def _cached_models_in(place: Path, modified: int) -> list[Path]:
     return _models_in(place)
 
 

@@ -32,6 +32,6 @@ class Rules(NamedTuple):
 
 
 def rules_of(model: object) -> Rules:
-    """A model need not have any."""
+    """A model's rules. Most have none."""
     rules: Rules = getattr(model, "rules", Rules())
     return rules

@@ -98,7 +98,7 @@ def assemble(
 
 
 def word_counts(model: TranslationModel) -> WordCounts | None:
-    """None for an outside model, and for one that was stored without them."""
+    """The counts of a model's training words, if it is seqlens's own and stored them."""
     return model.counts if isinstance(model, TrainedModel) else None
 
 

@@ -13,7 +13,7 @@ Network = Seq2Seq | Transformer
 
 
 def new_network(shape: Shape, source_size: int, target_size: int, dropout: float = 0.0) -> Network:
-    """With random weights."""
+    """A network with random weights."""
     if isinstance(shape, RecurrentArchitecture):
         return Seq2Seq(shape, source_size, target_size, dropout)
     return Transformer(shape, source_size, target_size, dropout)

@@ -18,7 +18,7 @@ _packed = WeakIdKeyDictionary()  # weight → (its version, its packed copy, eac
 
 @contextmanager
 def quantised(wanted: bool) -> Iterator[None]:
-    """Within it, this thread's products with frozen weights are made in 8 bits."""
+    """Make this thread's products with frozen weights in 8 bits."""
     token = _wanted.set(wanted)
     try:
         yield
@@ -31,7 +31,7 @@ def is_wanted() -> bool:
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-    """Close to `torch.nn.functional.linear`.
+    """An 8-bit product, close to `torch.nn.functional.linear`.
 
     Each row has its own scale, so a sentence is translated alike whatever shares its batch.
     """
@@ -58,7 +58,7 @@ def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
 
 @cache
 def is_supported() -> bool:
-    """Torch does not promise these operators, so they are tried."""
+    """Whether the 8-bit operators work here. Torch does not promise them, so they are tried."""
     with torch.inference_mode(False):
         weight = torch.arange(12.0, device="cpu").view(3, 4)
     try:

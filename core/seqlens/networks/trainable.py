@@ -19,7 +19,7 @@ class Trainable(nn.Module, ABC):
 
     @abstractmethod
     def embed(self, source: Tensor) -> Tensor:
-        """(batch, source, width)."""
+        """The source's embeddings (batch, source, width)."""
 
     @abstractmethod
     def encode(self, source: Tensor, embedded: Tensor | None = None) -> Any:

@@ -1,11 +1,11 @@
-"""From a search's raw history to its trace."""
+"""Building a trace from a beam search's raw history."""
 
 import numpy as np
 
 from seqlens.model.protocols import Tokenizer
 from seqlens.search.beam_search import History, Ranking
 from seqlens.search.settings import SearchSettings, Steering
-from seqlens.search.trace import Candidate, Fate, Hypothesis, Step, Struck, Trace
+from seqlens.search.trace import Candidate, Fate, Hypothesis, Step, Struck, Trace, as_matrix
 from seqlens.text.byte_pieces import BYTES, as_characters
 from seqlens.text.subwords import Encoding
 
@@ -63,7 +63,7 @@ def _walk_back(
         logprob=logprob,
         score=logprob / settings.divisor(len(ids)),
         finished=ids[-1] == target.end_id,
-        attention=tuple(tuple(step[row, :source_length].tolist()) for step, row in rows) or None,
+        attention=as_matrix(step[row, :source_length] for step, row in rows) or None,
         path=path,
     )
 
@@ -80,13 +80,13 @@ def _step(history: History, t: int, target: Tokenizer, beam: int, source_length:
 
 
 def _candidates(rankings: list[Ranking], target: Tokenizer, beam: int) -> tuple[Candidate, ...]:
-    """Those of the last ranking."""
+    """The candidates of the last ranking."""
     end, ranking = target.end_id, rankings[-1]
     rows = zip(*(part[np.isfinite(ranking.totals)].tolist() for part in ranking), strict=True)
     return tuple(
         Candidate(
             parent,
-            _token(rankings, rank, target),
+            _shown_token(rankings, rank, target),
             token,
             logprob,
             total,
@@ -96,7 +96,7 @@ def _candidates(rankings: list[Ranking], target: Tokenizer, beam: int) -> tuple[
     )
 
 
-def _token(rankings: list[Ranking], rank: int, target: Tokenizer) -> str:
+def _shown_token(rankings: list[Ranking], rank: int, target: Tokenizer) -> str:
     """A candidate as it is shown. Which character a byte ends depends on its ancestors."""
     piece = target.pieces[rankings[-1].tokens.item(rank)]
     if piece not in BYTES:

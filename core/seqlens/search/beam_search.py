@@ -13,9 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seqlens.equations.basics import Array
-from seqlens.model.protocols import Ids, StepModel, Tokenizer, proposals
+from seqlens.errors import SeqlensError
+from seqlens.model.protocols import Ids, StepModel, Tokenizer, TranslationModel, proposals
 from seqlens.model.rules import Rules
 from seqlens.search.settings import Steering
+from seqlens.stopping import stop_if_unwanted
 
 
 class Ranking(NamedTuple):
@@ -63,17 +65,20 @@ def beam_search(
     totals = np.zeros((len(sources), 1))
     written = np.zeros((len(sources), 0), np.int64)  # a row for each hypothesis, as in the state
     for step in range(max(limits)):
+        stop_if_unwanted()
         width = tokens.shape[1]
         prediction = network.step(tokens, state, steering.positions_at(step))
         forced = steering.prefix[step] if step < len(steering.prefix) else None
         if rules.apply and forced is None:
             forbidden = [rules.struck(ids, target.end_id) for ids in written.tolist()]
-            for row, found in _strike(prediction.logprobs, forbidden, totals, beam):
+            for row, found in _strike_forbidden(prediction.logprobs, forbidden, totals, beam):
                 histories[active[row]].struck.setdefault(step, []).append(found)
         proposed = _propose(prediction.logprobs, beam, forced, target)
         ranking = _rank(*proposed, totals, keep=None if record and losers else beam)
         attention = prediction.attention if record else None
-        _remember([histories[i] for i in active], ranking, totals, attention, beam, target.end_id)
+        _add_to_histories(
+            [histories[i] for i in active], ranking, totals, attention, beam, target.end_id
+        )
 
         parents, tokens = ranking.parents[:, :beam], ranking.tokens[:, :beam]
         totals = np.where(tokens == target.end_id, -np.inf, ranking.totals[:, :beam])
@@ -88,7 +93,22 @@ def beam_search(
     return histories
 
 
-def _strike(
+def check_steering(steering: Steering, model: TranslationModel, source_length: int) -> None:
+    """Refuse a what-if that this model and this sentence do not allow."""
+    target = model.target
+    if any(i in target.banned_ids or not 0 <= i < len(target.pieces) for i in steering.prefix):
+        raise SeqlensError("The prefix has a token that this model cannot write.")
+    if not all(0 <= i < source_length for at in steering.looks.values() for i in at):
+        raise SeqlensError("Attention can only move to a position within the sentence.")
+    if not all(0 <= step < len(steering.prefix) for step, _ in steering.moved):
+        raise SeqlensError("Attention can only move at a step that the prefix leads up to.")
+    if steering.looks and not model.network.has_attention:
+        raise SeqlensError("This model has no attention to move.")
+    if steering.looks and not getattr(model.network, "can_look_elsewhere", True):
+        raise SeqlensError("This model's own code works out its attention, so it cannot move.")
+
+
+def _strike_forbidden(
     logprobs: Array, forbidden: list[set[int]], totals: NDArray[np.float64], beam: int
 ) -> Iterator[tuple[int, tuple[int, int, float]]]:
     """Strike the forbidden tokens out in place. Gives, by sentence, those that were in a top k."""
@@ -120,7 +140,7 @@ def _rank(gains: Array, tokens: Array, totals: NDArray[np.float64], keep: int | 
     return Ranking(order // each, ids[chosen], gains.reshape(batch, -1)[chosen], sums[chosen])
 
 
-def _remember(
+def _add_to_histories(
     histories: list[History],
     ranking: Ranking,
     totals: NDArray[np.float64],

@@ -46,7 +46,7 @@ def _is_unsure(trace: Trace, data: TrainingData) -> bool:
 
 
 def _not_carried_over(trace: Trace) -> Iterator[str]:
-    """Addresses, and numbers whatever their separators."""
+    """The source's addresses and numbers that the output lacks, whatever their separators."""
     yield from (address for address in ADDRESS.findall(trace.source) if address not in trace.text)
     written = {_digits(number) for number in _NUMBER.findall(trace.text)}
     written |= {str(int(n) - 12) for n in written if len(n) == 2}  # "3 p.m." is "15 h"
@@ -62,7 +62,7 @@ def _digits(number: str) -> str:
 
 
 def _unseen_words(trace: Trace, counts: WordCounts) -> Iterator[str]:
-    """A name that was copied is as it should be.
+    """The source's words that training never had, but for names that were copied.
 
     Korean joins endings to its words, so that a known word often comes in a new form.
     """

@@ -2,7 +2,7 @@
 
 from seqlens.model.protocols import Ids, StepModel, Tokenizer
 from seqlens.search.settings import SearchSettings
-from seqlens.search.trace import Hypothesis
+from seqlens.search.trace import Hypothesis, as_matrix
 from seqlens.text.subwords import Encoding, join_tokens
 
 
@@ -25,5 +25,5 @@ def force(
         logprob=sum(chosen),
         score=sum(chosen) / settings.divisor(len(chosen)),
         finished=target.ids[-1] == tokenizer.end_id,
-        attention=None if attention is None else tuple(map(tuple, attention.tolist())),
+        attention=None if attention is None else as_matrix(attention),
     )

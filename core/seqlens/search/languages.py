@@ -33,7 +33,7 @@ def better_reader(data: TrainingData, text: str) -> Reader | None:
         return next((reader for reader in readers if reader.data.languages[0] == "ko"), None)
     words = {word for word in WORD.findall(text.lower().replace("’", "'")) if len(word) > 1}
     words -= {w for w in words for reader in own if not reader.words.usual.get(w, w).islower()}
-    known = {reader.name: _ordinary(words, reader.words) for reader in readers}
+    known = {reader.name: _common_words(words, reader.words) for reader in readers}
     at_home = set().union(*(known[reader.name] for reader in own))
     # The model that translates back comes first.
     for other in sorted(readers, key=lambda reader: reader.data.languages[1] != language):
@@ -50,8 +50,8 @@ def language_note(data: TrainingData, reader: Reader) -> str:
     )
 
 
-def _ordinary(words: set[str], table: CaseTable) -> set[str]:
-    """Names belong to no language, and a rare word may be from a quotation."""
+def _common_words(words: set[str], table: CaseTable) -> set[str]:
+    """The common lower-case words. A name has no language, and a rare word may be quoted."""
     return {word for word in words if table.is_common(word) and table.usual[word].islower()}
 
 

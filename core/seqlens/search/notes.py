@@ -1,22 +1,30 @@
 """The notes on a translation: each a reason to distrust it, in words."""
 
-from seqlens.model.protocols import TranslationModel
+from seqlens.model.protocols import Tokenizer, TranslationModel
 from seqlens.model.trained import word_counts
 from seqlens.search.doubt import doubt
 from seqlens.search.languages import better_reader, language_note
 from seqlens.search.settings import Steering
 from seqlens.search.trace import Trace
+from seqlens.text.byte_pieces import BYTES
 from seqlens.text.scripts import main_script
 from seqlens.text.subwords import UNWRITTEN
 
 
 def notes_on(trace: Trace, model: TranslationModel, script: str | None) -> list[str]:
-    """`script` is the one that the model reads. Doubt is told only if there is no other note."""
+    """The notes on a trace, by a model that reads `script`. Doubt is told only if alone."""
     notes = [_on_source(trace, model, script), _on_length(trace, model), _on_output(trace)]
     is_own = trace.steering == Steering() and trace.best.path  # no what-if, and not forced
     if is_own and not any(notes):
         notes = [doubt(trace, model.data, word_counts(model))]
     return [note for note in notes if note]
+
+
+def script_of(tokenizer: Tokenizer) -> str | None:
+    """The writing system of most of a tokenizer's pieces."""
+    special = {*tokenizer.banned_ids, tokenizer.end_id}
+    pieces = (piece for i, piece in enumerate(tokenizer.pieces) if i not in special)
+    return main_script("".join(piece for piece in pieces if piece not in BYTES))
 
 
 def _on_source(trace: Trace, model: TranslationModel, script: str | None) -> str | None:

@@ -14,7 +14,8 @@ from seqlens.equations.basics import Array
 from seqlens.model.protocols import Ids, StepModel, Tokenizer
 from seqlens.model.rules import Rules
 from seqlens.search.settings import SamplingSettings, SearchSettings
-from seqlens.search.trace import Hypothesis, Matrix
+from seqlens.search.trace import Hypothesis, Matrix, as_matrix
+from seqlens.stopping import stop_if_unwanted
 from seqlens.text.byte_pieces import as_characters
 
 
@@ -83,13 +84,14 @@ def sample(
     state, tokens = network.begin([source]), np.array([target.start_id])
     branches = [np.arange(len(uniforms))]  # for each row of the state, the draws that share it
     for numbers in uniforms.T:
+        stop_if_unwanted()
         logprobs, state, attention = network.step(tokens[None], state)
         allowed = writable(logprobs[0], [draws[b[0]].ids for b in branches], target, rules)
         chances = reshape(allowed, settings.temperature, settings.top_k, settings.top_p)
         going = []
         for row, branch in enumerate(branches):
             before, chosen = draws[branch[0]], _choose(chances[row], numbers[branch])
-            looked = () if attention is None else (tuple(attention[0, row].tolist()),)
+            looked = () if attention is None else as_matrix(attention[:, row])
             for token in set(chosen.tolist()):
                 longer = before.then(token, allowed.item(row, token), looked)
                 for place in branch[chosen == token]:

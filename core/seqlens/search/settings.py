@@ -1,4 +1,4 @@
-"""The choices of one search."""
+"""The settings of beam search, of sampling and of a what-if."""
 
 from typing import Literal
 

@@ -1,8 +1,10 @@
 """The frozen record of one decoding, which every page, command and export reads."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
+from seqlens.equations.basics import Array
 from seqlens.model.rules import Rules
 from seqlens.search.settings import SamplingSettings, SearchSettings, Steering
 from seqlens.text.byte_pieces import PART
@@ -11,6 +13,11 @@ from seqlens.text.subwords import UNK
 
 Matrix = tuple[tuple[float, ...], ...]
 Fate = Literal["kept", "finished", "pruned"]
+
+
+def as_matrix(rows: Iterable[Array]) -> Matrix:
+    """An array, or its rows, as the tuples that a frozen record holds."""
+    return tuple(tuple(row.tolist()) for row in rows)
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,7 @@ export function drawTree(root, { tree, rows, count, prefix, words }, choose) {
   /** @param {Placed} node */
   function ending({ x, y, width: own, count: times, output, children }) {
     const hidden = children.reduce((left, child) => left - child.count, times);
-    if (!output) return hidden > 0 && svg("text", { class: "count", x: x + own + 33, y: y + 15 }, `+${hidden}`);
+    if (!output) return hidden > 0 && svg("text", { class: "count hidden", x: x + own + 33, y: y + 15 }, `+${hidden}`);
     const parts = remarks(times, output, words);
     const room = parts.reduce((total, [, text]) => total + 1.06 * measure(text, SMALL + 1) + 8, 0);
     width = Math.max(width, x + own + room);

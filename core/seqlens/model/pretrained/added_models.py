@@ -14,12 +14,12 @@ from seqlens.storage import home, read_stored, write_json
 
 
 def folder_of(name: PretrainedName) -> Path:
-    """Where its entry and its measurements go. It need not exist."""
+    """The folder for a model's entry and its measurements. It need not exist."""
     return home() / "pretrained" / hashlib.sha256(str(name.absolute()).encode()).hexdigest()[:16]
 
 
 def add(name: PretrainedName, data: TrainingData) -> str:
-    """Gives the name under which it is listed."""
+    """Add a model to the list, and give the name under which it is listed."""
     folder, listed = folder_of(name), str(name.absolute())
     folder.mkdir(parents=True, exist_ok=True)
     config = {"architecture": {"family": "pretrained", "name": listed}, "data": data.model_dump()}
@@ -28,7 +28,7 @@ def add(name: PretrainedName, data: TrainingData) -> str:
 
 
 def remove(name: str) -> None:
-    """The model's own files stay where they are."""
+    """Take a model off the list. Its own files stay where they are."""
     if folder := added().get(name):
         shutil.rmtree(folder)
 

@@ -58,7 +58,7 @@ def check_files(name: str, files: Collection[str]) -> None:
 
 
 def check_memory(name: str, config: dict[str, Any], stored_bytes: int) -> None:
-    """Weights are run in 32 bits, however they are stored."""
+    """Refuse a model too large for the memory. Weights run in 32 bits, however they are stored."""
     is_half = "16" in str(config.get("dtype") or config.get("torch_dtype"))
     needed, free = stored_bytes * (1 + is_half) * _ROOM_TO_WORK, psutil.virtual_memory().available
     if needed > free:

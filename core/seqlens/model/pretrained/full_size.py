@@ -23,7 +23,7 @@ _KNOWN = {"en", "fr", "ko", "de"}
 
 
 def full_size_models(languages: tuple[str, str]) -> list[Offer]:
-    """Those that translate between these languages, the best for its size first."""
+    """The models that translate between these languages, the best for its size first."""
     source, target = languages
     offers = []
     if languages in _OPUS:

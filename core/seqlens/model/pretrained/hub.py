@@ -54,13 +54,13 @@ def plan_download(name: PretrainedName) -> Download:
     import huggingface_hub as hub
 
     repository, revision, conversion = name.repository, name.revision, None
-    with _explained(name):
-        files = _listing(repository, revision)
+    with _with_plain_errors(name):
+        files = _file_hashes(repository, revision)
         config = read_json(Path(hub.hf_hub_download(repository, CONFIG, revision=revision)))
         checks.check_kind(repository, config)
         if not revision and not checks.has_weights(files):
             revision = conversion = _find_conversion(repository, files)
-            files = _listing(repository, revision)
+            files = _file_hashes(repository, revision)
         checks.check_files(repository, files)
         # The weights come last, so a copy that has them is whole.
         wanted = sorted(filter(_WANTED.fullmatch, files), key=lambda file: file in checks.WEIGHTS)
@@ -71,13 +71,13 @@ def plan_download(name: PretrainedName) -> Download:
 
 
 def download(plan: Download, on_progress: OnProgress) -> None:
-    """Fetch in this thread, so that Ctrl-C stops it. `on_progress` may be called from others."""
+    """Download a model in this thread, which Ctrl-C can stop. Others may call `on_progress`."""
     from huggingface_hub import hf_hub_download
 
     name, before = plan.name, 0
-    with _explained(name):
+    with _with_plain_errors(name):
         for file, size in plan.sizes.items():
-            meter = _meter(on_progress, before, size)
+            meter = _progress_class(on_progress, before, size)
             revision = plan.conversion or name.revision
             hf_hub_download(name.repository, file, revision=revision, tqdm_class=meter)
             before += size
@@ -101,7 +101,7 @@ def download_aloud(name: PretrainedName) -> None:
         download(plan, lambda done: bars.update(task, completed=done))
 
 
-def _listing(repository: str, revision: str | None) -> dict[str, str | None]:
+def _file_hashes(repository: str, revision: str | None) -> dict[str, str | None]:
     """Each file, with the hash of its content."""
     from huggingface_hub import model_info
 
@@ -117,14 +117,14 @@ def _find_conversion(repository: str, files: dict[str, str | None]) -> str | Non
     wanted: dict[str, Any] = {"discussion_type": "pull_request", "discussion_status": "open"}
     for found in get_repo_discussions(repository, author=_CONVERTER, **wanted) if pickles else ():
         if found.author == _CONVERTER and found.git_reference:
-            converted = _listing(repository, found.git_reference)
+            converted = _file_hashes(repository, found.git_reference)
             if checks.has_weights(converted) and pickles.items() <= converted.items():
                 return found.git_reference
     return None
 
 
 def _conversion_file(name: PretrainedName) -> Path:
-    """Where the pull request is noted, so that the model opens offline from then on."""
+    """The file that notes the pull request, so that the model opens offline from then on."""
     return home() / "conversions" / name.repository.replace("/", "--")
 
 
@@ -134,7 +134,7 @@ def _known_conversion(name: PretrainedName) -> list[str]:
     return []
 
 
-def _meter(on_progress: OnProgress, before: int, size: int) -> Any:
+def _progress_class(on_progress: OnProgress, before: int, size: int) -> Any:
     """A class of progress bars for one file. Xet opens two, which count the same bytes."""
     from tqdm import tqdm
 
@@ -154,7 +154,7 @@ def _meter(on_progress: OnProgress, before: int, size: int) -> Any:
 
 
 @contextmanager
-def _explained(name: PretrainedName) -> Iterator[None]:
+def _with_plain_errors(name: PretrainedName) -> Iterator[None]:
     try:
         with quiet():
             yield

@@ -18,7 +18,7 @@ def require_library() -> None:
 
 @contextmanager
 def quiet() -> Iterator[None]:
-    """Their warnings are for programmers. What concerns a user, seqlens says in its own words."""
+    """Silence the libraries' warnings. What concerns a user, seqlens says in its own words."""
     import huggingface_hub.utils.logging  # noqa: F401 (it sets its level when first imported)
 
     levels = {log: log.level for log in map(logging.getLogger, ("huggingface_hub", "transformers"))}

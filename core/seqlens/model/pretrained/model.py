@@ -35,7 +35,7 @@ _loading = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
-class _Files:
+class _LoadedFolder:
     """What a folder holds. All the tasks of one model share it."""
 
     network: Any
@@ -50,7 +50,7 @@ class _Files:
         return digest.hexdigest()
 
 
-_loaded: WeakValueDictionary[tuple[Path, int], _Files] = WeakValueDictionary()
+_loaded: WeakValueDictionary[tuple[Path, int], _LoadedFolder] = WeakValueDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +62,14 @@ class PretrainedModel:
     target: PretrainedTokenizer
     data: TrainingData
     task_prefix: str
-    files: _Files
+    files: _LoadedFolder
     rules: Rules
 
     tidying = None
 
     @property
     def twin(self) -> PretrainedNetwork:
-        """What gives its gradients. The library's network is in torch already."""
+        """The network that gives gradients. The library's network is in torch already."""
         return self.network
 
     @cached_property
@@ -84,7 +84,7 @@ class PretrainedModel:
 
     @property
     def settings_checksum(self) -> str:
-        """The same weights translate differently under another configuration or tokenizer."""
+        """A hash of the configuration and the tokenizer, which change what the weights write."""
         return self.files.settings_checksum
 
     def describe(self) -> str:
@@ -95,7 +95,7 @@ class PretrainedModel:
 
 
 def load_pretrained(name: PretrainedName, folder: Path) -> PretrainedModel:
-    files = _open(name.place, folder)
+    files = _load_once(name.place, folder)
     network, tokenizer = files.network, files.tokenizer
     task, settings = choose_task(name, network, tokenizer), network.generation_config
     start = settings.decoder_start_token_id
@@ -114,7 +114,7 @@ def load_pretrained(name: PretrainedName, folder: Path) -> PretrainedModel:
 
 
 def _rules(settings: Any, fed: tuple[int, ...]) -> Rules:
-    """`min_length` counts all that is fed first, and `min_new_tokens` all but the start."""
+    """The model's rules. `min_length` counts all of `fed`; `min_new_tokens`, all but the start."""
     lengths = settings.min_length or 0, 1 + (settings.min_new_tokens or 0)
     return Rules(max(0, max(lengths) - len(fed)), settings.no_repeat_ngram_size or 0, fed)
 
@@ -125,7 +125,7 @@ def _source_lead(task: Task, source: PretrainedTokenizer) -> Encoding:
     return Encoding((*task.source_ids, *ids[:-1]), (*marks, *tokens[:-1]))
 
 
-def _open(name: str, folder: Path) -> _Files:
+def _load_once(name: str, folder: Path) -> _LoadedFolder:
     config = read_json(folder / CONFIG)
     checks.check_kind(name, config)
     checks.check_folder(name, folder)
@@ -135,11 +135,11 @@ def _open(name: str, folder: Path) -> _Files:
     with _loading, quiet():
         if (files := _loaded.get(key)) is None:
             checks.check_memory(name, config, sum(stat.st_size for stat in weights))
-            files = _loaded[key] = _read(name, folder)
+            files = _loaded[key] = _load(name, folder)
     return files
 
 
-def _read(name: str, folder: Path) -> _Files:
+def _load(name: str, folder: Path) -> _LoadedFolder:
     transformers.logging.disable_progress_bar()
     try:
         # Building a network may draw random numbers, which must not disturb a seeded caller.
@@ -161,7 +161,7 @@ def _read(name: str, folder: Path) -> _Files:
     if network.num_parameters() <= _MOST_PACKED:
         _speed_up_steps(network)
     settings = hashlib.sha256(b"".join(file.read_bytes() for file in _settings_files(folder)))
-    return _Files(network.eval().requires_grad_(False), tokenizer, settings.hexdigest())
+    return _LoadedFolder(network.eval().requires_grad_(False), tokenizer, settings.hexdigest())
 
 
 def _settings_files(folder: Path) -> list[Path]:

@@ -17,7 +17,7 @@ from seqlens.text.subwords import Encoding
 
 
 class LibraryState(NamedTuple):
-    """A row for each hypothesis."""
+    """The encoded sources and the library's cache, with a row for each hypothesis."""
 
     encoded: Tensor  # (rows, lead and source, width)
     padding: Tensor  # (rows, lead and source)
@@ -37,7 +37,7 @@ class LibraryState(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PretrainedNetwork:
-    """It reads `source_lead` before each sentence, and is fed `target_lead` before it writes."""
+    """A network that reads `source_lead` before a sentence, and is fed `target_lead` first."""
 
     library: Any  # the library's model
     source_lead: Encoding
@@ -72,15 +72,15 @@ class PretrainedNetwork:
         hidden = state.padding[:, None, None] | hidden
         output = self._decode(fed, state.encoded, hidden, _shallow_copy(state.cache))
         logprobs = output.logits[:, -1].log_softmax(-1).view(*tokens.shape, -1)
-        attention = self._summary(output.cross_attentions)[:, -1].view(*tokens.shape, -1)
+        attention = self._mean_attention(output.cross_attentions)[:, -1].view(*tokens.shape, -1)
         return Prediction(logprobs.numpy(), state._replace(cache=output.cache), attention.numpy())
 
     @torch.inference_mode()
     def teacher_force(self, source: Ids, inputs: Ids) -> tuple[Array, Array | None]:
         encoded, padding, _ = self.begin([source])
-        output = self._decode(self._fed(inputs), encoded, padding[:, None, None])
+        output = self._decode(self._decoder_inputs(inputs), encoded, padding[:, None, None])
         written = slice(-len(inputs), None)
-        attention = self._summary(output.cross_attentions)[0, written]
+        attention = self._mean_attention(output.cross_attentions)[0, written]
         return output.logits[0, written].log_softmax(-1).numpy(), attention.numpy()
 
     def looking_at(self, looks: Looks) -> Looks:
@@ -88,8 +88,8 @@ class PretrainedNetwork:
 
     @torch.inference_mode()
     def activations(self, source: Ids, inputs: Ids, looks: Looks) -> dict[str, Array]:
-        """Those of the heads. The library lets nothing be replaced but where attention may go."""
-        ids, fed = torch.tensor([[*self.source_lead.ids, *source]]), self._fed(inputs)
+        """The heads' activations. Nothing can be replaced but where attention may go."""
+        ids, fed = torch.tensor([[*self.source_lead.ids, *source]]), self._decoder_inputs(inputs)
         cross = self._cross_attention_mask(looks, len(inputs), fed.shape[1], ids.shape[1])
         with recording() as record:
             encoder = self.library.get_encoder()(input_ids=ids, output_attentions=True)
@@ -115,7 +115,7 @@ class PretrainedNetwork:
     def next_logprobs(self, embedded: Tensor, inputs: Ids) -> Tensor:
         lead = self._embed(self.source_lead.ids).expand(len(embedded), -1, -1)
         encoded = self.library.get_encoder()(inputs_embeds=torch.cat([lead, embedded], 1))
-        fed = self._fed(inputs).expand(len(embedded), -1)
+        fed = self._decoder_inputs(inputs).expand(len(embedded), -1)
         output = self.library(encoder_outputs=encoded, decoder_input_ids=fed, use_cache=False)
         logprobs: Tensor = output.logits[:, -1].log_softmax(-1)
         return logprobs
@@ -125,13 +125,13 @@ class PretrainedNetwork:
         embedded: Tensor = encoder.embed_tokens(torch.tensor(ids, dtype=torch.long))
         return embedded * float(getattr(encoder, "embed_scale", 1))  # Marian scales them itself
 
-    def _fed(self, inputs: Ids) -> Tensor:
+    def _decoder_inputs(self, inputs: Ids) -> Tensor:
         ids = [*self.target_lead.ids[:-1], *inputs]
         self._check_length(len(ids))
         return torch.tensor([ids])
 
     def _decode(self, fed: Tensor, encoded: Tensor, hidden: Tensor, cache: Any = None) -> Any:
-        """`hidden` is (rows, 1, 1 or fed, source), true where cross-attention may not look."""
+        """Run the decoder. `hidden` (rows, 1, 1 or fed, source) masks its cross-attention."""
         return self.library(
             encoder_outputs=BaseModelOutput(last_hidden_state=encoded),
             attention_mask=hidden * torch.finfo(encoded.dtype).min,
@@ -142,12 +142,12 @@ class PretrainedNetwork:
         )
 
     def _cross_attention_mask(self, looks: Looks, steps: int, fed: int, source: int) -> Tensor:
-        """For `fed` positions, of which the last `steps` write. The lead is hidden too."""
+        """The mask for `fed` positions, of which the last `steps` write. It hides the lead too."""
         lead = len(self.source_lead.ids)
         moved = {step + fed - steps: [lead + i for i in at] for step, at in looks.items()}
         return torch.from_numpy(cross_attention_mask(moved, fed, source))
 
-    def _summary(self, layers: Sequence[Tensor]) -> Tensor:
+    def _mean_attention(self, layers: Sequence[Tensor]) -> Tensor:
         """The mean over layers and heads, as shares of what went to the sentence itself."""
         own = torch.stack(list(layers)).mean((0, 2))[..., len(self.source_lead.ids) :]
         return nn.functional.normalize(own, p=1, dim=-1, eps=1e-30)
@@ -162,7 +162,7 @@ class PretrainedNetwork:
 
 
 def _shallow_copy(cache: Any) -> Any:
-    """The library changes a cache in place, but a state may be stepped on from more than once."""
+    """Copy a cache: the library changes it in place, but a state may be stepped from twice."""
     if cache is None:
         return None
     twin = copy(cache)

@@ -23,7 +23,7 @@ class Task(NamedTuple):
 
 
 def choose_task(name: PretrainedName, network: Any, tokenizer: Any) -> Task:
-    """English to French, for a model that can be asked for several languages."""
+    """The task that a name asks for. A model of several languages defaults to English to French."""
     kind, wanted = network.config.model_type, (name.source or "en", name.target or "fr")
     short = short_code(wanted[0]), short_code(wanted[1])
     if kind in ("t5", "mt5"):
@@ -47,7 +47,7 @@ def short_code(code: str) -> str:
 
 
 def _by_own_languages(name: PretrainedName, tokenizer: Any) -> Task:
-    """Marian names its languages. One with several targets is told which by a prefix."""
+    """The task of a Marian model, which names its languages. A prefix picks among its targets."""
     own = [short_code(getattr(tokenizer, f"{s}_lang", None) or "") for s in ("source", "target")]
     asked = [short_code(code or "") for code in (name.source, name.target)]
     codes, prefix = _codes(_MARIAN_CODE, tokenizer), name.prefix or ""

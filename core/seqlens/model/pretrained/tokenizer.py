@@ -13,7 +13,7 @@ _BYTE_LEVEL_SPACE = "Ġ"
 
 
 class PretrainedTokenizer:
-    """Its sentences hold no task prefix or language code: the network adds those."""
+    """A tokenizer whose sentences hold no task prefix or language code: the network adds those."""
 
     def __init__(
         self, tokenizer: Any, size: int, start_id: int, banned_ids: Ids, *, is_target: bool

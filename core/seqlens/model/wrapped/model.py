@@ -20,7 +20,7 @@ class WrappedModel:
 
     @property
     def fingerprint(self) -> str:
-        """New each time: her code may read anything, so no cached result is known to be its."""
+        """A new value for each model, since a user's code may read anything."""
         return uuid.uuid4().hex
 
     @property

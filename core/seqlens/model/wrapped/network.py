@@ -15,7 +15,7 @@ from seqlens.model.wrapped.python_files import describe_failure
 
 
 class Rows(NamedTuple):
-    """For each hypothesis: its source, what it has been fed, and the step function's own state."""
+    """The decoder's state: each hypothesis's source, inputs and the step function's own state."""
 
     sources: Tensor
     inputs: Tensor
@@ -26,7 +26,7 @@ class Rows(NamedTuple):
 
 
 class WrappedNetwork:
-    """It is never given padding, so a fault there cannot make a picture depend on its batch."""
+    """A user's network. It is never given padding, so no picture can depend on its batch."""
 
     can_look_elsewhere = False
 
@@ -37,7 +37,7 @@ class WrappedNetwork:
         owners = (getattr(function, "__self__", function) for function in (forward, step))
         self.module = next((owner for owner in owners if isinstance(owner, nn.Module)), None)
         self.has_attention = False  # until it is tried
-        self._turn = threading.RLock()  # her module may keep state between its calls
+        self._lock = threading.RLock()  # her module may keep state between its calls
 
     def run(self, source: Tensor, inputs: Tensor) -> tuple[Tensor, Tensor | None]:
         """What `forward` gives, in whichever mode her module is, once its shapes are checked."""
@@ -49,12 +49,14 @@ class WrappedNetwork:
             )
         logits, attention = [*parts, None][:2]
         sizes = {"batch": len(source), "T": inputs.shape[1]}
-        return _checked("forward", logits, attention, sizes, self.target_size, source.shape[1])
+        return _check_outputs(
+            "forward", logits, attention, sizes, self.target_size, source.shape[1]
+        )
 
     @contextmanager
     def evaluating(self) -> Iterator[None]:
-        """Dropout off, and then each part back in the mode that she left it in."""
-        with self._turn:
+        """Switch dropout off, and afterwards put each part back in the mode that it was in."""
+        with self._lock:
             parts = self.module.modules() if self.module else ()
             training = [part for part in parts if part.training]
             for part in training:
@@ -92,14 +94,16 @@ class WrappedNetwork:
             raise SeqlensError(f"step must return ({wanted}), to match what forward returns.")
         logits, own, attention = outputs[0], outputs[1], outputs[2] if self.has_attention else None
         sizes, source = {"batch": len(inputs)}, state.sources.shape[1]
-        logits, attention = _checked("step", logits, attention, sizes, self.target_size, source)
+        logits, attention = _check_outputs(
+            "step", logits, attention, sizes, self.target_size, source
+        )
         return logits, own, attention
 
     def _call(self, function: Callable[..., Any], source: Tensor, fed: Tensor, *more: Any) -> Any:
         weight = next(self.module.parameters(), source) if self.module else source
         ids = (part.to(weight.device, copy=True) for part in (source, fed))
         try:
-            with self._turn, torch.no_grad():
+            with self._lock, torch.no_grad():
                 return function(*ids, *more)
         except Exception as error:
             shapes = f"source {tuple(source.shape)} and inputs {tuple(fed.shape)}"
@@ -108,16 +112,16 @@ class WrappedNetwork:
             ) from error
 
 
-def _checked(
+def _check_outputs(
     function: str, logits: Any, attention: Any, sizes: dict[str, int], target: int, source: int
 ) -> tuple[Tensor, Tensor | None]:
-    logits = _shaped(f"The logits of {function}", logits, sizes | {"V": target})
+    logits = _check_shape(f"The logits of {function}", logits, sizes | {"V": target})
     if attention is None:
         return logits, None
-    return logits, _shaped(f"The attention of {function}", attention, sizes | {"S": source})
+    return logits, _check_shape(f"The attention of {function}", attention, sizes | {"S": source})
 
 
-def _shaped(what: str, value: Any, sizes: dict[str, int]) -> Tensor:
+def _check_shape(what: str, value: Any, sizes: dict[str, int]) -> Tensor:
     wanted = tuple(sizes.values())
     came = tuple(value.shape) if isinstance(value, Tensor) else f"a {type(value).__name__}"
     if not isinstance(value, Tensor) or came != wanted:
@@ -138,7 +142,7 @@ def _logprobs(logits: Tensor) -> Array:
 
 
 def _rows_of(state: Any, rows: Tensor, count: int) -> Any:
-    """A state is a tensor, or tuples, lists and dictionaries of them."""
+    """Select rows of a state, which is a tensor, or tuples, lists and dictionaries of them."""
     if isinstance(state, Tensor):
         if state.shape[:1] != (count,):
             raise SeqlensError(

@@ -42,7 +42,7 @@ def parse(name: str) -> tuple[Path, str]:
 
 
 def open_python(name: str) -> "TranslationModel":
-    """NAME is what `seqlens.wrap` returned, or a function without arguments that returns it."""
+    """Open py:FILE:NAME. NAME is the result of `seqlens.wrap`, or a function that returns it."""
     path, variable = parse(name)
     if not path.is_file():
         raise SeqlensError(f"There is no file {path}.")
@@ -77,7 +77,7 @@ def describe_failure(error: BaseException) -> str:
 
 
 def _run(path: Path) -> ModuleType:
-    """From its source each time, since cached bytecode can miss a quick edit."""
+    """Run a file from its source, since cached bytecode can miss a quick edit."""
     module = sys.modules[f"seqlens_user_{path.stem}"] = ModuleType(f"seqlens_user_{path.stem}")
     module.__file__ = str(path.resolve())
     if (folder := str(path.resolve().parent)) not in sys.path:

@@ -26,7 +26,7 @@ class Specials(NamedTuple):
 
 
 class TokenList:
-    """Whole words; or subwords, if some begin with ▁; or characters, if one is a space."""
+    """A list of whole words; of subwords, if some begin with ▁; or of characters, with a space."""
 
     def __init__(self, tokens: Sequence[str], specials: Specials, side: str) -> None:
         if not tokens or not all(isinstance(token, str) and token for token in tokens):

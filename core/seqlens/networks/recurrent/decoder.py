@@ -38,7 +38,7 @@ class Decoder(nn.Module):
         return [layer for layer in self.layers if isinstance(layer, Recurrent)]
 
     def start(self, contexts: list[Tensor]) -> State:
-        """s₀ of each layer is the final state of the same layer of the encoder."""
+        """The first state: each layer's s₀ is the final state of the same layer of the encoder."""
         return tuple(layer.state_from(c) for layer, c in zip(self._stack, contexts, strict=True))
 
     def forward(self, inputs: Tensor, state: State, memory: Memory) -> Tensor:

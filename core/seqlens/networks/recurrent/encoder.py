@@ -32,7 +32,7 @@ class Encoder(nn.Module):
 
 
 class EncoderLayer(nn.Module):
-    """One or two one-way passes. Flipping each sentence is much faster than packing them."""
+    """One layer, in one direction or two. Flipping each sentence is faster than packing them."""
 
     def __init__(self, architecture: RecurrentArchitecture) -> None:
         super().__init__()

@@ -9,7 +9,7 @@ from seqlens.networks.fast_linear import Linear
 
 
 class KeyValues(NamedTuple):
-    """What can be attended to. Kept from step to step, it is the key-value cache."""
+    """The keys and values to attend to. Kept from step to step, they are the cache."""
 
     keys: Tensor  # (batch, heads, positions, head width)
     values: Tensor

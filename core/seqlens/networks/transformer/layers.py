@@ -14,7 +14,7 @@ class TokenEmbedding(ScaledEmbedding):
 
 
 def add_positions(embedded: Tensor, first: int = 0) -> Tensor:
-    """As in equations/transformer.py."""
+    """Add each position's sines and cosines, as equations/transformer.py does."""
     _, length, width = embedded.shape
     positions = torch.arange(first, first + length, device=embedded.device)
     angles = positions[:, None] * 1e4 ** (
@@ -37,7 +37,7 @@ class FeedForward(nn.Module):
 
 
 class EncoderLayer(nn.Module):
-    """Each source token looks at all the others."""
+    """An encoder layer: each source token looks at all the others."""
 
     def __init__(self, shape: TransformerArchitecture, dropout: Dropout) -> None:
         super().__init__()
@@ -54,7 +54,7 @@ class EncoderLayer(nn.Module):
 
 
 class DecoderLayer(nn.Module):
-    """Each target token looks at those up to itself, and then at the source."""
+    """A decoder layer: each token looks at those up to itself, and then at the source."""
 
     def __init__(self, shape: TransformerArchitecture, dropout: Dropout) -> None:
         super().__init__()
@@ -67,7 +67,7 @@ class DecoderLayer(nn.Module):
     def forward(
         self, states: Tensor, past: KeyValues | None, source: KeyValues, hidden: Tensor
     ) -> tuple[Tensor, KeyValues, Tensor]:
-        """`states` (rows, new positions, width) follow `past`. Also gives the cache and weights."""
+        """The outputs, cache and cross-attention of `states` (rows, new, width) after `past`."""
         normed = self.norm(states)
         known = self.attention.remember(normed)
         known = past.extended(known) if past else known
@@ -81,6 +81,6 @@ class DecoderLayer(nn.Module):
 
 
 def causal_mask(states: Tensor, known: KeyValues) -> Tensor:
-    """(new positions, all positions), true where a key comes after the query."""
+    """A mask (new positions, all positions), true where a key comes after the query."""
     new, total = states.shape[1], known.keys.shape[2]
     return states.new_ones(new, total, dtype=torch.bool).triu(total - new + 1)
