@@ -1,10 +1,9 @@
 """The network itself, unrolled over the user's sentence."""
 
-from functools import partial
-
 import streamlit as st
 
-from seqlens.figures.network.drawing import network_html
+from seqlens.analysis.ablation import switchable_heads
+from seqlens.analysis.inspection import GREEDY, NOTHING_TO_DRAW
 from seqlens.model.config import DEFAULT_MODEL
 from seqlens.model.protocols import offers
 from ui.examples import examples_for, opening_sentence
@@ -12,7 +11,7 @@ from ui.navigation import begin_page
 from ui.network.families import family_switch, show_families
 from ui.network.state import FIRST_NETWORK, NetworkState
 from ui.network.switches import choice_switch, wiring_switches
-from ui.network.views import GREEDY, drawing_of, get_unrolled, show_network
+from ui.network.views import get_inspection, show_network
 from ui.server.models import get_trace, get_translator, model_labels
 from ui.state import bound, current, offered
 from ui.study.entries import note_weak_model
@@ -65,7 +64,7 @@ with st.container():
 
 has_cells, has_heads = offers(translator.model, "cells"), offers(translator.model, "heads")
 if not (has_cells or has_heads):
-    show_note("This model does not show what it computes inside, so there is nothing to draw.")
+    show_note(NOTHING_TO_DRAW)
     st.stop()
 
 feeding = {False: "running free", True: "teacher forcing"}
@@ -75,19 +74,12 @@ switches = [
     choice_switch("Fed by", "forced", feeding, state.forced),
 ]
 if has_heads:
+    showing = {False: "alone", True: "beside a recurrent model"}
+    switches.append(choice_switch("Shown", "beside", showing, state.beside))
+if has_heads and state.beside:
     show_families(translator, sentence, reference, switches)
     st.stop()
 
-net = get_unrolled(translator, sentence, reference)
-drawing = drawing_of(translator, net, has_reference=state.forced)
-show_network(drawing | {"switches": switches})
-with controls("download"):
-    st.download_button(
-        "Animation as HTML",
-        partial(network_html, drawing, f"{labels[name]}, on “{translator.read(sentence)}”"),
-        "network.html",
-        "text/html",
-        on_click="ignore",
-        icon=":material/download:",
-        help="One file that plays this drawing in any browser, offline.",
-    )
+offered("off", [head.code for head in switchable_heads(translator.model)])
+found = get_inspection(translator, sentence, reference, current(NetworkState).off)
+show_network(translator, found, switches, f"{labels[name]}, on “{translator.read(sentence)}”")

@@ -1,4 +1,4 @@
-"""The Network page for a Transformer: drawn beside a recurrent model of the same languages."""
+"""The Network page's switch between the families, and its view of the two side by side."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from seqlens.analysis.inspection import drawn_trace
 from seqlens.architecture import RecurrentArchitecture
 from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
@@ -16,11 +17,9 @@ from seqlens.model.config import TrainingData
 from seqlens.model.folders import read_config
 from seqlens.model.registry import list_models
 from seqlens.model.trained import as_recurrent
-from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from ui.network.state import FIRST_NETWORK
-from ui.network.views import GREEDY, check_room
-from ui.server.models import get_replay, get_trace, get_translator
+from ui.server.models import get_replay, get_translator
 from ui.state import edit, query_of
 from ui.state.session import visit_number
 from ui.widgets.components import show_view
@@ -37,7 +36,7 @@ def family_switch(translator: Translator, *, is_transformer: bool) -> dict[str, 
 
     data = translator.model.data
     options = [
-        position("recurrent", not is_transformer, _plain_recurrent(data), "recurrent"),
+        position("recurrent", not is_transformer, _simple_recurrent(data), "recurrent"),
         position("Transformer", is_transformer, _transformers(data), "transformer"),
     ]
     return {"name": "Family", "options": options}
@@ -46,14 +45,13 @@ def family_switch(translator: Translator, *, is_transformer: bool) -> dict[str, 
 def show_families(
     translator: Translator, sentence: str, reference: str, switches: list[dict[str, Any]]
 ) -> None:
-    check_room(translator, sentence, reference)
-    trace = _trace(translator, sentence, reference)
+    trace = drawn_trace(translator, sentence, reference)
     nets = [transformer_panel(translator.name, trace, get_replay(translator, trace))]
-    if name := next(_plain_recurrent(translator.model.data), None):
+    if name := next(_simple_recurrent(translator.model.data), None):
         other = get_translator(name)
         other = other.verbatim if translator.as_typed else other
         shape = as_recurrent(other.model).architecture
-        nets.insert(0, recurrent_panel(name, shape, _trace(other, sentence, reference)))
+        nets.insert(0, recurrent_panel(name, shape, drawn_trace(other, sentence, reference)))
     data = {"nets": nets, "switches": switches, "visit": visit_number()}
     show_view("families", data, "families", switch=lambda changes: edit(**changes))
     st.caption(
@@ -65,15 +63,9 @@ def show_families(
     )
 
 
-def _trace(translator: Translator, sentence: str, reference: str) -> Trace:
-    if reference:
-        return translator.score(sentence, reference)
-    return get_trace(translator, sentence, GREEDY)
-
-
-def _plain_recurrent(like: TrainingData) -> Iterator[str]:
-    """Those whose wiring the comparison can draw: one layer, in order, with Luong's attention."""
-    for name, shape in _alike(like):
+def _simple_recurrent(like: TrainingData) -> Iterator[str]:
+    """The recurrent models that the comparison can draw: one layer, in order, Luong's attention."""
+    for name, shape in _models_like(like):
         if isinstance(shape, RecurrentArchitecture):
             is_luong = shape.attention in ("dot", "general")
             if is_luong and shape.layers == 1 and not shape.reverse_source:
@@ -81,10 +73,12 @@ def _plain_recurrent(like: TrainingData) -> Iterator[str]:
 
 
 def _transformers(like: TrainingData) -> Iterator[str]:
-    return (name for name, shape in _alike(like) if not isinstance(shape, RecurrentArchitecture))
+    return (
+        name for name, shape in _models_like(like) if not isinstance(shape, RecurrentArchitecture)
+    )
 
 
-def _alike(like: TrainingData) -> Iterator[tuple[str, object]]:
+def _models_like(like: TrainingData) -> Iterator[tuple[str, object]]:
     """The models for the same sentences, each with its shape if seqlens trained it."""
     for name, folder, kind in sorted(list_models(), key=lambda m: m.name != FIRST_NETWORK):
         with suppress(SeqlensError):

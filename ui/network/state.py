@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from seqlens.analysis.ablation import HeadCode
 from ui.state import BelongsTo
 from ui.state.common import PairState
 
@@ -18,3 +19,5 @@ class NetworkState(PairState):
     net: Annotated[str | None, BelongsTo("model")] = Field(None, title="model")
     forced: bool = False
     reference: str = ""
+    beside: bool = False  # a Transformer is drawn beside a recurrent model
+    off: Annotated[tuple[HeadCode, ...], BelongsTo("model", "net")] = Field((), title="head")

@@ -1,55 +1,59 @@
 """The network drawing on a page."""
 
-from collections.abc import Mapping
 from typing import Any
 
-from seqlens.analysis.unrolling import Unrolled, unroll
-from seqlens.errors import SeqlensError
-from seqlens.figures.network.drawing import network_data
-from seqlens.model.trained import as_recurrent
-from seqlens.search.settings import SearchSettings, Steering
+import streamlit as st
+
+from seqlens.analysis.ablation import Head, HeadCode
+from seqlens.analysis.inspection import Inspection, inspect
+from seqlens.analysis.state_neighbours import nearest_states, state_bank
+from seqlens.figures.network.drawing import network_data, network_html
+from seqlens.figures.network.meanings import states_data
 from seqlens.search.translator import Translator
 from ui.server.caches import shared_cache
-from ui.server.models import get_trace
 from ui.state import edit
 from ui.state.session import visit_number
 from ui.widgets.components import show_view
+from ui.widgets.presenting import controls
+from ui.widgets.saving import offer_html
 
-MAX_TOKENS = 60  # of a source or a reference
-GREEDY = SearchSettings(beam=1)
+_OPENED_A_STATE = "_opened_a_state_of"  # the name of the model whose states' neighbours are sent
+
+_get_bank = shared_cache(state_bank)
 
 
 @shared_cache
-def get_unrolled(
-    translator: Translator,
-    sentence: str,
-    reference: str = "",
-    forced: bool = True,
-    steering: Steering | None = None,
-) -> Unrolled:
-    """The network on its own greedy translation, or against a reference."""
-    check_room(translator, sentence, reference)
-    wanted = translator.encode_target(reference) if reference else None
-    trace = get_trace(translator, sentence, GREEDY, steering)
-    return unroll(translator.model, trace, wanted, forced=forced)
+def get_inspection(
+    translator: Translator, sentence: str, reference: str, off: tuple[HeadCode, ...]
+) -> Inspection:
+    return inspect(translator, sentence, reference, map(Head.parse, off))
 
 
-def check_room(translator: Translator, sentence: str, reference: str) -> None:
-    wanted = translator.encode_target(reference) if reference else None
-    for what, tokens in (("sentence", translator.encode_source(sentence)), ("reference", wanted)):
-        if tokens and len(tokens.ids) > MAX_TOKENS + 1:
-            raise SeqlensError(
-                f"The {what} has {len(tokens.ids) - 1} tokens, and the drawing has room for "
-                f"{MAX_TOKENS}."
-            )
+def show_network(
+    translator: Translator, found: Inspection, switches: list[dict[str, Any]], title: str
+) -> None:
+    """The drawing, and the button that saves it under `title`."""
+
+    def drawing(with_meanings: bool) -> dict[str, Any]:
+        is_sent = with_meanings and bool(found.words)
+        return network_data(found) | ({"meanings": _meanings(translator, found)} if is_sent else {})
+
+    def send_meanings(_: object) -> None:
+        st.session_state[_OPENED_A_STATE] = translator.name
+
+    data = drawing(st.session_state.get(_OPENED_A_STATE) == translator.name)
+    data |= {"switches": switches, "visit": visit_number(), "alone": True}
+    show_view("network", data, "network", switch=lambda to: edit(**to), meanings=send_meanings)
+    with controls("download"):
+        offer_html(
+            "Animation as HTML",
+            "network.html",
+            lambda: network_html(drawing(with_meanings=True), title),
+            "One file that plays this drawing in any browser, offline.",
+        )
 
 
-def drawing_of(
-    translator: Translator, net: Unrolled, *, has_reference: bool = False
-) -> dict[str, Any]:
-    return network_data(as_recurrent(translator.model), net, has_reference=has_reference)
-
-
-def show_network(data: Mapping[str, Any], key: str = "network") -> None:
-    data = {**data, "visit": visit_number(), "alone": True}
-    show_view("network", data, key, switch=lambda changes: edit(**changes))
+@shared_cache
+def _meanings(translator: Translator, found: Inspection) -> dict[str, Any]:
+    bank = _get_bank(translator)
+    return states_data(bank, nearest_states(bank, found.model, found.trace))

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from seqlens.analysis.ablation import HeadCode
 from seqlens.analysis.attribution import Method
 from seqlens.figures.attention.alignment import Unit
 from seqlens.model.protocols import Kind
@@ -40,6 +41,7 @@ class TranslateState(SentenceState, SearchState, WhatIfState, PaperState):
     attention: Kind = "cross"
     layer: Annotated[Position | None, BelongsTo("model")] = None
     head: Annotated[Position, BelongsTo("model")] = 1
+    off: Annotated[tuple[HeadCode, ...], BelongsTo("model")] = Field((), title="head")
     query: Annotated[Position | None, _OF_ONE_OUTPUT, BelongsTo("attention")] = None
 
     method: Method = "occlusion"

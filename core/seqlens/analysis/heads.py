@@ -9,6 +9,7 @@ from seqlens.model.protocols import Kind, MultiHead, TranslationModel
 from seqlens.search.trace import Trace
 
 _PARTS = "queries", "keys", "values", "scores", "weights"
+_STATES = ".embedding", ".attended", ".state", "readout"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,13 @@ class Replay:
     target_lead: int  # positions before the one that writes the first token
     is_scaled: bool
     candidates: tuple[tuple[NextToken, ...], ...]  # by step
+    states: dict[str, Array]  # (layers, positions, width) by name; an outside model gives none
+
+    def score_formula(self, kind: Kind) -> str:
+        """How a query and a key give a score."""
+        if self.is_scaled:
+            return f"q · kᵢ / √{self.stacks[kind].keys.shape[-1]}"
+        return "q · kᵢ" if kind == "cross" else "q · kᵢ + bias"
 
     @property
     def lead_share(self) -> float:
@@ -61,4 +69,5 @@ def replay(model: TranslationModel, trace: Trace, candidates: int = 6) -> Replay
     }
     likeliest = next_tokens(found["logprobs"][0], best.ids, model.target, candidates)
     leads = len(network.source_lead.ids), len(network.target_lead.ids) - 1
-    return Replay(stacks, *leads, network.is_scaled, tuple(likeliest))
+    states = {name: array for name, array in found.items() if name.endswith(_STATES)}
+    return Replay(stacks, *leads, network.is_scaled, tuple(likeliest), states)

@@ -1,11 +1,13 @@
 """What a vector means: the words whose vectors point the same way, and a flat map of them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from seqlens.corpora.phrasebook import read_lines
+from seqlens.corpora.tasks import TASKS
 from seqlens.equations.basics import Array
 from seqlens.errors import SeqlensError
 from seqlens.model.protocols import TranslationModel
@@ -15,6 +17,9 @@ from seqlens.text.word_counts import RARE
 
 Side = Literal["encoder", "decoder"]
 
+PHRASEBOOK_LANGUAGES = "en", "fr", "ko"
+_SHORT = 2  # letters; the counts take the ends of "we're" and "it's" for words
+
 
 class Neighbour(NamedTuple):
     """A word near a vector. A cosine of 1 is the same direction, and one of 0 is no relation."""
@@ -22,6 +27,13 @@ class Neighbour(NamedTuple):
     id: int
     word: str
     cosine: float
+
+
+class WordMap(NamedTuple):
+    """A token's nearest words, with their places on a map."""
+
+    neighbours: list[Neighbour]
+    coordinates: Array  # of the token itself, and then of each neighbour
 
 
 def embedding_table(model: TranslationModel, side: Side = "encoder") -> Array:
@@ -53,6 +65,12 @@ def nearest_words(
     return list(found.values())
 
 
+def word_map(model: TranslationModel, token: int, side: Side = "encoder") -> WordMap:
+    neighbours = nearest_words(model, token, side=side)
+    vectors = embedding_table(model, side)[[token, *(neighbour.id for neighbour in neighbours)]]
+    return WordMap(neighbours, map_coordinates(vectors))
+
+
 def map_coordinates(vectors: Array | Sequence[Array]) -> Array:
     """(vectors, 2): the first two principal components of their directions, within ±1."""
     centred = unit(np.asarray(vectors))
@@ -76,7 +94,21 @@ def unit(vectors: Array) -> Array:
 def _whole_words(model: TrainedModel, side: Side) -> tuple[Array, Array]:
     """The ids of the pieces that are words, and their embeddings' directions."""
     pieces = (model.source if side == "encoder" else model.target).pieces
-    ids = [i for i, p in enumerate(pieces) if p.startswith(WORD_START) and p[1:].isalpha()]
-    if side == "encoder" and model.counts:  # "▁bicy" begins a word, but is none
-        ids = [i for i in ids if (model.counts.count(pieces[i][1:]) or 0) >= RARE]
+    language = model.data.languages[side == "decoder"]
+    is_listed = language in PHRASEBOOK_LANGUAGES and model.data.corpus not in TASKS
+
+    def is_word(text: str) -> bool:
+        """A piece such as "▁bicy" begins a word, but is none."""
+        if side == "encoder" and model.counts and len(text) > _SHORT:
+            return (model.counts.count(text) or 0) >= RARE
+        return not is_listed or text.casefold() in _phrasebook_words(language)
+
+    starts = ((i, piece[1:]) for i, piece in enumerate(pieces) if piece.startswith(WORD_START))
+    ids = [i for i, text in starts if text.isalpha() and is_word(text)]
     return np.array(ids, int), unit(embedding_table(model, side)[ids])
+
+
+@cache
+def _phrasebook_words(language: str) -> frozenset[str]:
+    text = " ".join(line[language] for line in read_lines("train")).casefold()
+    return frozenset(word.strip('.,!?"') for word in set(text.split()))

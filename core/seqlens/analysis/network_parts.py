@@ -1,4 +1,4 @@
-"""What each kind of part is: its name, equations, shapes, count of parameters and code.
+"""What each kind of part of a recurrent network is: its equations, shapes, parameters and code.
 
 In an equation, `_x` and `_{…}` are subscripts. `{s}` stands for the state's letter: h or s.
 """
@@ -10,7 +10,7 @@ from typing import Any
 
 from seqlens.architecture import CELL_NAMES, AttentionKind, Cell
 from seqlens.equations import attention, basics, cells, recurrent
-from seqlens.model.trained import RecurrentModel
+from seqlens.model.trained import RecurrentModel, TrainedModel
 
 _GATES: dict[Cell, dict[str, str]] = {
     "rnn": {"state": "{s}_t = tanh(W x + U {s}_{t−1} + b)"},
@@ -38,7 +38,7 @@ _SCORES: dict[AttentionKind, tuple[str, str]] = {
 
 
 def describe_parts(model: RecurrentModel) -> dict[str, Any]:
-    """By the name that network_parts.js gives each kind."""
+    """The facts about each kind of part, by the name that network_parts.js gives it."""
     shape = model.architecture
     width, vocabulary = shape.width, len(model.target)
     joined, features = ("s_t", width) if shape.attention == "none" else ("[a_t; s_t]", 2 * width)
@@ -46,44 +46,38 @@ def describe_parts(model: RecurrentModel) -> dict[str, Any]:
     parts = {
         "source": _embedding("Source", len(model.source), width),
         "target": _embedding("Target", vocabulary, width),
-        "context": _part(
+        "context": part(
             "Context vector",
             "s_0 = h_N" if not shape.bidirectional else "s_0 = [h_N rightward; h_1 leftward]",
             f"{width} numbers",
-            _code(recurrent.encoder_layer, recurrent.first_state),
+            code_of(recurrent.encoder_layer, recurrent.first_state),
         ),
-        "score": _part(
+        "score": part(
             *_SCORES[shape.attention],
             f"query {width} and key {width} → 1",
-            _code(score, attention.attention_keys),
-            _count(model, "decoder.attention."),
+            code_of(score, attention.attention_keys),
+            count_of(model, "decoder.attention."),
         ),
-        "weight": _part(
+        "weight": part(
             "Attention weight",
             "α_i = exp(e_i) / Σ_j exp(e_j)",
             "one for each source token",
-            _code(basics.softmax),
+            code_of(basics.softmax),
         ),
-        "sum": _part(
+        "sum": part(
             "Weighted sum",
             "a_t = Σ_i α_i h_i",
             f"{width} numbers, anew at each step",
-            _code(attention.attend),
+            code_of(attention.attend),
         ),
-        "readout": _part(
+        "readout": part(
             "Readout",
             f"o_t = LayerNorm(tanh(W {joined} + b))",
             f"{features} → {width}",
-            _code(recurrent.readout),
-            _count(model, "decoder.combine.", "decoder.norm."),
+            code_of(recurrent.readout),
+            count_of(model, "decoder.combine.", "decoder.norm."),
         ),
-        "softmax": _part(
-            "Softmax",
-            "P(y_t) = softmax(E o_t + b); E holds the target embeddings",
-            f"{width} → {vocabulary:,}",
-            _code(basics.next_token_logprobs),
-            vocabulary,
-        ),
+        "softmax": softmax_part(width, vocabulary),
     }
     for i in range(shape.layers):
         parts[f"decoder{i}"] = _cell(model, "Decoder", "s", f"decoder.layers.{i}.")
@@ -91,30 +85,41 @@ def describe_parts(model: RecurrentModel) -> dict[str, Any]:
     return parts
 
 
-def _part(title: str, equation: str, shapes: str, code: str, count: int = 0) -> dict[str, Any]:
+def part(
+    title: str, equation: str, shapes: str, code: dict[str, str], count: int | None = 0
+) -> dict[str, Any]:
+    """The facts about one kind of part. Its `count` of parameters is None if it is not known."""
     facts = {"title": title, "equation": equation, "shapes": shapes, "parameters": count}
     return facts | {"code": code}
 
 
+def softmax_part(width: int, vocabulary: int) -> dict[str, Any]:
+    equation = "P(y_t) = softmax(E o_t + b); E holds the target embeddings"
+    code = code_of(basics.next_token_logprobs)
+    return part("Softmax", equation, f"{width} → {vocabulary:,}", code, vocabulary)
+
+
 @cache
-def _code(*functions: Callable[..., Any]) -> str:
-    return "\n".join(map(getsource, functions))
+def code_of(*functions: Callable[..., Any]) -> dict[str, str]:
+    """The source of each function, by its name."""
+    return {function.__name__: getsource(function) for function in functions}
 
 
-def _count(model: RecurrentModel, *prefixes: str) -> int:
+def count_of(model: TrainedModel, *prefixes: str) -> int:
+    """The number of parameters in the weights whose names begin so."""
     return sum(w.size for name, w in model.weights.items() if name.startswith(prefixes))
 
 
 def _embedding(side: str, size: int, width: int) -> dict[str, Any]:
     equation = f"x = ½ √{width} · E[token], a row of a learnt table"
     shapes = f"one of {size:,} tokens → {width}"
-    return _part(f"{side} embedding", equation, shapes, _code(basics.embed), size * width)
+    return part(f"{side} embedding", equation, shapes, code_of(basics.embed), size * width)
 
 
 def _cell(model: RecurrentModel, side: str, letter: str, prefix: str) -> dict[str, Any]:
     cell = model.architecture.cell
     inputs, state = (model.weights[f"{prefix}rnn.weight_{p}_l0"].shape[1] for p in ("ih", "hh"))
-    shapes, code = f"input {inputs} and state {state} → {state}", _code(cells.CELLS[cell])
+    shapes, code = f"input {inputs} and state {state} → {state}", code_of(cells.CELLS[cell])
     gates = {name: text.replace("{s}", letter) for name, text in _GATES[cell].items()}
     title = f"{side} {CELL_NAMES[cell]} cell"
-    return _part(title, "", shapes, code, _count(model, prefix)) | {"gates": gates}
+    return part(title, "", shapes, code, count_of(model, prefix)) | {"gates": gates}

@@ -10,8 +10,6 @@ from seqlens.equations.basics import Array
 from seqlens.equations.recurrent import reading_order
 from seqlens.model.protocols import Ids, TranslationModel, proposals
 from seqlens.model.trained import RecurrentModel, as_recurrent
-from seqlens.networks.recurrent.network import Seq2Seq
-from seqlens.networks.recurrent.state_gradients import state_gradients
 from seqlens.search.trace import Trace
 from seqlens.text.subwords import Encoding
 
@@ -56,11 +54,17 @@ class Unrolled:
 
 
 def unroll(
-    model: TranslationModel, trace: Trace, reference: Encoding | None = None, *, forced: bool = True
+    model: TranslationModel,
+    trace: Trace,
+    reference: Encoding | None = None,
+    *,
+    forced: bool = True,
+    gradients: bool = True,
 ) -> Unrolled:
     """The network on the best hypothesis of `trace`, or else against a reference.
 
     With `forced` off, the decoder is fed its own likeliest tokens, for as long as the reference is.
+    With `gradients` off they are left empty, and torch is not needed.
     """
     own, wanted = as_recurrent(model), reference or Encoding(trace.best.ids, trace.best.tokens)
     looks = {} if reference else trace.steering.looks
@@ -71,19 +75,30 @@ def unroll(
     for name in found.keys() & {"attention.scores", "attention.weights"}:
         found[name] = found[name][:, order]
     imposed = {t: found["attention.weights"][t] for t in looks if t < len(inputs)}
-    assert isinstance(own.twin, Seq2Seq)
-    sizes = state_gradients(own.twin, found["encoder.embedding"][0], inputs, wanted.ids, imposed)
-    cells = {part: _cells(part, found, sizes[part]) for part in sizes.keys() - {"attention"}}
+    embedded = found["encoder.embedding"][0]
+    sizes = _gradient_sizes(own, embedded, inputs, wanted.ids, imposed) if gradients else {}
+    names = (name.removesuffix(".state") for name in found if name.endswith(".state"))
+    cells = {part: _cells(part, found, sizes.get(part)) for part in names}
     return Unrolled(
         tuple(trace.source_tokens[i] for i in order),
-        embeddings=list(rows(found["encoder.embedding"][0])),
+        embeddings=list(rows(embedded)),
         encoder=[_directions(cells, layer) for layer in range(own.architecture.layers)],
         contexts=list(rows(found["encoder.final"])),
         keys=list(rows(found["attention.keys"][0, order])),
         steps=_steps(own, found, cells, inputs, wanted),
-        attended_gradients=list(rows(sizes["attention"])),
+        attended_gradients=list(rows(sizes["attention"])) if gradients else [],
         is_forced=forced,
     )
+
+
+def _gradient_sizes(
+    model: RecurrentModel, embedded: Array, inputs: Ids, wanted: Ids, imposed: dict[int, Array]
+) -> dict[str, Array]:
+    from seqlens.networks.recurrent.network import Seq2Seq
+    from seqlens.networks.recurrent.state_gradients import state_gradients
+
+    assert isinstance(model.twin, Seq2Seq)
+    return state_gradients(model.twin, embedded, inputs, wanted, imposed)
 
 
 def _own_inputs(model: RecurrentModel, source: Ids, count: int) -> list[int]:
@@ -95,7 +110,7 @@ def _own_inputs(model: RecurrentModel, source: Ids, count: int) -> list[int]:
     return inputs
 
 
-def _cells(part: str, found: dict[str, Array], sizes: Array) -> list[CellStep]:
+def _cells(part: str, found: dict[str, Array], sizes: Array | None) -> list[CellStep]:
     """One cell at each of its turns."""
     own = {
         n.removeprefix(f"{part}."): rows(a) for n, a in found.items() if n.startswith(f"{part}.")
@@ -103,7 +118,7 @@ def _cells(part: str, found: dict[str, Array], sizes: Array) -> list[CellStep]:
     states = own.pop("state")
     return [
         CellStep(states[turn], {name: gate[turn] for name, gate in own.items()}, gradients)
-        for turn, gradients in enumerate(rows(sizes))
+        for turn, gradients in enumerate([()] * len(states) if sizes is None else rows(sizes))
     ]
 
 

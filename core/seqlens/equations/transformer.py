@@ -58,7 +58,7 @@ def encode(source: Array, heads: int, w: Weights, see: See = unseen) -> list[Key
     for layer in w["encoder"]["layers"]:
         normed = layer_norm(x, **layer["norm"])
         known = keys_and_values(normed, heads, layer["attention"], own)
-        x = x + multi_head_attention(normed, known, layer["attention"], own)
+        x = own("attended", x + multi_head_attention(normed, known, layer["attention"], own))
         x = own("state", x + feed_forward(x, layer["feed_forward"], own))
     h = layer_norm(x, **w["encoder"]["norm"])  # (source, width)
     return [keys_and_values(h, heads, d["cross_attention"], cross) for d in w["decoder"]["layers"]]
@@ -72,7 +72,7 @@ def decode(
     `past` is the key-value cache. Gives the log-probabilities, and the cache with the new tokens.
     """
     own, cross = within("decoder", see), within("cross", see)
-    heads, first, cache = len(memory[0][0]), past[0][0].shape[-2] if past else 0, []
+    heads, first, cache = memory[0][0].shape[-3], past[0][0].shape[-2] if past else 0, []
     x = own("embedding", add_positions(embed(inputs, **w["embedding"], gain=1), first))
     for i, layer in enumerate(w["layers"]):
         normed = layer_norm(x, **layer["norm"])
@@ -80,9 +80,11 @@ def decode(
         if past:
             known = tuple(np.concatenate(both, -2) for both in zip(past[i], known, strict=True))
         cache.append(known)
-        x = x + multi_head_attention(normed, known, layer["attention"], own, is_causal=True)
+        added = multi_head_attention(normed, known, layer["attention"], own, is_causal=True)
+        x = own("attended", x + added)
         normed = layer_norm(x, **layer["cross_norm"])
-        x = x + multi_head_attention(normed, memory[i], layer["cross_attention"], cross)
+        added = multi_head_attention(normed, memory[i], layer["cross_attention"], cross)
+        x = cross("attended", x + added)
         x = own("state", x + feed_forward(x, layer["feed_forward"], own))
     readout = see("readout", layer_norm(x, **w["norm"]))
     return see("logprobs", next_token_logprobs(readout, w)), cache

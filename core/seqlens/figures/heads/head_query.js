@@ -14,7 +14,7 @@ function keyRows({ rows, context }) {
   return rows.map(({ label, key, score, weight, value }) =>
     html(
       "div",
-      { class: `row source ${weight === strongest ? "strongest" : ""}` },
+      { class: `row source ${weight === strongest ? "strongest" : ""}`, "data-part": "" },
       html("span", { class: "label" }, label),
       vectorStrip(key, keyScale),
       score === null
@@ -34,7 +34,9 @@ export function render(root, data) {
     stageTitle(3, "Weight", "α = softmax"),
     stageTitle(null, "× value", "αᵢ vᵢ"),
   ];
-  const sum = [stageTitle(4, "Add them up: Σ αᵢ vᵢ"), vectorStrip(data.context, largest([data.context]))];
+  const sum = data.isOff
+    ? stageTitle(4, "This head is off: zeros replace its sum Σ αᵢ vᵢ")
+    : [stageTitle(4, "Add them up: Σ αᵢ vᵢ"), vectorStrip(data.context, largest([data.context]))];
   const body = html(
     "div",
     { class: "head-query" },

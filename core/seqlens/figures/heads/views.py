@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from seqlens.analysis.heads import Replay, Stack
+from seqlens.analysis.heads import Replay
 from seqlens.equations.basics import Array
 from seqlens.figures.attention.heatmap import matrix_data
 from seqlens.figures.attention.steps import SHOWN_DIMENSIONS, source_tokens, step_outline
@@ -38,6 +38,11 @@ def grid_data(replay: Replay, place: Place) -> dict[str, Any]:
         "bytes": b64encode(np.rint(255 * weights).astype(np.uint8).tobytes()).decode(),
         "causal": place.kind == "decoder",
         "chosen": [place.layer, place.head],
+        "kind": place.kind,
+        "kinds": {
+            kind: [KIND_NAMES[kind], *stack.weights.shape[:2]]
+            for kind, stack in replay.stacks.items()
+        },
     }
 
 
@@ -72,7 +77,7 @@ def query_data(replay: Replay, place: Place) -> dict[str, Any]:
         "verb": "To write" if place.kind == "cross" else "At",
         "token": piece_label(stack.rows[place.query]),
         "query": _shown(stack.queries[at][place.query]),
-        "formula": _score_formula(replay, place.kind, stack),
+        "formula": replay.score_formula(place.kind),
         "rows": rows,
         "context": _shown(weights @ stack.values[at]),
     }
@@ -98,12 +103,6 @@ def transformer_steps_data(trace: Trace, replay: Replay) -> dict[str, Any]:
         "moved": list(trace.steering.looks),
         "beam": trace.settings.beam,
     }
-
-
-def _score_formula(replay: Replay, kind: Kind, stack: Stack) -> str:
-    if replay.is_scaled:
-        return f"q · kᵢ / √{stack.keys.shape[-1]}"
-    return "q · kᵢ" if kind == "cross" else "q · kᵢ + bias"
 
 
 def _shown(vector: Array) -> list[float]:

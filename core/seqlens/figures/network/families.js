@@ -44,7 +44,6 @@ class Player {
     const reads = Math.max(...nets.map((net) => net.source.length - (net.lead ?? 0)));
     Object.assign(this, { root, nets, reads, writes: Math.max(...nets.map((net) => net.fed.length)) });
     this.last = this.reads + this.writes - 1;
-    this.opening = this.reads + Math.floor(this.writes / 2);
     this.address = placeInAddress("families", visit);
     this.panels = html("div", { class: "families" });
     const toggle = () => (this.timer ? this.pause() : this.play());
@@ -70,7 +69,7 @@ class Player {
       return html("figure", {}, html("figcaption", {}, name, html("p", {}, caption(net, now))), picture);
     };
     this.panels.replaceChildren(...this.nets.map(panel));
-    this.address.keep({ frame: this.frame === this.opening ? null : this.frame + 1 });
+    this.address.keep({ frame: this.frame ? this.frame + 1 : null });
   }
 
   jump(frame) {
@@ -82,7 +81,7 @@ class Player {
     this.playButton.textContent = "Pause";
     const advance = () => (this.frame === this.last ? this.pause() : this.show(this.frame + 1));
     this.timer = setInterval(advance, FRAME_MILLISECONDS);
-    this.show([this.last, this.opening].includes(this.frame) ? 0 : this.frame + 1);
+    this.show(this.frame === this.last ? 0 : this.frame + 1);
   }
 
   pause() {
@@ -101,8 +100,12 @@ export function render(root, data, send) {
     downloadBar("networks", () => pictureOf(picture)),
   );
   const linked = Number.parseInt(player.address.linked.get("frame"), 10);
-  player.show(linked ? linked - 1 : player.opening);
-  const stopStepping = onStepOn(root, (move) => player.jump(player.frame + move));
+  player.show(linked ? linked - 1 : 0);
+  const stopStepping = onStepOn(root, (move) => {
+    const before = player.frame;
+    player.jump(before + move);
+    return player.frame !== before;
+  });
   return () => {
     stopStepping();
     player.pause();

@@ -1,9 +1,9 @@
-"""The moments of the network's animation, each with its caption."""
+"""The moments of a recurrent network's animation, each with its caption."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from seqlens.analysis.unrolling import DecoderStep, Unrolled
+from seqlens.analysis.unrolling import Unrolled
 from seqlens.architecture import RecurrentArchitecture
 from seqlens.text.subwords import END
 from seqlens.text.words import piece_label
@@ -22,13 +22,15 @@ _SCORING = {
 
 
 class Moment(NamedTuple):
-    phase: str  # read, context, cell, score, weigh, sum or predict
+    """One frame of the animation."""
+
+    phase: str  # read, context, cell, score, weigh, sum, predict, or a Transformer's sublayer
     place: int  # the step; in the encoder, the count of cells before it in one direction
     caption: str
 
 
 def moments(
-    net: Unrolled, shape: RecurrentArchitecture, *, has_reference: bool = False
+    net: Unrolled, shape: RecurrentArchitecture, steps: list[dict[str, Any]], *, has_reference: bool
 ) -> list[Moment]:
     """Encoding, then decoding, in the order in which the model computes."""
     count = len(net.source)
@@ -37,22 +39,23 @@ def moments(
         for layer in range(shape.layers)
         for i in range(count)
     ]
-    steps = (m for t in range(len(net.steps)) for m in _step(net, shape, t, has_reference))
-    return [*reading, Moment("context", 0, _context(shape)), *steps]
+    found = [*reading, Moment("context", 0, _context(shape))]
+    for t, step in enumerate(steps):
+        found += _step(net, shape, t, has_reference)
+        found.append(Moment("predict", t, predicting(step, has_reference)))
+    return found
 
 
-def telling_step(net: Unrolled) -> int:
-    """The step worth seeing first: where attention most surely jumps over a source token."""
-    if not net.steps[0].weights:
-        return len(net.steps) // 2
-    peaks = [step.weights.index(max(step.weights)) for step in net.steps]
-
-    def interest(t: int) -> tuple[bool, float]:
-        is_word = net.steps[t].wanted[1:].isalpha() and net.source[peaks[t]][1:].isalpha()
-        jumps = t > 0 and abs(peaks[t] - peaks[t - 1]) > 1
-        return is_word, jumps + max(net.steps[t].weights)
-
-    return max(range(len(net.steps)), key=interest)
+def predicting(step: dict[str, Any], has_reference: bool) -> str:
+    """The caption of a step's last moment, from the step as it is drawn."""
+    (token, probability), wanted = step["candidates"][0], step["wanted"]
+    said = f"A softmax over the vocabulary gives “{token}” {probability:.0%}."
+    if has_reference:
+        return f"{said} The reference has “{wanted}”: loss {step['loss']:.2f}."
+    if wanted != token:
+        said += f" The model's rules forbid that here, so it writes “{wanted}”."
+    ending = "The translation ends." if wanted == END else "It loops back as the next input."
+    return f"{said} {ending}"
 
 
 def _reading(net: Unrolled, shape: RecurrentArchitecture, layer: int, i: int) -> str:
@@ -110,30 +113,14 @@ def _step(
         )
     if shape.attention == "additive":
         yield cell
-    yield Moment("predict", t, _predicting(step, has_reference))
 
 
 def _feeding(net: Unrolled, shape: RecurrentArchitecture, t: int, has_reference: bool) -> str:
     also = " with the weighted sum" * (shape.attention == "additive")
     if t == 0:
         return f"The decoder starts from the context vector, and is fed the start mark <s>{also}."
-    whose = (
-        "the reference's last token" if has_reference and net.is_forced else "its own last token"
-    )
+    whose = "the reference's last token" if has_reference else "its own last token"
     return (
         f"The decoder is fed {whose}, “{piece_label(net.steps[t].fed)}”{also and f',{also}'}, and "
         "updates its state."
-    )
-
-
-def _predicting(step: DecoderStep, has_reference: bool) -> str:
-    best = step.candidates[0]
-    said = (
-        f"A softmax over the vocabulary gives “{piece_label(best.token)}” {best.probability:.0%}."
-    )
-    if has_reference:
-        return f"{said} The reference has “{piece_label(step.wanted)}”: loss {step.loss:.2f}."
-    return (
-        f"{said} "
-        f"{'The translation ends.' if step.wanted == END else 'It loops back as the next input.'}"
     )

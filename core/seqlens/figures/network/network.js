@@ -1,29 +1,83 @@
-// The recurrent network, unrolled over a sentence and played moment by moment, without a server.
+// A network of either family, unrolled over a sentence and played moment by moment, without a server.
 import { Transport } from "../beam/beam_transport.js";
 import { placeInAddress } from "../common/address.js";
 import { html, prefersReducedMotion, svg } from "../common/base.js";
 import { downloadBar, pictureOf } from "../common/downloads.js";
+import { rememberFocus } from "../common/focus.js";
+import { changesPanel } from "../heads/head_changes.js";
 import { attentionParts } from "./network_attention.js";
 import { backwardCaption, backwardParts } from "./network_backward.js";
-import { inspection } from "./network_inspector.js";
+import { inspection, RECURRENT_KINDS } from "./network_inspector.js";
 import { around, FONT, layoutOf } from "./network_layout.js";
 import { contextParts, decoderParts, encoderParts, rowNames } from "./network_parts.js";
 import { switchBoard } from "./network_switches.js";
+import { transformerKinds } from "./transformer_inspector.js";
+import { transformerLayout } from "./transformer_layout.js";
+import { transformerCaption, transformerParts } from "./transformer_parts.js";
 
 const MOMENT_MILLISECONDS = 1700;
+const PADDING = 34;
+const INSPECTOR = 364; // its width, with the gap before it
+const OF_A_STEP = /^(target|decoder|score|weight|sum|readout|softmax|self|cross):(\d+)/;
+
+const FAMILIES = {
+  recurrent: {
+    layout: layoutOf,
+    kinds: () => RECURRENT_KINDS,
+    parts: (data, layout, { at, t, isBackward }) => [
+      rowNames(data, layout, isBackward),
+      encoderParts(data, layout, at),
+      contextParts(data, layout, at),
+      decoderParts(data, layout, at),
+      isBackward
+        ? backwardParts(data, layout, t)
+        : data.attention !== "none" && attentionParts(data, layout, at, t),
+    ],
+    caption: (data, { t, frame, isBackward }) =>
+      isBackward ? backwardCaption(data, t) : data.moments[frame][2],
+  },
+  transformer: {
+    layout: transformerLayout,
+    kinds: transformerKinds,
+    parts: transformerParts,
+    caption: transformerCaption,
+  },
+};
+
+function hintOf(data) {
+  const labels = [...data.source, ...data.steps.map((step) => step.wanted)];
+  return [
+    "Click any part",
+    data.canSwitchOff && !data.isStatic && ", or a head's number to switch it off",
+    ". ",
+    data.embeddings[0].length > 0 &&
+      "Strips are a vector's first numbers, blue above zero and orange below. ",
+    labels.some((label) => /^·./.test(label)) && "· marks a word's later piece. ",
+    "Keys: ← → ↑ ↓",
+  ];
+}
 
 class NetworkPlayer {
-  constructor(root, data) {
-    Object.assign(this, { root, data, selected: null, isBackward: false, onChange: () => {} });
-    this.numbers = new Map(data.moments.map(([phase, index], number) => [`${phase}${index}`, number]));
+  constructor(root, data, send) {
+    Object.assign(this, {
+      root,
+      data,
+      send,
+      selected: null,
+      detail: null,
+      isBackward: false,
+      onChange: () => {},
+    });
+    this.family = FAMILIES[data.family];
+    this.numbers = new Map(data.moments.map(([phase, index], number) => [`${phase}:${index}`, number]));
     this.transport = new Transport(root, data.moments.length, MOMENT_MILLISECONDS, () => this.draw());
     this.transport.slider.setAttribute("aria-label", "Moment");
     this.backward = html(
       "button",
-      { "aria-pressed": "false", onclick: () => this.turn(!this.isBackward) },
+      { class: "pass", "aria-pressed": "false", onclick: () => this.turn(!this.isBackward) },
       "Backward pass",
     );
-    this.transport.element.append(this.backward);
+    if (data.hasGradients) this.transport.element.append(this.backward);
     this.caption = html("p", { class: "caption", "aria-live": "polite" });
     this.drawing = svg("svg", { class: "network", "font-size": FONT });
     const onclick = ({ target }) => this.open(target.closest("[data-id]")?.dataset.id);
@@ -33,56 +87,71 @@ class NetworkPlayer {
       this.drawing,
     );
     this.inspector = html("aside", { class: "details", "aria-label": "Selected part" });
-    const hint =
-      "Click any part. Strips are a vector's first numbers, blue above zero and orange below; · marks a word's later piece. Keys: ← → ↑ ↓";
+    this.scene = html("div", { class: "scene" }, this.stage, this.inspector);
     const saving = downloadBar("network", () => pictureOf(this.drawing));
     this.element = html(
       "div",
       { class: "player network-player" },
       this.transport.element,
       this.caption,
-      html("div", { class: "scene" }, this.stage, this.inspector),
-      html("div", { class: "footer" }, html("span", { class: "muted" }, hint), saving),
+      data.changes && changesPanel(data, send),
+      this.scene,
+      html("div", { class: "footer" }, html("span", { class: "muted" }, hintOf(data)), saving),
     );
   }
 
-  at = (phase, index) => this.numbers.get(`${phase}${index}`);
+  at = (phase, index) => this.numbers.get(`${phase}:${index}`);
 
-  // The decoder's step at this moment; −1 while the encoder is at work.
+  // The server runs the model over many sentences for this, so it is asked only when a state is opened.
+  askForMeanings = () => {
+    if (!this.hasAsked) this.send("meanings", true);
+    this.hasAsked = true;
+  };
+
+  // The decoder's step at this moment; the first while the encoder is at work.
   get step() {
     const [phase, index] = this.data.moments[this.transport.frame];
-    return phase === "read" || phase === "context" ? -1 : index;
+    return phase === "read" || phase === "context" ? 0 : index;
+  }
+
+  // The drawing makes room for the inspector beside it. Where it cannot, the inspector goes beneath.
+  layoutNow() {
+    const { data, root } = this;
+    const width = (root.clientWidth || 1280) - PADDING;
+    const beside = this.selected && this.family.layout(data, root, { width: width - INSPECTOR, fewest: 2 });
+    const fits = beside && (data.presented || beside.width <= width - INSPECTOR + 8);
+    this.scene.classList.toggle("stacked", !fits);
+    const layout = fits ? beside : this.family.layout(data, root, { width, fewest: 3 });
+    return around(layout, this.step, data.steps.length, Number(OF_A_STEP.exec(this.selected)?.[2]));
+  }
+
+  drawParts() {
+    const { data, at, isBackward, selected, send } = this;
+    const layout = this.layoutNow();
+    const now = { at, t: this.step, frame: this.transport.frame, isBackward, selected, send };
+    this.drawing.replaceChildren(...this.family.parts(data, layout, now).flat(Infinity).filter(Boolean));
+    this.drawing.setAttribute("width", layout.width);
+    this.drawing.setAttribute("height", layout.height);
+    this.drawing.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
+    this.caption.textContent = this.family.caption(data, now);
   }
 
   draw() {
-    const { data, at, step, isBackward } = this;
-    const t = Math.max(0, step);
-    this.layout ??= layoutOf(data, this.root);
-    const layout = around(this.layout, t, data.steps.length);
-    const parts = [
-      rowNames(data, layout, isBackward),
-      encoderParts(data, layout, at),
-      contextParts(data, layout, at),
-    ];
-    parts.push(decoderParts(data, layout, at));
-    if (isBackward) parts.push(backwardParts(data, layout, t));
-    else if (data.attention !== "none") parts.push(attentionParts(data, layout, at, t));
-    this.drawing.replaceChildren(...parts.flat(Infinity).filter(Boolean));
-    this.drawing.setAttribute("width", layout.width);
-    this.drawing.setAttribute("height", layout.height);
-    this.caption.textContent = isBackward ? backwardCaption(data, t) : data.moments[this.transport.frame][2];
-    // A lecture's question would be answered by the caption's second sentence.
-    if (data.secret && this.transport.frame === data.opening) {
-      this.caption.textContent = this.caption.textContent.split(/(?<=%\.) /)[0];
+    this.drawParts();
+    // A selected part that has left the picture gives way to the same part of this step, or to none.
+    for (const next of [this.selected?.replace(OF_A_STEP, `$1:${this.step}`), null]) {
+      if (!this.selected || this.partOf(this.selected)) break;
+      this.selected = next;
+      this.drawParts();
     }
     this.transport.slider.setAttribute("aria-valuetext", this.caption.textContent);
-    this.markTime(isBackward ? at("predict", t) : this.transport.frame);
-    this.select(this.selected);
+    this.markTime(this.isBackward ? this.at("predict", this.step) : this.transport.frame);
+    this.partOf(this.selected)?.classList.add("selected");
+    this.showDetail(this.detail);
     this.follow();
   }
 
   markTime(now) {
-    this.drawing.classList.toggle("secret", Boolean(this.data.secret) && now < this.data.opening + 1);
     for (const part of this.drawing.querySelectorAll(".part")) {
       const moment = Number(part.dataset.moment);
       part.classList.add(moment > now ? "future" : moment < now || this.isBackward ? "past" : "now");
@@ -105,25 +174,36 @@ class NetworkPlayer {
   }
 
   select(id) {
-    const part = this.partOf(id);
-    this.selected = part ? id : null;
-    this.drawing.querySelector(".selected")?.classList.remove("selected");
-    part?.classList.add("selected");
-    const close = () => {
-      this.select(null);
-      this.stage.focus({ preventScroll: true });
-    };
-    this.inspector.replaceChildren(...(part ? inspection(this.data, id, close) : []));
-    const x = part ? part.querySelector(".box").getBBox().x - this.stage.scrollLeft : 0;
-    this.inspector.classList.toggle("left", x > this.stage.clientWidth / 2);
+    const moment = this.partOf(id)?.dataset.moment;
+    this.selected = id ?? null;
+    this.draw();
+    // The narrower drawing may not hold both this step and the part's own.
+    if (moment && this.selected !== id) {
+      this.selected = id;
+      this.transport.jump(Number(moment));
+    }
+  }
+
+  showDetail(name) {
+    this.detail = name;
+    const restoreFocus = rememberFocus(this.inspector);
+    const kinds = this.family.kinds(this.send);
+    this.inspector.replaceChildren(...(this.selected ? inspection(this.data, kinds, this) : []));
+    restoreFocus(this.inspector);
     this.onChange();
   }
 
-  // In the backward pass, a click on an output chooses it. A part still to come is played up to.
+  close() {
+    this.select(null);
+    this.stage.focus({ preventScroll: true });
+  }
+
+  // In the backward pass, a click on an output chooses it. A part still to come is played up to,
+  // and so is an attention, whose lines are drawn only at its own step.
   open(id) {
     const part = this.partOf(id);
     const isChoice = this.isBackward && id?.startsWith("softmax");
-    if (isChoice || part?.classList.contains("future")) this.transport.jump(Number(part.dataset.moment));
+    if (isChoice || part?.matches(".future, .attention")) this.transport.jump(Number(part.dataset.moment));
     this.select(isChoice ? null : id);
   }
 
@@ -146,44 +226,42 @@ class NetworkPlayer {
 // After a switch the view goes on from the same moment, and marks the wiring that is new.
 function resume(player, before, linked) {
   const { data } = player;
-  const kept = before?.sentence === data.sentence && before.visit === data.visit ? before : null;
+  const kept =
+    before?.sentence === data.sentence && before.visit === data.visit && before.presented === data.presented
+      ? before
+      : null;
   const [phase, index] = kept?.moment ?? [];
-  const same = kept && (player.at(phase, index) ?? player.at("predict", index));
+  const same = kept && (player.at(phase, index) ?? (phase === "read" ? 0 : player.at("predict", index)));
   const frame = Number.parseInt(linked.get("frame"), 10);
-  player.transport.show(frame ? frame - 1 : (same ?? data.opening));
-  const direction = linked.get("pass") ?? kept?.pass ?? data.pass;
-  if (direction === "backward") player.turn(true);
-  player.select(linked.get("node") ?? (kept ? kept.selected : data.selected));
-  for (const name of ["attention", "cell"].filter((field) => kept && kept[field] !== data[field])) {
+  player.selected = linked.get("node") ?? kept?.selected ?? null;
+  player.detail = linked.get("detail") ?? kept?.detail ?? null;
+  player.transport.show(frame ? frame - 1 : (same ?? 0));
+  if (data.hasGradients && (linked.get("pass") ?? kept?.pass) === "backward") player.turn(true);
+  for (const name of ["attention", "cell"].filter(
+    (field) => kept?.[field] && data[field] && kept[field] !== data[field],
+  )) {
     const changed = name === "cell" ? ".part.encoder, .part.decoder" : ".wiring";
     for (const part of player.drawing.querySelectorAll(changed)) part.classList.add("changed");
   }
 }
 
 export function render(root, data, send) {
-  const player = new NetworkPlayer(root, data);
+  const player = new NetworkPlayer(root, data, send);
   const host = root.parentNode;
-  const address = data.visit && placeInAddress("network", data.visit);
+  const address = placeInAddress("network", data.visit);
   root.append(data.switches ? switchBoard(data.switches, send) : "", player.element);
-  resume(player, host.networkPlace, address ? address.linked : new URLSearchParams());
+  resume(player, host.networkPlace, address.linked);
   player.onChange = () => {
-    const { selected, transport } = player;
-    const pass = player.isBackward ? "backward" : "forward";
-    const { sentence, visit, attention, cell } = data;
-    host.networkPlace = {
-      sentence,
-      visit,
-      attention,
-      cell,
-      selected,
-      pass,
-      moment: data.moments[transport.frame],
-    };
-    if (!address) return;
+    const { selected, detail, transport } = player;
+    const pass = player.isBackward ? "backward" : null;
+    const { sentence, visit, presented, attention, cell } = data;
+    const moment = data.moments[transport.frame];
+    host.networkPlace = { sentence, visit, presented, attention, cell, selected, detail, pass, moment };
     address.keep({
-      frame: transport.frame === data.opening ? null : transport.frame + 1,
-      node: selected === (data.selected ?? null) ? null : (selected ?? ""),
-      pass: pass === (data.pass ?? "forward") ? null : pass,
+      frame: transport.frame ? transport.frame + 1 : null,
+      node: selected,
+      detail: selected && detail,
+      pass,
     });
   };
   player.onChange();
@@ -196,13 +274,13 @@ export function render(root, data, send) {
   let width = root.clientWidth;
   const resizing = new ResizeObserver(() => {
     if (root.clientWidth === width) return;
-    [width, player.layout] = [root.clientWidth, null];
+    width = root.clientWidth;
     requestAnimationFrame(() => player.draw());
   });
   resizing.observe(root);
   return () => {
     stopTransport();
     resizing.disconnect();
-    address?.stop?.();
+    address.stop();
   };
 }

@@ -12,10 +12,31 @@ export function sumPlace(layout) {
 }
 
 // From above source position i to the weighted sum.
-export function ribbon(layout, i, from) {
+function ribbon(layout, i, from) {
   const [x, [sumX, sumY]] = [layout.encoderX(i), sumPlace(layout)];
   const end = sumY + 16;
   return `M${x} ${from}C${x} ${end + 14} ${sumX} ${end + 40} ${sumX} ${end}`;
+}
+
+export function ribbons(layout, weights) {
+  return weights.map((weight, i) =>
+    svg("path", {
+      class: "ribbon",
+      d: ribbon(layout, i, layout.y.weight - 10),
+      "stroke-width": Math.max(0.4, THICKEST * weight),
+      "stroke-opacity": 0.3 + 0.6 * weight,
+    }),
+  );
+}
+
+export function weightBox(layout, i, weight) {
+  const [x, y, width] = [layout.encoderX(i), layout.y.weight, Math.min(42, layout.encoder - 2)];
+  const area = { x: x - width / 2, y: y - 10, width, height: 20, rx: 3 };
+  return [
+    box(x, y, width, 20, 3),
+    svg("rect", { class: "share", ...area, "fill-opacity": 0.7 * weight }),
+    label(x, y, layout.encoder < 40 ? fixed(weight).replace(/^0/, "") : fixed(weight), { class: "index" }),
+  ];
 }
 
 // Luong asks with the state that this step has made; Bahdanau with the one before.
@@ -60,38 +81,20 @@ function sourceColumn(data, layout, at, t, i) {
     part(
       { moment: at("weigh", t), id: `weight:${t}:${i}`, kind: "weight" },
       svg("path", { class: "stem", d: `M${x} ${score - 10}V${y + 10}` }),
-      box(x, y, width, 20, 3),
-      svg("rect", {
-        class: "share",
-        x: x - width / 2,
-        y: y - 10,
-        width,
-        height: 20,
-        rx: 3,
-        "fill-opacity": 0.7 * weight,
-      }),
-      label(x, y, isTight ? fixed(weight).replace(/^0/, "") : fixed(weight), size),
+      weightBox(layout, i, weight),
     ),
   ];
 }
 
 export function attentionParts(data, layout, at, t) {
   const [x, y] = sumPlace(layout);
-  const ribbons = data.steps[t].weights.map((weight, i) =>
-    svg("path", {
-      class: "ribbon",
-      d: ribbon(layout, i, layout.y.weight - 10),
-      "stroke-width": Math.max(0.4, THICKEST * weight),
-      "stroke-opacity": 0.3 + 0.6 * weight,
-    }),
-  );
   return [
     query(data, layout, at, t),
     result(data, layout, at, t),
     data.source.map((_, i) => sourceColumn(data, layout, at, t, i)),
     part(
       { moment: at("sum", t), id: `sum:${t}`, kind: "sum" },
-      ribbons,
+      ribbons(layout, data.steps[t].weights),
       box(x, y, SUM_WIDTH, CELL_HEIGHT),
       symbol(x, y - 7, "a", t + 1),
       strip(x, y + 8, SUM_WIDTH - 10, 8, data.steps[t].sum),

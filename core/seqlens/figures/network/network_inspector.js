@@ -1,6 +1,7 @@
-// One part up close: its equation, shapes, parameters, this step's numbers, and the code that made them.
+// One part up close: its neighbours, its equation and this step's numbers, and the code that made them.
 import { fixed, html } from "../common/base.js";
-import { depth, typeset } from "./network_shapes.js";
+import { nearestStates, nearestWords } from "./network_neighbours.js";
+import { depths, typeset } from "./network_shapes.js";
 
 const MEANINGS = {
   forget: "forget gate: what the memory keeps",
@@ -19,8 +20,9 @@ function formula(text) {
 }
 
 function numbers(values) {
-  const cell = (number) => {
-    const colour = `var(${number < 0 ? "--orange" : "--blue"}) ${Math.round(100 * depth(number))}%`;
+  const strengths = depths(values);
+  const cell = (number, i) => {
+    const colour = `var(${number < 0 ? "--orange" : "--blue"}) ${Math.round(100 * strengths[i])}%`;
     return html("i", {
       title: fixed(number, 3),
       style: `background: color-mix(in srgb, ${colour}, transparent)`,
@@ -38,7 +40,8 @@ function row(name, value) {
   );
 }
 
-function vectorRows(name, values) {
+export function vectorRows(name, values) {
+  if (!values?.length) return [];
   const first = `${values
     .slice(0, 4)
     .map((number) => fixed(number))
@@ -63,53 +66,137 @@ function scoreRows(data, t, i) {
   ];
 }
 
-// For each kind of part: the entry of `data.parts` that describes it, and its numbers.
-const KINDS = {
-  source: (data, i) => ["source", vectorRows(`“${data.source[i]}”`, data.embeddings[i])],
-  target: (data, t) => ["target", vectorRows(`“${data.steps[t].fed}”`, data.steps[t].embedding)],
-  encoder: (data, i, layer, direction) => [
-    `encoder${layer}`,
-    gateRows(data.encoder[layer][direction][i], data.parts[`encoder${layer}`].gates),
-  ],
-  decoder: (data, t, layer) => [
-    `decoder${layer}`,
-    gateRows(data.steps[t].cells[layer], data.parts[`decoder${layer}`].gates),
-  ],
-  context: (data, _, layer) => ["context", html("div", { class: "whole" }, numbers(data.contexts[layer]))],
-  score: (data, t, i) => ["score", scoreRows(data, t, i)],
-  weight: (data, t, i) => [
-    "weight",
-    [
+// For each kind of part: the `name` of the entry of `data.parts` that describes it, and its numbers.
+// An embedding also has its nearest `words`, and a `state` says where to find its neighbours.
+export const SHARED_KINDS = {
+  source: (data, i) => ({
+    name: "source",
+    rows: vectorRows(`“${data.source[i]}”`, data.embeddings[i]),
+    words: data.words.encoder && [data.words.encoder[i], data.source[i]],
+  }),
+  target: (data, t) => ({
+    name: "target",
+    rows: vectorRows(`“${data.steps[t].fed}”`, data.steps[t].embedding),
+    words: data.words.decoder && [data.words.decoder[t], data.steps[t].fed],
+  }),
+  readout: (data, t) => ({ name: "readout", rows: vectorRows(`step ${t + 1}`, data.steps[t].readout) }),
+  softmax: (data, t) => ({
+    name: "softmax",
+    rows: data.steps[t].candidates.map(([token, p]) => row(`“${token}”`, fixed(p, 3))),
+  }),
+};
+
+function encoderState(data, i, layer, direction) {
+  const hasReadAll = layer > 0 && data.encoder[0].length > 1;
+  return {
+    name: `encoder.${layer}.${direction ? "left" : "right"}ward`,
+    turn: direction ? data.source.length - 1 - i : i,
+    label: data.source[i],
+    // A reversed source still ends in </s>, by when all of it has been read.
+    unread:
+      !(hasReadAll || (data.isReversed && data.source[i] === "</s>")) &&
+      (Boolean(direction) === data.isReversed ? "after" : "before"),
+  };
+}
+
+export const RECURRENT_KINDS = {
+  ...SHARED_KINDS,
+  encoder: (data, i, layer, direction) => ({
+    name: `encoder${layer}`,
+    subject: `at “${data.source[i]}”`,
+    rows: gateRows(data.encoder[layer][direction][i], data.parts[`encoder${layer}`].gates),
+    state: encoderState(data, i, layer, direction),
+  }),
+  decoder: (data, t, layer) => ({
+    name: `decoder${layer}`,
+    subject: `at “${data.steps[t].fed}”`,
+    rows: gateRows(data.steps[t].cells[layer], data.parts[`decoder${layer}`].gates),
+    state: { name: `decoder.${layer}`, turn: t, label: data.steps[t].fed, unread: "after" },
+  }),
+  context: (data, _, layer) => ({
+    name: "context",
+    rows: html("div", { class: "whole" }, numbers(data.contexts[layer])),
+    state: { name: `context.${layer}`, turn: 0, label: "yours", unread: false },
+  }),
+  score: (data, t, i) => ({ name: "score", rows: scoreRows(data, t, i) }),
+  weight: (data, t, i) => ({
+    name: "weight",
+    rows: [
       row(`score of “${data.source[i]}”`, fixed(data.steps[t].scores[i], 3)),
       row("weight", fixed(data.steps[t].weights[i], 3)),
     ],
-  ],
-  sum: (data, t) => ["sum", vectorRows(`step ${t + 1}`, data.steps[t].sum)],
-  readout: (data, t) => ["readout", vectorRows(`step ${t + 1}`, data.steps[t].readout)],
-  softmax: (data, t) => [
-    "softmax",
-    data.steps[t].candidates.map(([token, p]) => row(`“${token}”`, fixed(p, 3))),
-  ],
+  }),
+  sum: (data, t) => ({ name: "sum", rows: vectorRows(`step ${t + 1}`, data.steps[t].sum) }),
 };
 
-export function inspection(data, id, onClose) {
-  const [kind, ...place] = id.split(":");
-  const [name, rows] = KINDS[kind](data, ...place.map(Number));
-  const { title, equation, shapes, parameters, code } = data.parts[name];
+function facts({ equation, shapes, parameters, note }, rows) {
   const count = parameters
-    ? `${parameters.toLocaleString("en")} parameters, the same at every step`
-    : "no parameters";
+    ? `; ${parameters.toLocaleString("en")} parameters, the same at every step`
+    : parameters === 0 && "; no parameters";
+  return [
+    html("div", { class: "muted" }, shapes, count),
+    equation && html("p", {}, formula(equation)),
+    rows,
+    note && html("p", { class: "muted" }, note),
+  ];
+}
+
+// A line that is too long for the panel wraps beneath its own indentation.
+function listing(source) {
+  const line = (text) =>
+    html("span", { style: `--indent: ${text.search(/\S|$/) / 2}ch` }, text.trim() || " ");
+  return html("pre", {}, source.trimEnd().split("\n").map(line));
+}
+
+function stateNeighbours(data, state, { root, askForMeanings }) {
+  if (data.meanings) return nearestStates(data.meanings, state, root);
+  if (data.isStatic) return html("p", { class: "muted" }, "The seqlens app finds a state's neighbours.");
+  askForMeanings();
+  return html("p", { class: "muted" }, "The model is reading sentences to compare with…");
+}
+
+// The panel's tabs by name, each with the function that fills it. A function's source has a tab of its own.
+function tabsOf(data, { name, rows, words, state }, player) {
+  const part = data.parts[name];
+  const code = Object.entries(part.code).map(([own, source]) => [`${own}()`, () => listing(source)]);
+  return new Map(
+    [
+      words && ["Neighbours", () => nearestWords(...words, player.root)],
+      state && !part.note && ["Neighbours", () => stateNeighbours(data, state, player)],
+      ["Numbers", () => facts(part, rows)],
+      ...code,
+    ].filter(Boolean),
+  );
+}
+
+// `player.detail` names the tab that was chosen last. A part that lacks it opens on the most similar one.
+export function inspection(data, kinds, player) {
+  const [kind, ...place] = player.selected.split(":");
+  const found = kinds[kind](data, ...place.map(Number));
+  const tabs = tabsOf(data, found, player);
+  const names = [...tabs.keys()];
+  const code = player.detail?.endsWith("()") && names.find((name) => name.endsWith("()"));
+  const open = tabs.has(player.detail) ? player.detail : code || names[0];
+  const tab = (name) =>
+    html(
+      "button",
+      {
+        role: "tab",
+        "aria-selected": String(name === open),
+        "data-focus": name,
+        onclick: () => player.showDetail(name),
+      },
+      name.endsWith("()") ? html("code", {}, name) : name,
+    );
   return [
     html(
       "header",
       {},
-      html("b", {}, title),
-      html("button", { "aria-label": "Close", onclick: onClose }, "×"),
+      html("b", {}, data.parts[found.name].title, found.subject && ` ${found.subject}`),
+      html("button", { "aria-label": "Close", onclick: () => player.close() }, "×"),
     ),
-    html("div", { class: "muted" }, `${shapes}; ${count}`),
-    equation && html("p", {}, formula(equation)),
-    rows,
-    html("div", { class: "muted code" }, "The code that computed it:", html("pre", {}, code)),
+    names.length > 1 && html("div", { class: "tabs", role: "tablist" }, names.map(tab)),
+    tabs.get(open)(),
   ]
     .flat(Infinity)
     .filter(Boolean);

@@ -8,28 +8,27 @@ const ROW = 50;
 const LABELS = 78;
 const CONTEXT = 76;
 const COLUMN = { least: 23, encoder: 44, decoder: 62, most: 96 };
-const FEWEST_STEPS = 3;
 
 const clamp = (least, value, most) => Math.max(least, Math.min(most, value));
 
-function columnsOf({ source, steps }, room, root) {
+export function columnsOf({ source, steps }, room, root, fewest) {
   const widest = (labels) => Math.max(...labels.map((label) => textWidth(label, FONT, root)));
-  const labels = steps.flatMap((step) => [step.fed, step.wanted, step.candidates[0][0]]);
+  const labels = steps.flatMap((step) => [step.fed, step.wanted, step.candidates[0]?.[0] ?? ""]);
   // The encoder's columns depend on the source alone, so they stay put when the translation changes.
-  const crowded = clamp(COLUMN.least, (room - FEWEST_STEPS * COLUMN.most) / source.length, COLUMN.encoder);
+  const crowded = clamp(COLUMN.least, (room - fewest * COLUMN.most) / source.length, COLUMN.encoder);
   const encoder = clamp(crowded, room / (2 * source.length + 3), COLUMN.most);
   // A long translation is seen through a window, so that every source token stays in sight.
   const rest = room - encoder * source.length;
   const needed = clamp(COLUMN.decoder, widest(labels) + 12, COLUMN.most);
-  const shown = Math.min(steps.length, Math.max(FEWEST_STEPS, Math.floor(rest / needed)));
+  const shown = Math.min(steps.length, Math.max(fewest, Math.floor(rest / needed)));
   const decoder = clamp(COLUMN.decoder, rest / shown, COLUMN.most);
   const neighbours = source.slice(1).map((label, i) => (widest([label]) + widest([source[i]])) / 2);
   return { encoder, decoder, shown, slanted: Math.max(...neighbours) + 6 > encoder, longest: widest(source) };
 }
 
-export function layoutOf(data, root) {
-  const room = (root.clientWidth || 1280) - LABELS - CONTEXT - 34;
-  const columns = columnsOf(data, room, root);
+// In `width`, with at least `fewest` steps of the decoder in view.
+export function layoutOf(data, root, { width, fewest }) {
+  const columns = columnsOf(data, width - LABELS - CONTEXT, root, fewest);
   const directions = data.encoder[0].length;
   const top = 212; // the middle of the highest row of cells
   const bottom = top + ROW * (data.encoder.length * directions - 1);
@@ -48,9 +47,13 @@ export function layoutOf(data, root) {
   };
 }
 
-// The layout with the decoder's window around `step`.
-export function around(layout, step, count) {
-  const first = Math.max(0, Math.min(count - layout.shown, step - layout.shown + 2));
+// The layout with the decoder's window around `step`. It takes in the step `kept` too, if both fit.
+export function around(layout, step, count, kept) {
+  const usual = step - Math.max(1, layout.shown - 2);
+  const first = Math.max(
+    0,
+    Math.min(count - layout.shown, step - kept < layout.shown ? Math.min(usual, kept) : usual),
+  );
   const steps = Array.from({ length: layout.shown }, (_, i) => first + i);
   return {
     ...layout,

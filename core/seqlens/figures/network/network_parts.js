@@ -44,12 +44,11 @@ function encoderCell(data, layout, at, [layer, direction, i]) {
   );
 }
 
-function sourceToken(data, layout, at, i) {
+export function sourceToken(data, layout, moment, i) {
   const [x, { embedding: y, token }] = [layout.encoderX(i), layout.y];
-  const first = data.encoder[0].length > 1 ? Math.min(i, data.source.length - 1 - i) : i;
   const slant = { transform: `rotate(-45 ${x} ${token - 6})`, class: "token slanted" };
   return part(
-    { moment: at("read", first), id: `source:${i}` },
+    { moment, id: `source:${i}` },
     label(x, layout.slanted ? token - 6 : token, data.source[i], layout.slanted ? slant : { class: "token" }),
     upward(x, token - 12, y + 6),
     embedding(x, y, cellWidth(layout.encoder), data.embeddings[i]),
@@ -61,7 +60,8 @@ export function encoderParts(data, layout, at) {
   const cells = data.encoder.map((rows, layer) =>
     rows.map((_, direction) => places.map((i) => encoderCell(data, layout, at, [layer, direction, i]))),
   );
-  return [places.map((i) => sourceToken(data, layout, at, i)), cells];
+  const first = (i) => (data.encoder[0].length > 1 ? Math.min(i, data.source.length - 1 - i) : i);
+  return [places.map((i) => sourceToken(data, layout, at("read", first(i)), i)), cells];
 }
 
 export function contextParts(data, layout, at) {
@@ -101,7 +101,7 @@ function loopBack(data, layout, t) {
   return arrow(path, [layout.decoderX(t), to + 9], "up", `loop ${data.isForced ? "reference" : "own"}`);
 }
 
-function targetToken(data, layout, at, t) {
+export function targetToken(data, layout, at, t) {
   const [x, { embedding: y, token }] = [layout.decoderX(t), layout.y];
   const whose = data.isForced ? "reference" : "own";
   return part(
@@ -113,7 +113,8 @@ function targetToken(data, layout, at, t) {
   );
 }
 
-function prediction(data, layout, at, t) {
+// It is fed from the edge at `below`. With `skips`, layers between the two are out of view.
+export function prediction(data, layout, at, t, below, skips = false) {
   const [x, { readout, softmax, output, reference }] = [layout.decoderX(t), layout.y];
   const { candidates, wanted, loss } = data.steps[t];
   const [moment, width] = [at("predict", t), cellWidth(layout.decoder)];
@@ -122,11 +123,18 @@ function prediction(data, layout, at, t) {
     const left = x - width / 2 + 3 + i * each;
     return svg("rect", { class: "bar", x: left, y: softmax + 13 - height, width: each - 1, height });
   };
+  if (!candidates.length) {
+    return part(
+      { moment, kind: "output" },
+      label(x, output, wanted, { class: "token own written" }),
+      label(x, softmax, "given", { class: "muted" }),
+    );
+  }
   const written = data.hasReference ? candidates[0][0] : wanted;
   return [
     part(
       { moment, id: `readout:${t}` },
-      upward(x, layout.decoderY(data.contexts.length - 1) - HALF, readout + 6),
+      upward(x, below, readout + 6, skips ? "skipping" : ""),
       embedding(x, readout, width, data.steps[t].readout),
     ),
     part(
@@ -147,22 +155,31 @@ export function decoderParts(data, layout, at) {
   return layout.steps.map((t) => [
     targetToken(data, layout, at, t),
     data.contexts.map((_, layer) => decoderCell(data, layout, at, t, layer)),
-    prediction(data, layout, at, t),
+    prediction(data, layout, at, t, layout.decoderY(data.contexts.length - 1) - HALF),
   ]);
 }
 
-export function rowNames(data, layout, isBackward) {
+// The names of the two sides and of the output's rows. Each side's `depth` follows its name.
+export function sideTitles(data, layout, encoderDepth = "", decoderDepth = "") {
   const { y, height, contextX, decoderStart, width } = layout;
-  const left = (row, name) => label(0, row, name, { class: "muted name" });
   const right = (row, name) => label(decoderStart + 2, row, name, { class: "muted name end" });
-  const window = `steps ${layout.first + 1} to ${layout.steps.at(-1) + 1} of ${data.steps.length}`;
-  const decoder = layout.shown < data.steps.length ? `Decoder, ${window}` : "Decoder";
+  const window = `, steps ${layout.first + 1} to ${layout.steps.at(-1) + 1} of ${data.steps.length}`;
+  const decoder = `Decoder${decoderDepth}${layout.shown < data.steps.length ? window : ""}`;
+  const middle = Math.min((decoderStart + width) / 2, width - 3.6 * decoder.length);
+  return [
+    right(y.softmax, "softmax"),
+    data.hasReference && [right(y.reference, "reference"), right(y.softmax - 27, "loss")],
+    label(contextX / 2 + 20, height - 9, `Encoder${encoderDepth}`, { class: "title encoder" }),
+    label(middle, height - 9, decoder, { class: "title decoder" }),
+  ];
+}
+
+export function rowNames(data, layout, isBackward) {
+  const { y } = layout;
+  const left = (row, name) => label(0, row, name, { class: "muted name" });
   return [
     [left(y.token, "token"), left(y.embedding, "embedding"), left(layout.encoderY(0, 0), data.cellName)],
     data.attention !== "none" && !isBackward && [left(y.score, "score"), left(y.weight, "weight")],
-    right(y.softmax, "softmax"),
-    data.hasReference && [right(y.reference, "reference"), right(y.softmax - 27, "loss")],
-    label(contextX / 2 + 20, height - 9, "Encoder", { class: "title encoder" }),
-    label(Math.min((decoderStart + width) / 2, width - 100), height - 9, decoder, { class: "title decoder" }),
+    sideTitles(data, layout),
   ];
 }

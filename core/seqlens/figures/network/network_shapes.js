@@ -17,14 +17,16 @@ export function symbol(x, y, letter, index) {
   return svg("text", { x, y }, letter, svg("tspan", { dy: 3, class: "index" }, String(index)));
 }
 
-// How strongly a number is coloured. The root keeps a gated cell's small numbers visible.
-export function depth(number) {
-  return Math.min(1, Math.sqrt(Math.abs(number)));
+// How strongly each number is coloured. The root keeps a gated cell's small numbers visible,
+// and a vector with numbers beyond ±1 is measured against its largest.
+export function depths(numbers) {
+  const largest = Math.max(1, ...numbers.map(Math.abs));
+  return numbers.map((number) => Math.sqrt(Math.abs(number) / largest));
 }
 
 // A vector's first numbers: blue above zero, orange below.
 export function strip(x, y, width, height, numbers) {
-  const count = width < 36 ? 6 : 8;
+  const [count, strengths] = [width < 36 ? 6 : 8, depths(numbers)];
   const cell = (number, i) =>
     svg("rect", {
       x: x - width / 2 + (i * width) / count,
@@ -32,7 +34,7 @@ export function strip(x, y, width, height, numbers) {
       width: width / count,
       height,
       class: number < 0 ? "negative" : "positive",
-      "fill-opacity": depth(number).toFixed(3),
+      "fill-opacity": strengths[i].toFixed(3),
     });
   return svg("g", { class: "values" }, numbers.slice(0, count).map(cell));
 }
@@ -50,8 +52,8 @@ export function arrow(path, [x, y], direction, kind = "") {
   );
 }
 
-export function upward(x, from, to) {
-  return arrow(`M${x} ${from}V${to + 5}`, [x, to], "up");
+export function upward(x, from, to, kind = "") {
+  return arrow(`M${x} ${from}V${to + 5}`, [x, to], "up", kind);
 }
 
 export function sideways(y, from, to, kind) {
