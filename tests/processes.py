@@ -25,7 +25,7 @@ NOISY = (*BRIEF, "--teacher-forcing", "linear", "--dropout", 0.2, "--subword-dro
 # Forks of a server that has imported torch start in a moment; a new interpreter takes seconds.
 _CONTEXT = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
 if sys.platform != "win32":
-    _CONTEXT.set_forkserver_preload(["torch._dynamo", "seqlens.cli.train", "seqlens.runs.console"])
+    _CONTEXT.set_forkserver_preload(["torch._dynamo", "seqlens.cli.train", "seqlens.runs.worker"])
 
 
 def write_corpus(path, count=150):

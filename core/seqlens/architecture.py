@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from seqlens.errors import SeqlensError
+from seqlens.errors import FieldError, SeqlensError
 from seqlens.settings import Settings
 
 Sizes = Iterator[tuple[str, tuple[int, ...]]]  # of arrays, by their names in a model's file
@@ -35,7 +35,7 @@ class RecurrentArchitecture(Settings):
     @model_validator(mode="after")
     def _directions_share_the_width(self) -> Self:
         if self.bidirectional and self.width % 2:
-            raise SeqlensError(f"width must be even to share between two directions: {self.width}.")
+            raise FieldError("width", f"must be even for two directions to share it: {self.width}.")
         return self
 
     def describe(self) -> str:
@@ -45,7 +45,7 @@ class RecurrentArchitecture(Settings):
         return f"{layers}{CELL_NAMES[self.cell]}, {self.width} wide, {attention} attention{source}"
 
     def weight_sizes(self, source: int, target: int) -> Sizes:
-        """For vocabularies of these sizes."""
+        """The name and size of each weight, for vocabularies of these sizes."""
         width, directions = self.width, ("rightward", "leftward")[: 1 + self.bidirectional]
         for i in range(self.layers):
             for name in directions:
@@ -84,7 +84,7 @@ class TransformerArchitecture(Settings):
         return describe_transformer(self.layers, self.layers, self.heads, self.width)
 
     def weight_sizes(self, source: int, target: int) -> Sizes:
-        """For vocabularies of these sizes."""
+        """The name and size of each weight, for vocabularies of these sizes."""
         for side, kinds in (("encoder", [""]), ("decoder", ["", "cross_"])):
             for i in range(self.layers):
                 yield from self._block(f"{side}.layers.{i}", kinds)
@@ -135,10 +135,10 @@ def family_of(settings: object) -> str:
 def read_shape(settings: Mapping[str, Any]) -> Shape:
     family = family_of(settings)
     if family not in SHAPES:
-        raise SeqlensError(f"family cannot be {family!r}: it must be {' or '.join(SHAPES)}.")
+        raise FieldError("family", f"cannot be {family!r}: it must be {' or '.join(SHAPES)}.")
     for name in settings.keys() - SHAPES[family].model_fields.keys():
         if owner := next((f for f, shape in SHAPES.items() if name in shape.model_fields), None):
-            raise SeqlensError(f"{name} is a setting of the {owner} family, not the {family} one.")
+            raise FieldError(name, f"is a setting of the {owner} family, not the {family} one.")
     return SHAPES[family](**settings)
 
 

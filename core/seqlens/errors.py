@@ -4,7 +4,8 @@ A message names no flag and no widget. It carries the fields that it is about as
 command line and the pages each call those fields by their own names.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Self
 
 
@@ -44,3 +45,12 @@ def with_field_names(message: str | Exception, name_of: Callable[[str], str]) ->
     if not isinstance(text, Advice):
         return str(message)
     return f"{text.removesuffix('.')} ({', '.join(map(name_of, text.fields))})."
+
+
+@contextmanager
+def errors_at(place: str) -> Iterator[None]:
+    """Begin the message of any `SeqlensError` in the block with `place`, such as "Line 3"."""
+    try:
+        yield
+    except SeqlensError as error:
+        raise SeqlensError(f"{place}: {error}") from None

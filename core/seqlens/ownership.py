@@ -38,14 +38,14 @@ def owner_key() -> str:
 
 @cache
 def print_owner_link(host: str, port: int) -> None:
-    """Tell the terminal, once. A browser sends nothing after a #, so no proxy logs the key."""
+    """Print the owner's link, once. A browser sends nothing after a #, so no proxy logs it."""
     print(f"  Your own link, not to be shared: http://{host}:{port}/#key={owner_key()}")
     print("  Under another address of this server, add the same #key=... to its end.", flush=True)
 
 
 @cache
 def _stored_key(path: Path) -> str:
-    """One that is missing, damaged or readable by others is replaced."""
+    """The key in a file. One that is missing, damaged or readable by others is replaced."""
     with suppress(OSError, ValueError):
         is_secret = os.name == "nt" or not path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
         key = path.read_text("ascii").strip()
@@ -91,4 +91,4 @@ class _KeyRequest(BaseHTTPRequestHandler):
         self.wfile.write(self.server.key.encode())
 
     def log_message(self, *_: object) -> None:
-        """The terminal is the app's."""
+        """Log nothing, as the terminal is the app's."""

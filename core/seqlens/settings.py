@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from seqlens.errors import SeqlensError
+from seqlens.errors import FieldError, SeqlensError
 
 _NEEDS = {
     "greater_than": "above {gt}",
@@ -28,23 +28,24 @@ class Settings(BaseModel):
         try:
             super().__init__(**values)
         except ValidationError as error:
-            raise SeqlensError(_first_problem(error)) from None
+            raise _first_problem(error) from None
 
     def replace(self, **changes: Any) -> Self:
         return type(self)(**{**dict(self), **changes})
 
 
-def _first_problem(error: ValidationError) -> str:
+def _first_problem(error: ValidationError) -> SeqlensError:
     problem = error.errors()[0]
     name = ".".join(str(part) for part in problem["loc"])
     if problem["type"] == "extra_forbidden":
-        return f"There is no setting named {name}."
+        return SeqlensError(f"There is no setting named {name}.")
     if problem["type"] == "missing":
-        return f"The setting {name} is missing."
+        return SeqlensError(f"The setting {name} is missing.")
+    reason = problem["msg"].replace("Input", "it", 1)
     if need := _NEEDS.get(problem["type"]):
         limits = {
             k: f"{v:,.10g}" if isinstance(v, int | float) else v
             for k, v in problem.get("ctx", {}).items()
         }
-        return f"{name} cannot be {problem['input']!r}: it must be {need.format(**limits)}."
-    return f"{name} cannot be {problem['input']!r}: {problem['msg'].replace('Input', 'it', 1)}."
+        reason = f"it must be {need.format(**limits)}"
+    return FieldError(name, f"cannot be {problem['input']!r}: {reason}.")

@@ -48,7 +48,7 @@ def test_a_shipped_recipe_is_the_shipped_models(name, tmp_path):
     path = app_folder() / "recipes" / f"{name}.toml"
     choices, used = read_recipe(path), load_recipe(app_folder() / "checkpoints" / name)
     assert Recipe(**choices, architecture=used.architecture) == used  # which is its parent's
-    with pytest.raises(SeqlensError, match="--download"):
+    with pytest.raises(SeqlensError, match="has not been downloaded"):
         train("--recipe", path, "--out", tmp_path / "run")
     assert not (tmp_path / "run").exists()
 

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from seqlens.cli.corpus import fetch_if_asked
+from seqlens.cli.corpus_options import fetch_if_asked
 from seqlens.corpora.catalogue import CATALOGUE
 from seqlens.corpora.downloads import RemoteFile, download, locate
 from seqlens.errors import SeqlensError

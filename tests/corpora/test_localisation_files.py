@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from seqlens.corpora.readers import MAX_PAIRS, ReadOptions, preview, read_corpus, read_lines
-from seqlens.corpora.readers.reader import has_more_pairs
+from seqlens.corpora.readers import MAX_PAIRS, CorpusReader, ReadOptions, preview, read_corpus
+from seqlens.corpora.readers.reader import read_lines
 from seqlens.errors import SeqlensError
 
 PAIRS = [
@@ -85,7 +85,7 @@ def test_subtitles_give_a_pair_for_each_cue(save, dialect):
     paths = [save("film.en.srt", subrip(ENGLISH)), save("film.fr.vtt", SUBTITLES[dialect])]
     corpus = read_corpus(paths)
     assert (corpus.pairs, corpus.dropped, corpus.languages) == (PAIRS, {}, ("en", "fr"))
-    assert read_lines(paths[1]) == list(FRENCH)
+    assert read_lines(paths[1])[0] == list(FRENCH)
 
 
 @pytest.mark.parametrize("step", [1, -1])
@@ -108,7 +108,7 @@ def test_subtitles_of_another_cut_or_of_one_language_are_refused(save):
 
 def test_sentences_about_times_are_no_subtitles(save):
     lines = ["From 0:00:01.5 to 0:00:02.5", "Stop"]
-    assert read_lines(save("a.txt", "\n".join(lines))) == lines
+    assert read_lines(save("a.txt", "\n".join(lines)))[0] == lines
 
 
 XLIFF_1 = """<?xml version="1.0"?><!-- exported -->
@@ -183,7 +183,7 @@ def test_two_parquet_files_are_not_taken_for_two_sides(save):
     with zipfile.ZipFile(path := save("both.zip", ""), "w") as archive:
         for name in ("test.parquet", "train.parquet"):
             archive.writestr(name, content)
-    assert "--member" in preview([path]).problem
+    assert preview([path]).problem.fields == ("member",)
 
 
 @pytest.mark.parametrize(
@@ -194,6 +194,7 @@ def test_two_parquet_files_are_not_taken_for_two_sides(save):
         (lambda: parquet(pa.table({"en": pa.nulls(MAX_PAIRS + 1, pa.string())})), "rows"),
         (lambda: XLIFF_1[:-30], "not valid XML"),
         (lambda: "<xliff>" + "<group>" * 200, "nested too deeply"),
+        (lambda: "<tmx><tu>" + "<ph/>" * 100_001, "widely"),
     ],
 )
 def test_a_file_that_cannot_be_read_says_why(save, content, message):
@@ -204,4 +205,4 @@ def test_a_file_that_cannot_be_read_says_why(save, content, message):
 def test_pairs_are_counted_without_reading_past_the_limit(save):
     rows = "".join(f'"a {n}","b {n}"\n' for n in range(1500))
     paths = [save("pairs.csv", rows)]
-    assert [has_more_pairs(paths, ReadOptions(), most) for most in (1499, 1500)] == [True, False]
+    assert [CorpusReader(paths).has_more_pairs(most) for most in (1499, 1500)] == [True, False]

@@ -158,7 +158,7 @@ def test_an_archive_of_several_corpora_needs_a_choice(read):
     content = zipped({"train.tsv": TSV, "test.tsv": "a\tb"})
     seen = read(content, reader=preview)
     assert seen.members == ["test.tsv", "train.tsv"]
-    assert "--member" in seen.problem
+    assert seen.problem.fields == ("member",)
     assert read(content, member="train.tsv").pairs == PAIRS
 
 

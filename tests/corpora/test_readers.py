@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from seqlens.corpora.corpus import clean_pairs
-from seqlens.corpora.readers import ReadOptions, preview, read_corpus, read_lines
+from seqlens.corpora.readers import ReadOptions, preview, read_corpus
+from seqlens.corpora.readers.reader import read_lines
 from seqlens.errors import SeqlensError
 
 PAIRS = [
@@ -130,7 +131,7 @@ def test_columns_of_language_codes_are_not_a_header(read):
 
 def test_an_unknown_header_is_kept_with_a_note(save):
     path = save("Wolof\tBambara\nGo.\tVa !\nI see.\tJe vois.\n")
-    assert "--header" in preview([path]).notes[0]
+    assert preview([path]).notes[0].fields == ("header",)
     assert len(read_corpus([path]).pairs) == 3
     assert read_corpus([path], ReadOptions(header=True)).pairs == TWO
 
@@ -269,9 +270,9 @@ def test_files_that_are_not_parallel(save, first, second, message):
 
 
 def test_read_lines(save):
-    assert read_lines(save("a\u2028b\r\n\r\n물\r\n".encode("utf-16"))) == ["a\u2028b", "", "물"]
-    assert read_lines(save("вода".encode("cp1251")), "cp1251") == ["вода"]
-    assert read_lines(save("")) == []
+    assert read_lines(save("a\u2028b\r\n\r\n물\r\n".encode("utf-16")))[0] == ["a\u2028b", "", "물"]
+    assert read_lines(save("вода".encode("cp1251")), "cp1251")[0] == ["вода"]
+    assert read_lines(save(""))[0] == []
 
 
 sentences = st.text('ab é물,;"\n', max_size=12).map("x{}.".format)

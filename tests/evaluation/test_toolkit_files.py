@@ -5,7 +5,7 @@ import json
 import pytest
 
 from seqlens.errors import SeqlensError
-from seqlens.evaluation.alignments import gold_notes, read_gold
+from seqlens.evaluation.alignments import read_gold
 from seqlens.evaluation.submissions import read_submissions
 from seqlens.evaluation.testsets import read_test_file
 
@@ -143,7 +143,7 @@ LINKS = {
 def test_links_are_the_same_in_any_form(write, data, form):
     golds = read_gold(write("gold", LINKS[form]), data)
     assert ([gold.sure for gold in golds], [gold.possible for gold in golds]) == (SURE, POSSIBLE)
-    assert ["from 1" in note for note in gold_notes(golds)] == [True] * (form == "from 1")
+    assert ("from 1" in golds[0].note, bool(golds[0].note)) == (form == "from 1",) * 2
 
 
 def test_giza_links_are_read(write, data):

@@ -1,12 +1,14 @@
 """The Train page's decisions, without a browser."""
 
 import io
+import threading
 import zipfile
 
 import pytest
 from streamlit import config
 from streamlit.testing.v1 import AppTest
 
+from seqlens.corpora.readers.formats import open_table
 from seqlens.errors import SeqlensError
 from seqlens.runs.library import list_runs
 from seqlens.serving import ALLOW_TRAINING
@@ -70,7 +72,7 @@ def test_a_comparison_queues_the_chosen_settings(launched):
 @pytest.mark.parametrize(
     ("key", "value", "reason"),
     [
-        ("tr_width", 33, "width must be even"),
+        ("tr_width", 33, "Width must be even"),
         ("tr_budget", 0.0, "Updates cannot be 0"),
         ("tr_dropout", 1.5, "Dropout cannot be 1.5"),
     ],
@@ -167,6 +169,19 @@ def test_an_ambiguous_upload_waits_for_its_columns():
     assert button(page, "Start").disabled
     correct(correct(page, "Source column", "3"), "Target column", "1")
     assert trained_pairs(page) == "Wasser\tWater\nFeuer\tFire\n"
+
+
+def test_an_upload_is_read_in_the_pool_and_only_once(monkeypatch):
+    threads = []
+
+    def watched(*arguments):
+        threads.append(threading.current_thread().name)
+        return open_table(*arguments)
+
+    monkeypatch.setattr("seqlens.corpora.readers.reader.open_table", watched)
+    page = upload(("cut.json", b"[" + b'["Go.", "Va !"],' * 2000 + b"["))
+    assert "not valid JSON" in text_of(checked(page.run()))
+    assert [name[:4] for name in threads] == ["pool"] * 2  # the preview, and then all the pairs
 
 
 def test_a_file_is_chosen_from_an_archive():

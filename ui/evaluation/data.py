@@ -1,6 +1,5 @@
 """Choosing what to score on: stored numbers, the samples, a test split or an upload."""
 
-from collections.abc import Callable, Hashable
 from functools import partial
 
 import streamlit as st
@@ -9,7 +8,6 @@ from seqlens.corpora.catalogue import CATALOGUE, is_present
 from seqlens.corpora.tasks import TASKS
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.report import Report, stored_report
-from seqlens.evaluation.systems import Progress
 from seqlens.evaluation.testsets import EvaluationSet, open_set
 from seqlens.model.registry import find_model
 from seqlens.runs.run import Run
@@ -20,8 +18,8 @@ from ui.evaluation.uploads import uploaded_set
 from ui.server.permissions import LOCKED, may_change
 from ui.state import bound, offered
 from ui.widgets.controls import training_data
+from ui.widgets.corpus_jobs import read_in_pool
 from ui.widgets.files import download_all
-from ui.widgets.jobs import run_job
 from ui.widgets.messages import show_error, show_note
 
 _CORPORA = (*CATALOGUE, *TASKS)
@@ -35,13 +33,13 @@ def source_picker() -> str:
 
 
 def measurements(translator: Translator) -> Report | None:
-    """Without any, a note says so."""
+    """A model's stored report. If it has none, a note says so."""
     try:
         if report := stored_report(find_model(translator.name), translator.model.fingerprint):
             return report
         show_note(f"{translator.name} has no stored measurements.")
     except SeqlensError as error:
-        show_error(str(error))
+        show_error(error)
     return None
 
 
@@ -76,26 +74,18 @@ def _test_split(own: str, run: Run | None) -> EvaluationSet | None:
         **bound("testset"),
     )
     if run and not picked:
-        return _read(run.setup().origin, partial(held_out_set, run))
+        return read_in_pool(run.setup().origin, partial(held_out_set, run))
     name = picked or own
     if name not in _CORPORA:
         show_note("Choose a corpus, or choose Upload and add a test file of your own.")
         return None
     if name in TASKS or is_present(name):
         try:
-            return _read(name, partial(open_set, [name]))
+            return read_in_pool(name, partial(open_set, [name]))
         except SeqlensError as error:
-            show_error(str(error))
+            show_error(error)
     _offer_download(name)
     return None
-
-
-def _read(corpus: Hashable, read: Callable[[], EvaluationSet]) -> EvaluationSet | None:
-    def work(progress: Progress) -> EvaluationSet:
-        progress("Reading the corpus", 0)
-        return read()
-
-    return run_job("Read the corpus", corpus, work, is_quick=True)
 
 
 def _offer_download(name: str) -> None:

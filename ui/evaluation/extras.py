@@ -59,7 +59,7 @@ def golds_for(data: EvaluationSet) -> list[Gold]:
 def show_alignments(
     report: Report, systems: Sequence[System], data: EvaluationSet, golds: Sequence[Gold]
 ) -> None:
-    """A model's attention on a forced reference is the same at any beam width."""
+    """Show each model's attention against the gold links. It is the same at any beam width."""
     scored = zip(systems, report.systems, strict=False)
     models = {system.translator: scores.alignment for system, scores in scored if scores.alignment}
     if not models:
@@ -89,7 +89,7 @@ def _show_pair(translator: Translator, example: Example, gold: Gold, key: str) -
     try:
         weights = word_attention(translator, example) or ()
     except SeqlensError as error:
-        show_error(str(error))
+        show_error(error)
         return
     show_matrix(links_data(example, weights, gold), key)
     st.caption(f"On this pair: {alignment_scores([(strongest_links(weights), gold)]).aer:.3f}")

@@ -44,7 +44,7 @@ class EvaluateState(ModelState, SearchState, UploadState):
 
     @property
     def test_set_name(self) -> str:
-        """Correcting how a file is read, or adding its references, keeps it the same test set."""
+        """What identifies the test set. Correcting how a file is read keeps it the same one."""
         if self.on == UPLOAD:
             return "".join(self.files[:1])
         if self.on != TEST_SPLIT and (samples := samples_for(self.model)):
@@ -52,7 +52,7 @@ class EvaluateState(ModelState, SearchState, UploadState):
         return self.testset or training_data(self.model).corpus
 
     def edited(self, **changes: Any) -> Self:
-        """Outputs and links stay with their test set, and are there again when it is."""
+        """The record with `changes`. Outputs and links go and return with their test set."""
         view = super().edited(**changes)
         has_files = self.outputs or self.links or self.set_aside
         if not has_files or (left := self.test_set_name) == (chosen := view.test_set_name):

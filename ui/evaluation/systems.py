@@ -15,7 +15,7 @@ from ui.widgets.controls import search_controls
 
 
 def system_controls(translator: Translator) -> list[System]:
-    """In a horizontal container. The second system differs in its model and its width only."""
+    """The one or two systems that the user picks. The second differs in model and width only."""
     with st.popover("Search settings"):
         search_controls()
     settings = current(EvaluateState).settings

@@ -1,15 +1,16 @@
 """A user's own test file, with corrections to how it is read."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from seqlens.corpora.readers import MAX_BYTES, ReadOptions
-from seqlens.corpora.readers.reader import has_more_pairs
+from seqlens.corpora.readers import MAX_BYTES, CorpusReader, ReadOptions
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.testsets import EvaluationSet, read_test_file
 from ui.server.permissions import LOCKED, may_change
 from ui.state import bound
+from ui.widgets.corpus_jobs import read_in_pool
 from ui.widgets.files import Files, format_corrections, on_disk
 from ui.widgets.messages import show_note
 from ui.widgets.uploads import upload_box, upload_megabytes
@@ -33,9 +34,10 @@ def uploaded_set() -> EvaluationSet | None:
             "repeated or not."
         )
         return None
-    data, notes = _read(
-        "".join(file.id for file in files), options.model_dump_json(), options, files
-    )
+    key = "test set", *(file.id for file in files), options
+    if not (read := read_in_pool(key, partial(_read, files, options), is_upload=True)):
+        return None
+    data, notes = read
     for note in notes:
         show_note(note)
     source, references = data.examples[0]
@@ -61,14 +63,11 @@ def _corrections() -> ReadOptions:
     return options.replace(swap=swap, **parts)
 
 
-@st.cache_resource(max_entries=4, ttl="1h", show_spinner="Reading the file")
-def _read(
-    upload: str, corrections: str, _options: ReadOptions, _files: Files
-) -> tuple[EvaluationSet, list[str]]:
-    with on_disk(_files) as paths:
-        if has_more_pairs(paths, _options, MAX_SENTENCES):
+def _read(files: Files, options: ReadOptions) -> tuple[EvaluationSet, list[str]]:
+    with on_disk(files) as paths:
+        if CorpusReader(paths, options).has_more_pairs(MAX_SENTENCES):
             raise SeqlensError(
-                f"{_files[0].name} has more than {MAX_SENTENCES:,} sentences, which is this "
+                f"{files[0].name} has more than {MAX_SENTENCES:,} sentences, which is this "
                 "page's limit. The command seqlens evaluate takes more."
             )
-        return read_test_file(paths, _options)
+        return read_test_file(paths, options)

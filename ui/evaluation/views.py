@@ -144,7 +144,7 @@ def show_method(report: Report) -> None:
 
 
 def _link_to_compare(systems: Sequence[System]) -> None:
-    """The same sentences, models and search."""
+    """A link to the Compare page, with the same sentences, models and search."""
     view, (first, last) = current(EvaluateState), (systems[0], systems[-1])
     same = {*UploadState.model_fields, *SearchState.model_fields, "testset"}
     query = query_of(

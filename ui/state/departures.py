@@ -12,6 +12,6 @@ DEPARTURES: dict[str, Departure] = {}  # by the name that is gone
 
 
 def record_departure(name: str, how: str, successor: str | None = None) -> None:
-    """Its earlier names share its fate."""
+    """Record what became of a run or model. Its earlier names share its fate."""
     earlier = [old for old, departure in DEPARTURES.copy().items() if departure.successor == name]
     DEPARTURES.update(dict.fromkeys([*earlier, name], Departure(how, successor)))

@@ -49,10 +49,10 @@ class ViewState(BaseModel):
 
     @classmethod
     def refusal(cls, name: str, asked: object, shown: object) -> str:
-        """Says what was asked for, and what is shown in its place."""
+        """A note on what a link asked for, and on what is shown in its place."""
         title = cls.model_fields[name].title or name.removeprefix("tr_").replace("_", " ")
-        wish = f"The link asks for {title} “{_listed(asked)}”."
-        return f"{wish} There is no such choice, so the page {instead(shown)}."
+        request = f"The link asks for {title} “{_listed(asked)}”."
+        return f"{request} There is no such choice, so the page {instead(shown)}."
 
     @classmethod
     def _read(cls, name: str, given: Sequence[str]) -> tuple[Any, tuple[str, ...]]:
@@ -86,7 +86,7 @@ def as_query(values: Mapping[str, Any]) -> dict[str, list[str]]:
 
 
 def instead(shown: object) -> str:
-    """Ends a note that begins "so the page"."""
+    """The end of a note that begins "so the page"."""
     return "goes without it" if shown in (None, "", ()) else f"shows {_listed(shown)}"
 
 

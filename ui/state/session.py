@@ -47,7 +47,7 @@ class _Session:
         self.shared |= {name: value for name, value in view if name in SHARED}
 
     def widget_key(self, name: str, value: Any) -> str:
-        """A widget whose field changed behind it is replaced, or it would send its old value."""
+        """A field's widget key. It is new if the field changed, or the widget would undo that."""
         key = self.widget_keys.get(name, name)
         if self.widget_values.get(key, value) != value:
             self.renewals += 1
@@ -75,7 +75,7 @@ def has_notes() -> bool:
 
 
 def move_notes_here() -> None:
-    """Further notes go in the container that is open: a fragment cannot clear another."""
+    """Put further notes in the container that is open: a fragment cannot clear another."""
     _session().notes_place = st.container()
 
 
@@ -144,7 +144,7 @@ def offered(name: str, options: Collection[Any], what: str = "") -> None:
 
 
 def _follow_departures(session: _Session, name: str, options: Collection[Any], what: str) -> None:
-    """A run or model that went while in use is no fault of a link. A renamed one is followed."""
+    """Follow a run or model that was renamed while in use, or say that it has gone."""
     asked = _items(getattr(session.view, name))
     session.used |= {item for item in asked if item in options}
     for item in _held_to(session, name, options)[0]:
@@ -215,12 +215,12 @@ def is_first_view() -> bool:
 
 
 def visit_number() -> int:
-    """Grows with each arrival, so that a script can tell one from a rerun."""
+    """A count of the arrivals on pages, by which a script can tell one from a rerun."""
     return _session().visit
 
 
 def _arrive(session: _Session, *, by_menu: bool) -> None:
-    """The menu returns to a page as it was left, with the shared settings as they are now."""
+    """Set the record from the URL or, by the menu, as it was left but for the shared settings."""
     if by_menu:
         fields = session.page.model_fields
         carried = {name: value for name, value in session.shared.items() if name in fields}

@@ -98,7 +98,7 @@ def _share_button(run: Run) -> None:
 
 
 def _is_whole(run: Run) -> bool:
-    """If not, resuming writes the model and the log again."""
+    """Whether a run's model and log can be read. If not, resuming writes them again."""
     try:
         return bool(get_translator(_model_name(run) or "") and load_measurements(run.folder))
     except SeqlensError:

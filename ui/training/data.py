@@ -16,6 +16,7 @@ from ui.state import bound, offered
 from ui.training.parts import change
 from ui.training.state import DEFAULT_TASK, PAIRS_TAB, Source
 from ui.training.uploads import uploaded_corpus
+from ui.widgets.corpus_jobs import read_in_pool
 from ui.widgets.files import download_all
 from ui.widgets.messages import literal, show_error, show_note, show_table
 
@@ -23,7 +24,7 @@ _SHOWN_PAIRS = 12
 
 
 def choose_corpus(preview: DeltaGenerator) -> TrainingCorpus | None:
-    """The pickers go in the container that is open; pairs and corrections go in `preview`."""
+    """The pairs that the user picks. The pairs themselves, and corrections, go in `preview`."""
     source = st.segmented_control(
         "Data",
         get_args(Source),
@@ -46,11 +47,6 @@ def choose_corpus(preview: DeltaGenerator) -> TrainingCorpus | None:
 
 @st.cache_resource(max_entries=len(TASKS), show_spinner=False)
 def task_pairs(name: str) -> TrainingCorpus:
-    return read_training_corpus([name])
-
-
-@st.cache_resource(max_entries=2, ttl="1h", show_spinner="Reading the corpus")
-def _catalogue_pairs(name: str) -> TrainingCorpus:
     return read_training_corpus([name])
 
 
@@ -85,10 +81,10 @@ def _named_corpus(name: str, preview: DeltaGenerator) -> TrainingCorpus | None:
             show_note(f"{name} is not on this machine yet.{by_hand}")
     else:
         try:
-            return _catalogue_pairs(name)
+            return read_in_pool(("pairs", name), partial(read_training_corpus, [name]))
         except SeqlensError as error:
             with preview:
-                show_error(str(error))
+                show_error(error)
     if offer.button("Download", icon=":material/download:", disabled=not may_change()):
         change(partial(download_all, entry.files, offer))
         st.rerun()

@@ -17,12 +17,12 @@ _IDLE_SECONDS = 10  # a run may be started in another tab, or by a command
 
 
 def news_of(runs: Sequence[Run]) -> News:
-    """Changes when a run comes, goes, changes state or is validated."""
+    """A summary of the runs, which changes when one comes, goes, changes state or is validated."""
     return tuple((run.name, state_word(run, run.status()), _log_size(run)) for run in runs)
 
 
 def follow(news: News, run: Run | None) -> None:
-    """Only this small part is redrawn between validations, so that charts do not flicker."""
+    """Poll the runs. Between validations only the status is redrawn, so charts do not flicker."""
     is_active = any(state in ("queued", "starting", "running", "stopping") for _, state, _ in news)
     is_first = True
 

@@ -1,4 +1,4 @@
-"""From the chosen pairs and settings to the Start button."""
+"""Planning runs from the chosen pairs and settings, and the Start button."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -41,7 +41,7 @@ class Plan:
 
 
 class Planner:
-    """Its widgets stand at once; the times follow in `finish`, after the page's main picture."""
+    """The settings and the Start button. `finish` adds the times, after the page's main picture."""
 
     def __init__(self, corpus: TrainingCorpus | None) -> None:
         self.plan: Plan | None = None
@@ -84,7 +84,7 @@ class Planner:
         except SeqlensError as error:
             self.plan = None
             with self.summary:
-                show_error(str(error))
+                show_error(error)
         with start:
             _start_button(self.plan)
 
@@ -145,7 +145,7 @@ class Planner:
 
 
 def _start_button(plan: Plan | None) -> None:
-    """The click is only noted: a callback would start the settings of the rerun before."""
+    """Show Start. Its callback only notes the click, as it knows only the last rerun's settings."""
     count = len(plan.recipes) if plan else 1
     st.button(
         "Start" if count == 1 else f"Start {count} runs",
@@ -170,11 +170,11 @@ def _start(plan: Plan) -> None:
     compared = names if len(names) > 1 else ()
     edit(run=names[0], tr_tab=ALL_TAB if compared else RUN_TAB, tr_overlay=compared)
     # A second click on the same name is a double click. Under another name, it needs an answer.
-    wishes = zip(plan.recipes, runs, strict=True)
-    twins = [run.name for wish, run in wishes if run in before and not run.name.startswith(wish)]
-    if twins:
+    named = zip(plan.recipes, runs, strict=True)
+    same = [run.name for name, run in named if run in before and not run.name.startswith(name)]
+    if same:
         raise SeqlensError(
-            f"{', '.join(twins)} is already training on these pairs with these settings, and would "
+            f"{', '.join(same)} is already training on these pairs with these settings, and would "
             "give the same model. Change a setting, such as the seed, to start another."
         )
 

@@ -29,7 +29,7 @@ Pictures = list[tuple[dict[str, Any], dict[str, Any] | None]]  # learnt and true
 
 
 def show_replay(run: Run, measurements: Sequence[Measurement], typed: str = "") -> None:
-    """The run's own example sentences, after the one that the user typed."""
+    """Show the attention at each snapshot, on the typed sentence and the run's own examples."""
     task = run.setup().origin.task
     examples = read_training_data(run.folder).examples
     read = _read(run, clean(typed))
@@ -51,7 +51,7 @@ def _read(run: Run, typed: str) -> str:
 
 
 def show_untrained(task: str, recipe: Recipe | None = None) -> None:
-    """The model that a run of `recipe` begins with."""
+    """Show the attention of the model that a run of `recipe` begins with."""
     pictures = _untrained(task, recipe or complete_recipe({}, task_pairs(task)))
     _show("", TASKS[task].examples, [pictures], ["Update 0: random weights"])
 
@@ -71,7 +71,7 @@ def _show(
 def _snapshot(
     folder: Path, weights: Path, version: int, sentences: tuple[str, ...], task: str | None
 ) -> Pictures:
-    """The pictures are kept, but not the model: a run has a dozen."""
+    """One snapshot's pictures. They are cached, but the model is not: a run has a dozen."""
     return _pictures(Translator(load_model(folder, weights), as_typed=True), sentences, task)
 
 
@@ -93,5 +93,5 @@ def _pictures(translator: Translator, sentences: Sequence[str], task: str | None
 
 
 def _version(path: Path) -> int:
-    """A deleted run's name may be given to another."""
+    """A file's time of writing, for a cache's key: a deleted run's name may be given to another."""
     return path.stat().st_mtime_ns if path.exists() else 0

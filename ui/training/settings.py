@@ -60,7 +60,7 @@ def comparison_choices() -> tuple[Varied | None, list[str]]:
 
 
 def parent_choice() -> str | None:
-    """A listed model: the value comes from the URL, so it is never taken as a path."""
+    """The listed model to start from. The value comes from the URL, so it is never a path."""
     names = fine_tunable_models()
     offered("tr_from", names, "model")
     return st.selectbox(
@@ -114,7 +114,7 @@ def _recurrent_choices(usual: RecurrentArchitecture, varied: Varied | None) -> d
 
 
 def forcing_choices(compared: list[str]) -> dict[str, Any]:
-    """`compared` are the schedules of a comparison, which each need their parameters."""
+    """The chosen schedule with its parameters, or the parameters of all `compared` schedules."""
     schedule = st.selectbox(
         "Schedule",
         get_args(Schedule),
@@ -157,7 +157,7 @@ def _numbers(names: list[str], usual: dict[str, Any]) -> dict[str, Any]:
 
 
 def _number(name: str, usual: float | None) -> dict[str, float]:
-    """It has no limits of its own: it would keep its old value, where the recipe says why not."""
+    """A box for a number. It has no limits of its own, so that the recipe can say what is wrong."""
     kind: dict[str, Any] = {"step": 1} if isinstance(usual, int) else {"step": 0.1, "format": "%g"}
     placeholder = "half-way" if usual is None else f"{usual:g}"
     value = st.number_input(

@@ -1,5 +1,8 @@
 """A user's own files: what the reader makes of them, and the user's corrections."""
 
+from functools import partial
+from typing import cast
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -9,8 +12,11 @@ from seqlens.errors import SeqlensError
 from seqlens.runs.failures import explain
 from seqlens.runs.training_corpus import TrainingCorpus, read_training_corpus
 from ui.server.permissions import may_change
+from ui.server.pool import POOL
+from ui.server.turns import PAGE_TURNS
 from ui.state import bound, offered
 from ui.training.state import PAIRS_TAB
+from ui.widgets.corpus_jobs import read_in_pool
 from ui.widgets.files import DETECT, Files, format_corrections, on_disk
 from ui.widgets.messages import show_error, show_note, show_table
 from ui.widgets.uploads import upload_box
@@ -31,12 +37,14 @@ def uploaded_corpus(preview: DeltaGenerator) -> TrainingCorpus | None:
             return None
         try:
             return _read(files)
-        except (SeqlensError, OSError) as error:
+        except SeqlensError as error:
+            show_error(error)
+        except OSError as error:
             show_error(explain(error))
-            return None
+        return None
 
 
-def _read(files: Files) -> TrainingCorpus:
+def _read(files: Files) -> TrainingCorpus | None:
     upload = "".join(file.id for file in files)
     with st.container(horizontal=True):
         options = format_corrections()
@@ -51,16 +59,17 @@ def _read(files: Files) -> TrainingCorpus:
     if found.problem or len(found.columns) > 2:
         with st.expander("The first rows, with all columns", expanded=bool(found.problem)):
             show_table(found.columns, found.rows[:6])
-    corpus = found.problem or _corpus(upload, options, files)
-    if isinstance(corpus, str):
-        raise SeqlensError(corpus)
-    return corpus
+    if found.problem:
+        raise SeqlensError(found.problem)
+    return read_in_pool(
+        ("pairs", upload, options), partial(_corpus, options, files), is_upload=True
+    )
 
 
 def _part_corrections(
     files: Files, upload: str, options: ReadOptions, place: DeltaGenerator
 ) -> ReadOptions:
-    """The file within an archive, then the sheet within a workbook."""
+    """The options with the user's choice of file in an archive, and of sheet in a workbook."""
     members = _preview(upload, options, files).members
     if len(members) > 1:
         offered("member", members)
@@ -105,17 +114,17 @@ def _describe(found: Preview) -> str:
 
 @st.cache_resource(max_entries=32, ttl="1h", show_spinner=False, hash_funcs={ReadOptions: repr})
 def _preview(upload: str, options: ReadOptions, _files: Files) -> Preview:
-    with on_disk(_files) as paths:
-        return readers.preview(paths, options)
+    """The first rows. That unpacks and decodes the whole file, so the pool does it."""
 
-
-@st.cache_resource(
-    max_entries=2, ttl="1h", show_spinner="Reading all pairs", hash_funcs={ReadOptions: repr}
-)
-def _corpus(upload: str, options: ReadOptions, _files: Files) -> TrainingCorpus | str:
-    """Or why there is none: a fault at the end of a large file is worth remembering too."""
-    try:
+    def work(_: object) -> Preview:
         with on_disk(_files) as paths:
-            return read_training_corpus([str(path) for path in paths], options)
-    except SeqlensError as error:
-        return str(error)
+            return readers.preview(paths, options)
+
+    with POOL.wanting(("preview", upload, options), work, is_quick=True) as job:
+        PAGE_TURNS.step_aside()
+        return cast(Preview, job.outcome.result())
+
+
+def _corpus(options: ReadOptions, files: Files) -> TrainingCorpus:
+    with on_disk(files) as paths:
+        return read_training_corpus([str(path) for path in paths], options)

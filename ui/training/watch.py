@@ -56,7 +56,7 @@ def show_beginning(task: str) -> None:
 
 
 def show_run(run: Run) -> None:
-    """A damaged run says so here, and leaves the rest of the page working."""
+    """Show a run. A damaged one says so here, and leaves the rest of the page working."""
     if not run.exists():
         show_note(f"{run.name} is a model without its run: it has no curves and cannot be resumed.")
         return
@@ -75,8 +75,8 @@ def show_run(run: Run) -> None:
             st.caption("Translations and curves appear here at the first validation.")
         _show_settings(run, status)
     except SeqlensError as error:
-        if str(error) not in status.reason:
-            show_error(str(error))
+        if str(error) not in status.reason:  # a failed run has said so above
+            show_error(error)
 
 
 def _show_reason(status: Status) -> None:
@@ -98,7 +98,7 @@ def _show_learning(run: Run, measurements: list[Measurement]) -> None:
         try:
             show_replay(run, measurements, typed)
         except SeqlensError as error:
-            show_error(str(error))
+            show_error(error)
     if getattr(read_config(run.folder)[0], "attention", "") != "none":
         st.caption(_HOW_TO_READ)
     left, right = st.columns(2)

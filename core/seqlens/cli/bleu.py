@@ -8,12 +8,13 @@ from typing import Annotated, Any
 
 import typer
 
-from seqlens.cli.corpus import Encoding
+from seqlens.cli.corpus_options import Encoding
 from seqlens.cli.lines import input_lines
 from seqlens.cli.options import AsJson
 from seqlens.corpora.readers.formats import has_columns
 from seqlens.corpora.readers.outputs import translations
-from seqlens.corpora.readers.reader import read_lines_with_notes, text_lines_with_notes
+from seqlens.corpora.readers.reader import read_lines, sentence_lines
+from seqlens.corpora.readers.table import Findings
 from seqlens.errors import SeqlensError
 from seqlens.metrics.raw_text import raw_text_notes
 from seqlens.metrics.worksheet import (
@@ -85,16 +86,16 @@ def bleu(
 
 def _read(path: Path, encoding: str | None, notes: list[str]) -> _Stream:
     if str(path) == "-":
-        name = "Standard input"
-        lines, found = text_lines_with_notes(name, "".join(f"{line}\n" for line in input_lines()))
+        name, text = "Standard input", "".join(f"{line}\n" for line in input_lines())
+        lines, found = sentence_lines(name, text, Findings())
     else:
-        name, (lines, found) = str(path), read_lines_with_notes(path, encoding)
+        name, (lines, found) = str(path), read_lines(path, encoding)
     notes += found
     return name, lines
 
 
 def _columns(file: _Stream, notes: list[str]) -> list[_Stream]:
-    """A file may hold several references on each line, with tabs between them."""
+    """A file's references as one stream, or as several if tabs part them on each line."""
     name, lines = file
     if not has_columns(lines):
         return [file]

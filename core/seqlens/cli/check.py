@@ -8,6 +8,7 @@ import typer
 
 import seqlens
 from seqlens.cli.lines import printable
+from seqlens.cli.messages import tell
 from seqlens.cli.options import AsJson
 from seqlens.model.wrapped.python_files import is_python
 from seqlens.storage import write_bytes
@@ -39,7 +40,7 @@ def _exercises(path: Path, sentence: str | None, as_json: bool) -> bool:
     print(report.model_dump_json() if as_json else printable("\n".join(report_lines(report))))
     page = path.with_name(f"{path.stem}-feedback.html")
     write_bytes(page, feedback_page(report, path.name).encode(errors="replace"))
-    typer.echo(f"\nFor the pictures, open {page}", err=True)
+    tell(f"\nFor the pictures, open {page}")
     return not report.problems and all(r.status in ("passed", "not begun") for r in report.results)
 
 

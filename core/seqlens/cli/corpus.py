@@ -1,106 +1,42 @@
-"""`seqlens corpus`, and the arguments of every command that takes a corpus."""
+"""`seqlens corpus`."""
 
 import json
-from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import Annotated, Any
+from collections.abc import Iterator
+from typing import Annotated
 
 import typer
 
+from seqlens.cli.corpus_options import CorpusArgument, Download, fetch_if_asked, with_reading_flags
+from seqlens.cli.messages import tell
 from seqlens.corpora.catalogue import CATALOGUE
 from seqlens.corpora.corpus import Corpus
-from seqlens.corpora.downloads import download as download_file
-from seqlens.corpora.readers import SEPARATORS, Preview, ReadOptions, read_with_preview
+from seqlens.corpora.readers import SEPARATORS, CorpusReader, Preview, ReadOptions
 from seqlens.corpora.sources import corpus_paths, known_name, open_corpus
 
 
-def _option(text: str, *flags: str) -> Any:
-    return typer.Option(*flags, help=text, rich_help_panel="Reading a corpus", show_default=False)
-
-
-CorpusArgument = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="CORPUS",
-        help="A task, a catalogue name, one file, or a source file and a target file.",
-    ),
-]
-Download = Annotated[bool, _option("Fetch a catalogue corpus if it is missing.", "--download")]
-Encoding = Annotated[str | None, _option("Such as utf-8, utf-16, cp1252 or cp949.")]
-Separator = Annotated[str | None, _option("tab, comma, semicolon, pipe, or the characters.")]
-Quoted = Annotated[bool | None, _option("Quotation marks wrap cells.", "--quoted/--no-quoted")]
-SkipRows = Annotated[int, _option("Rows to pass over at the top.")]
-Header = Annotated[bool | None, _option("The first row names the columns.", "--header/--no-header")]
-SourceColumn = Annotated[str | None, _option("A name, or a number counted from 1.")]
-TargetColumn = Annotated[str | None, _option("A name, or a number counted from 1.")]
-Swap = Annotated[bool, _option("Exchange source and target.", "--swap")]
-Sheet = Annotated[str | None, _option("The sheet of a workbook.")]
-Member = Annotated[str | None, _option("The file in an archive.")]
-
-
-def read_options(context: typer.Context) -> ReadOptions:
-    """From those parameters of a command that are named as the fields of `ReadOptions`."""
-    return ReadOptions(**{k: v for k, v in context.params.items() if k in ReadOptions.model_fields})
-
-
+@with_reading_flags
 def corpus(
-    context: typer.Context,
     spec: CorpusArgument,
+    options: ReadOptions,
     pairs: Annotated[
         bool, typer.Option("--pairs", help="Print each pair as a line of JSON instead.")
     ] = False,
     download: Download = False,
-    encoding: Encoding = None,
-    separator: Separator = None,
-    quoted: Quoted = None,
-    skip_rows: SkipRows = 0,
-    header: Header = None,
-    source_column: SourceColumn = None,
-    target_column: TargetColumn = None,
-    swap: Swap = False,
-    sheet: Sheet = None,
-    member: Member = None,
 ) -> None:
     """Show what is read from a corpus, and what is dropped."""
-    options = read_options(context)
     fetch_if_asked(spec, download)
-    read, detected = _open(spec, options)
-    for note in detected.notes if detected else ():
-        typer.echo(note, err=True)
+    if known_name(spec):
+        read, detected = open_corpus(spec, options), None
+    else:
+        reader = CorpusReader(corpus_paths(spec), options)
+        read, detected = reader.corpus(), reader.preview()
+        tell(*detected.notes)
     if pairs:
-        for reason, count in read.dropped.items():
-            typer.echo(f"Dropped, {reason}: {count:,}", err=True)
+        tell(*(f"Dropped, {reason}: {count:,}" for reason, count in read.dropped.items()))
         for pair in read.pairs:
             print(json.dumps(pair, ensure_ascii=False))
     else:
         print("\n".join(f"{label:<10} {text}" for label, text in _summary(read, detected)))
-
-
-def fetch_if_asked(spec: Sequence[str], download: bool) -> None:
-    """Download the files that a catalogue corpus lacks, with a bar on standard error."""
-    name = known_name(spec)
-    if not download or name is None or name not in CATALOGUE:
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, DownloadColumn, Progress, TaskID, TextColumn
-
-    columns = TextColumn("{task.description}"), BarColumn(), DownloadColumn()
-    console = Console(stderr=True)
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bars:
-
-        def show(task: TaskID, done: int, total: int | None) -> None:
-            bars.update(task, completed=done, total=total)
-
-        for file in CATALOGUE[name].files:
-            download_file(file, partial(show, bars.add_task(file.path, total=None)))
-
-
-def _open(spec: Sequence[str], options: ReadOptions) -> tuple[Corpus, Preview | None]:
-    if known_name(spec):
-        return open_corpus(spec, options), None
-    return read_with_preview(corpus_paths(spec), options)
 
 
 def _summary(read: Corpus, detected: Preview | None) -> Iterator[tuple[str, str]]:

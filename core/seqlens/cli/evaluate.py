@@ -6,22 +6,24 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from seqlens.cli import corpus as reading
+from seqlens.cli.corpus_options import CorpusArgument, Download, fetch_if_asked, with_reading_flags
+from seqlens.cli.messages import progress_bar, tell
 from seqlens.cli.options import (
     Alpha,
     AsJson,
     AsTyped,
+    Beams,
     Int8,
     MaxSteps,
+    Models,
     Normalisation,
     Part,
     check_destination,
 )
-from seqlens.cli.progress import progress_bar
 from seqlens.corpora.readers import ReadOptions
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.testsets import EvaluationSet, open_set, sample_set
@@ -32,18 +34,6 @@ from seqlens.storage import write_bytes
 if TYPE_CHECKING:
     from seqlens.evaluation.systems import System
 
-Models = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--model", "-m", help="A name or a folder. Give two to compare them.", show_default="en-fr"
-    ),
-]
-Beams = Annotated[
-    list[int] | None,
-    typer.Option(
-        "--beam", "-k", help="The beam width. Give two to compare them.", show_default="5"
-    ),
-]
 Hypotheses = Annotated[
     list[Path] | None,
     typer.Option(help="Another system's translations, one a line. Repeatable. It needs no model."),
@@ -57,9 +47,10 @@ Save = Annotated[bool, typer.Option("--save", help="Store the numbers with the f
 Fresh = Annotated[bool, typer.Option("--fresh", help="Translate again, even if cached.")]
 
 
+@with_reading_flags
 def evaluate(
-    context: typer.Context,
-    spec: reading.CorpusArgument,
+    spec: CorpusArgument,
+    options: ReadOptions,
     models: Models = None,
     beams: Beams = None,
     max_steps: MaxSteps = None,
@@ -71,17 +62,7 @@ def evaluate(
     save: Save = False,
     fresh: Fresh = False,
     as_json: AsJson = False,
-    download: reading.Download = False,
-    encoding: reading.Encoding = None,
-    separator: reading.Separator = None,
-    quoted: reading.Quoted = None,
-    skip_rows: reading.SkipRows = 0,
-    header: reading.Header = None,
-    source_column: reading.SourceColumn = None,
-    target_column: reading.TargetColumn = None,
-    swap: reading.Swap = False,
-    sheet: reading.Sheet = None,
-    member: reading.Member = None,
+    download: Download = False,
     as_typed: AsTyped = False,
     hypotheses: Hypotheses = None,
     alignments: Alignments = None,
@@ -90,13 +71,13 @@ def evaluate(
     """Score systems on a corpus, or on `samples`: a few dozen model-written pairs."""
     settings = SearchSettings(max_steps=max_steps, length_norm=length_norm, alpha=alpha)
     searches = [settings.replace(beam=beam) for beam in beams or [settings.beam]]
-    options, files = reading.read_options(context), hypotheses or []
+    files = hypotheses or []
     models = models or [DEFAULT_MODEL] * (not files)
     needs = {"--beam": beams, "--sweep": with_sweep, "--save": save, "--alignments": alignments}
     _check_needs(bool(models), spec, needs)
     if table:
         check_destination(table, [*spec, *files, *filter(None, [alignments])])
-    reading.fetch_if_asked(spec, download)
+    fetch_if_asked(spec, download)
     data = None if spec == ["samples"] else open_set(spec, options, split)
     if data is None and (split not in (None, "all") or options != ReadOptions()):
         raise SeqlensError("The samples follow the model, and take no --split or reading options.")
@@ -111,19 +92,20 @@ def evaluate(
     destination = _report_folder(models[0]) if save else None
     systems = _systems(models, searches, as_typed, int8, save) if models else []
     data = data or _samples(systems[0])
-    submissions = read_submissions(files, data, encoding)
+    outputs = read_submissions(files, data, options.encoding)
     golds = read_gold(alignments, data) if alignments else []
     warnings = scoring.mismatches(systems, data)
-    _tell(warnings)  # before the wait, not after it
+    tell(*warnings)  # before the wait, not after it
     trained = trained_rows(models, data)
     with progress_bar() as progress:
-        others: dict[str, Any] = {"submissions": submissions, "golds": golds, "trained": trained}
-        result = scoring.evaluate(systems, data, progress, fresh=fresh, **others)
-        curves = (
-            sweep.sweep(systems, data.unseen(trained), progress, fresh=fresh) if with_sweep else []
+        result = scoring.evaluate(
+            systems, data, progress, fresh=fresh, submissions=outputs, golds=golds, trained=trained
         )
-    report = result.report.replace(sweep=curves, command=shlex.join(["seqlens", *sys.argv[1:]]))
-    _tell(report.notes[len(warnings) :])
+        report = result.report.replace(command=shlex.join(["seqlens", *sys.argv[1:]]))
+        if with_sweep:
+            curves = sweep.sweep(systems, data.unseen(trained), progress, fresh=fresh)
+            report = report.replace(sweep=curves)
+    tell(*report.notes[len(warnings) :])
     lines = [json.dumps(report.to_dict(), ensure_ascii=False)] if as_json else report_lines(report)
     print("\n".join(lines))
     if table:
@@ -135,7 +117,7 @@ def evaluate(
 
 
 def _report_folder(model: str) -> Path:
-    """A shipped model's own report is replaced only if its folder is given."""
+    """The folder that --save writes to. A shipped model's must be given as a folder."""
     from seqlens.model.registry import find_model, list_models
 
     folder = find_model(model)
@@ -181,8 +163,3 @@ def _samples(system: "System") -> EvaluationSet:
         f"There are no samples in the languages of {system.translator.name}: "
         "only English with French or Korean."
     )
-
-
-def _tell(notes: Sequence[str]) -> None:
-    for note in notes:
-        typer.echo(note, err=True)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 import seqlens
+from seqlens.cli.lines import target_notes
+from seqlens.cli.messages import tell
 from seqlens.cli.options import AsJson, AsTyped, Beam, ModelName
 from seqlens.text.cleaning import clean
 from seqlens.text.words import piece_label
@@ -52,9 +54,8 @@ def explain(
         rival=rival,
     )
     if found.source != clean(text):
-        typer.echo(f"Read as: {found.source}", err=True)
-    if unknown := " ".join(translator.unwritable(target or "")):
-        typer.echo(f"The model cannot write {unknown}, and scores it as unknown.", err=True)
+        tell(f"Read as: {found.source}")
+    tell(*target_notes(translator, target or ""))
     rare = rare_words(found.source_words, word_counts(translator.model))
     if as_json:
         print(json.dumps(found.to_dict() | {"rare_words": rare}, ensure_ascii=False))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from seqlens.cli.lines import printable
-from seqlens.cli.progress import progress_bar
+from seqlens.cli.messages import progress_bar, tell
 from seqlens.lab import grading
 from seqlens.lab.checking import Limits
 
@@ -27,9 +27,9 @@ def grade(
 ) -> None:
     """Check a class's exercises. This is no sandbox: their code runs with your rights."""
     out = out or folder / "grades"
-    typer.echo("This is no sandbox: the students' code runs with your rights.", err=True)
+    tell("This is no sandbox: the students' code runs with your rights.")
     with progress_bar() as progress:
         reports = grading.grade(folder, out, Limits(seconds, megabytes), progress)
     for name, report in reports.items():
         print(printable(f"{report.passed:>2} of {len(report.results)}  {name}"))
-    typer.echo(f"The table is {out / grading.TABLE}, and the feedback is beside it.", err=True)
+    tell(f"The table is {out / grading.TABLE}, and the feedback is beside it.")

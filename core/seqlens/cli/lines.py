@@ -1,4 +1,4 @@
-"""Commands that read standard input: one line out for each line in."""
+"""Lines of standard input and output, for the commands that write one for each they read."""
 
 import codecs
 import io
@@ -6,14 +6,13 @@ import json
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from seqlens.corpora.readers.plain_text import line_end
-from seqlens.errors import SeqlensError
+from seqlens.errors import SeqlensError, errors_at
 
 if TYPE_CHECKING:
-    from seqlens.search.trace import Trace
+    from seqlens import Trace, Translator
 
 
 def input_lines() -> Iterator[str]:
@@ -26,19 +25,17 @@ def input_lines() -> Iterator[str]:
 
 
 def _piped() -> io.TextIOWrapper:
-    """UTF-8, or UTF-16 with its mark, as PowerShell writes."""
+    """Standard input as UTF-8, or as UTF-16 if it has that mark, as PowerShell writes."""
+    from seqlens.corpora.readers.plain_text import line_end  # translating one sentence needs none
+
     stream = io.BufferedReader(io.FileIO(sys.stdin.fileno(), closefd=False), 1 << 16)
     head = stream.peek()
     encoding = "utf-16" if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
     return io.TextIOWrapper(stream, encoding, newline=line_end(head.decode("latin-1")))
 
 
-@contextmanager
-def at_line(number: int) -> Iterator[None]:
-    try:
-        yield
-    except SeqlensError as error:
-        raise SeqlensError(f"Line {number}: {error}") from None
+def at_line(number: int) -> AbstractContextManager[None]:
+    return errors_at(f"Line {number}")
 
 
 def printable(text: str) -> str:
@@ -50,7 +47,12 @@ def reading_notes(trace: "Trace") -> list[str]:
     return [f"Read as: {trace.source}"] if trace.was_tidied else []
 
 
+def target_notes(translator: "Translator", target: str) -> list[str]:
+    unknown = " ".join(translator.unwritable(target))
+    return [f"The model cannot write {unknown}, and scores it as unknown."] if unknown else []
+
+
 def json_line(trace: "Trace | None", *, steps: bool = False) -> str:
-    """None stands for a blank line."""
+    """A trace as one line of JSON. None stands for a blank line of input."""
     blank = {"source": "", "typed": "", "source_tokens": [], "hypotheses": []}
     return json.dumps(trace.to_dict(steps=steps) if trace else blank, ensure_ascii=False)

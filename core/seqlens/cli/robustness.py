@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import seqlens
-from seqlens.cli import corpus as reading
+from seqlens.cli.corpus_options import Download, fetch_if_asked, with_reading_flags
+from seqlens.cli.messages import progress_bar, tell
 from seqlens.cli.options import AsJson, AsTyped, Beam, ModelName, Part
-from seqlens.cli.progress import progress_bar
 from seqlens.corpora.names import NAMES
 from seqlens.corpora.readers import ReadOptions
 from seqlens.corpora.sources import known_name
@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from seqlens.evaluation.robustness import Robustness, Score
 
 
+@with_reading_flags
 def robustness(
-    context: typer.Context,
+    options: ReadOptions,
     spec: Annotated[
         list[str] | None,
         typer.Argument(
@@ -37,17 +38,7 @@ def robustness(
     split: Part = None,
     as_typed: AsTyped = False,
     as_json: AsJson = False,
-    download: reading.Download = False,
-    encoding: reading.Encoding = None,
-    separator: reading.Separator = None,
-    quoted: reading.Quoted = None,
-    skip_rows: reading.SkipRows = 0,
-    header: reading.Header = None,
-    source_column: reading.SourceColumn = None,
-    target_column: reading.TargetColumn = None,
-    swap: reading.Swap = False,
-    sheet: reading.Sheet = None,
-    member: reading.Member = None,
+    download: Download = False,
 ) -> None:
     """Score a model on careless typing, FLORES, unseen names and numbers, and single words."""
     from seqlens.evaluation.robustness import flores_for, measure_robustness
@@ -55,23 +46,21 @@ def robustness(
     from seqlens.evaluation.systems import System
     from seqlens.runs.overlap import trained_rows
 
-    settings, options = SearchSettings(beam=beam), reading.read_options(context)
+    settings = SearchSettings(beam=beam)
     system = System(seqlens.load(model, as_typed=as_typed), settings)
     trained_on = system.translator.model.data
     for wanted in (spec or [trained_on.corpus], [NAMES], [flores_for(trained_on.languages) or ""]):
-        reading.fetch_if_asked(wanted, download)
+        fetch_if_asked(wanted, download)
     data = open_set(spec, options, split) if spec else _own_set(system.translator, options, split)
     if trained := trained_rows([model], data):
-        typer.echo(f"Left out, {TRAINED_ON}: {len(trained):,}", err=True)
+        tell(f"Left out, {TRAINED_ON}: {len(trained):,}")
         data = data.unseen(trained)
     if not all(data.languages):
         data = replace(data, languages=trained_on.languages)
-    for note in mismatches([system], data):
-        typer.echo(note, err=True)
+    tell(*mismatches([system], data))
     with progress_bar() as progress:
         result = measure_robustness(system, data, progress)
-    for note in result.notes:
-        typer.echo(f"{note} Add --download to fetch it.", err=True)
+    tell(*(f"{note} Add --download to fetch it." for note in result.notes))
     print(result.model_dump_json() if as_json else "\n".join(_lines(result)))
 
 

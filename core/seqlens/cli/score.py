@@ -1,18 +1,12 @@
 """`seqlens score`."""
 
-from typing import TYPE_CHECKING
-
-import typer
-
 import seqlens
-from seqlens.cli.lines import at_line, input_lines, json_line, reading_notes
+from seqlens.cli.lines import at_line, input_lines, json_line, reading_notes, target_notes
+from seqlens.cli.messages import tell
 from seqlens.cli.options import Alpha, AsJson, AsTyped, ModelName, Normalisation
 from seqlens.errors import SeqlensError
 from seqlens.search.settings import SearchSettings
 from seqlens.text.cleaning import clean
-
-if TYPE_CHECKING:
-    from seqlens import Trace, Translator
 
 
 def score(
@@ -28,9 +22,11 @@ def score(
     for number, line in enumerate(input_lines(), 1):
         with at_line(number):
             trace = translator.score(*_pair(line), settings) if clean(line) else None
-        for note in [*reading_notes(trace), *_target_notes(translator, trace)] if trace else ():
-            typer.echo(f"Line {number}: {note}", err=True)
-        print(json_line(trace) if as_json else _logprob(trace), flush=True)
+        if trace:
+            notes = *reading_notes(trace), *target_notes(translator, trace.text)
+            tell(*notes, prefix=f"Line {number}: ")
+        logprob = f"{trace.best.logprob:.4f}" if trace else ""
+        print(json_line(trace) if as_json else logprob, flush=True)
 
 
 def _pair(line: str) -> tuple[str, str]:
@@ -38,12 +34,3 @@ def _pair(line: str) -> tuple[str, str]:
     if len(cells) < 2 or any(map(clean, cells[2:])):
         raise SeqlensError(f"Expected source<TAB>target, but found {len(cells) - 1} tabs.")
     return cells[0], cells[1]
-
-
-def _target_notes(translator: "Translator", trace: "Trace") -> list[str]:
-    unknown = " ".join(translator.unwritable(trace.text))
-    return [f"The model cannot write {unknown}, and scores it as unknown."] * bool(unknown)
-
-
-def _logprob(trace: "Trace | None") -> str:
-    return f"{trace.best.logprob:.4f}" if trace else ""

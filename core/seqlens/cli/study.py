@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from seqlens.cli.corpus import Download, fetch_if_asked
+from seqlens.cli.corpus_options import Download, fetch_if_asked
+from seqlens.cli.messages import tell
 from seqlens.errors import SeqlensError
 from seqlens.training.recipe import DeviceName
 
@@ -57,7 +58,7 @@ def study(
     if retime or (recipe and not published.speeds):
         for corpus in {tuple(run.recipe["corpus"]) for run in published.main}:
             fetch_if_asked(corpus, download)
-        published = time_study(publish, _report)
+        published = time_study(publish, tell)
     print(markdown_report(published))
 
 
@@ -71,9 +72,5 @@ def _complete(
     trials = read_plan(recipe)
     for corpus in dict.fromkeys(trial.recipe.corpus for trial in trials):
         fetch_if_asked(corpus, download)
-    StudyFolder(trials, out, _report).complete(choose_device(device), publish, only)
-    _report(f"Published in {publish}")
-
-
-def _report(message: str) -> None:
-    typer.echo(message, err=True)
+    StudyFolder(trials, out, tell).complete(choose_device(device), publish, only)
+    tell(f"Published in {publish}")

@@ -18,7 +18,8 @@ from seqlens.architecture import (
     RecurrentArchitecture,
     TransformerArchitecture,
 )
-from seqlens.cli import corpus as reading
+from seqlens.cli.corpus_options import Download, fetch_if_asked, with_reading_flags
+from seqlens.cli.messages import tell
 from seqlens.corpora.names import NAMES
 from seqlens.corpora.readers import ReadOptions
 from seqlens.corpora.sources import known_name
@@ -71,8 +72,10 @@ def _learning(text: str) -> Any:
     return _option("Learning (defaults depend on the corpus's size)", text)
 
 
+@with_reading_flags
 def train(
     context: typer.Context,
+    options: ReadOptions,
     spec: Annotated[
         list[str] | None,
         typer.Argument(
@@ -118,17 +121,7 @@ def train(
     subword_dropout: Annotated[float | None, _learning("The chance of undoing a merge.")] = None,
     label_smoothing: Annotated[float | None, _learning("0 to below 1.")] = None,
     validations: Annotated[int | None, _learning("How many; each keeps a snapshot.")] = None,
-    download: reading.Download = False,
-    encoding: reading.Encoding = None,
-    separator: reading.Separator = None,
-    quoted: reading.Quoted = None,
-    skip_rows: reading.SkipRows = 0,
-    header: reading.Header = None,
-    source_column: reading.SourceColumn = None,
-    target_column: reading.TargetColumn = None,
-    swap: reading.Swap = False,
-    sheet: reading.Sheet = None,
-    member: reading.Member = None,
+    download: Download = False,
     init_from: Annotated[
         str | None,
         _option("Run", "A trained model to start from. --vocabulary can grow it.", metavar="MODEL"),
@@ -147,7 +140,7 @@ def train(
     feed_forward: Annotated[int | None, _model("A Transformer's inner width.")] = None,
 ) -> None:
     """Train a model, or resume a run. `-m DIR` then loads the result."""
-    choices, options = _choices(context.params), reading.read_options(context)
+    choices = _choices(context.params)
     folder = resume or out
     if folder is None:
         raise SeqlensError("Say where the run goes with --out DIR, or name one with --resume DIR.")
@@ -183,7 +176,7 @@ def _choices(flags: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _recipe_choices(path: Path) -> dict[str, Any]:
-    """A recipe's files are looked for beside it first, and in SEQLENS_DATA last."""
+    """A recipe's settings. Its files are looked for beside it first, and in SEQLENS_DATA last."""
     choices = read_recipe(path)
     for table in corpus_tables(choices):
         spec = table.get("corpus")
@@ -207,7 +200,7 @@ def _prepare(
     download: bool,
     device: DeviceName | None,
 ) -> tuple[Recipe, TrainingCorpus]:
-    """Refuse what can be refused, the quickest checks first, while nothing is written."""
+    """The run's recipe and corpus, checked before anything is written, the quickest check first."""
     if not choices.get("corpus"):
         raise SeqlensError("Name a corpus, as in `seqlens train grammar --out DIR`.")
     # A parent's family is not known yet, so the shape cannot be checked against it.
@@ -220,9 +213,9 @@ def _prepare(
         choose_device(device)
     _fetch(draft.corpus, draft, download)
     corpus = with_recipe(read_training_corpus(draft.corpus, options), draft)
-    _report_reading(corpus, "")
-    for part in corpus.mixed:
-        _report_reading(part, f"{part.origin.name}: ")
+    for part in (corpus, *corpus.mixed):
+        dropped = (f"Dropped, {reason}: {count:,}" for reason, count in part.dropped.items())
+        tell(*part.notes, *dropped, prefix="" if part is corpus else f"{part.origin.name}: ")
     recipe = complete_recipe(choices, corpus)
     check_trainable(recipe, corpus.splits)
     _check_memory(recipe, corpus, device)
@@ -235,19 +228,13 @@ def _check_memory(recipe: Recipe, corpus: TrainingCorpus, device: DeviceName | N
 
     # A CUDA device has memory of its own.
     if choose_device(device or "auto").type != "cuda" and (warning := check_memory(recipe, corpus)):
-        typer.echo(warning, err=True)
+        tell(warning)
 
 
 def _fetch(first: Sequence[str], recipe: Recipe, download: bool) -> None:
     names = [[NAMES]] if recipe.augment.needs_names else []
     for spec in (first, *(entry.corpus for entry in recipe.mix), *names):
-        reading.fetch_if_asked(spec, download)
-
-
-def _report_reading(corpus: TrainingCorpus, label: str) -> None:
-    dropped = [f"Dropped, {reason}: {count:,}" for reason, count in corpus.dropped.items()]
-    for line in (*corpus.notes, *dropped):
-        typer.echo(label + line, err=True)
+        fetch_if_asked(spec, download)
 
 
 def _resume(
@@ -261,13 +248,13 @@ def _resume(
         _fetch([run.setup().origin.name], load_recipe(run.folder), download)
     with occupied(run.folder, handed_over=queue):
         if "WORLD_SIZE" not in os.environ and _is_complete(run):
-            typer.echo(f"The run in {run.folder} has already finished.", err=True)
+            tell(f"The run in {run.folder} has already finished.")
         else:
             _train(run, device, threads, queue=queue)
 
 
 def _is_complete(run: Run) -> bool:
-    """A finished run whose model or log is damaged gets them back from its resume state."""
+    """Whether a run is finished and undamaged. If it is damaged, resuming mends it."""
     if run.stored_status().state != "finished":
         return False
     from seqlens.training.store import is_intact
@@ -287,10 +274,10 @@ def _train(
     with outcome_recorded(run), turn(run) if queue else nullcontext(True) as has_turn:
         run.report(state="running" if has_turn else "stopped", reason="", launched=None)
         if has_turn:
-            from seqlens.runs.console import progress_bar
+            from seqlens.cli.training_progress import training_bar
             from seqlens.runs.worker import work
 
-            with progress_bar() as watch:
+            with training_bar() as watch:
                 work(run, watch, device, threads, splits)
     _conclude(run)
 
@@ -299,7 +286,7 @@ def _conclude(run: Run) -> None:
     quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     folder = quote([str(run.folder)])
     if run.stored_status().state != "finished":
-        typer.echo(f"Stopped. To go on: seqlens train --resume {folder}", err=True)
+        tell(f"Stopped. To go on: seqlens train --resume {folder}")
         raise typer.Exit(130)
     from seqlens.training.store import load_measurements
 
@@ -308,4 +295,4 @@ def _conclude(run: Run) -> None:
         f"Finished {last.update:,} updates. Validation, greedy: BLEU {last.bleu:.1f}, "
         f"chrF {last.chrf:.1f}, {last.exact:.1f}% exact."
     )
-    typer.echo(f"To try it: seqlens translate -m {folder}", err=True)
+    tell(f"To try it: seqlens translate -m {folder}")

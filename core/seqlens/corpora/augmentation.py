@@ -188,7 +188,7 @@ class Augmenter:
 
     @cached_property
     def _glossary(self) -> list[Pair]:
-        """A word that the corpus has as a sentence is better translated there: "Au revoir"."""
+        """The pairs of single words: the corpus's one-word sentences, and then mined words."""
         short = (_without_stops(pair) for pair in self.pairs if len(pair[0]) < _LONG_WORD)
         alone = [pair for pair in dict.fromkeys(short) if pair[0].isalpha() and pair[1]]
         known = {key(source) for source, _ in alone}
@@ -201,10 +201,10 @@ def _without_stops(pair: Pair) -> Pair:
 
 
 def _happens(chance: float, rng: Random) -> bool:
-    """Draws nothing at a chance of 0, so that a run from before the setting resumes alike."""
+    """Whether a chance comes up. At 0 it draws nothing, so that older runs resume alike."""
     return chance > 0 and rng.random() < chance
 
 
 def _as_sentence(words: str) -> str:
-    """As tidying would give it, which leaves an address alone."""
+    """The words with a capital and a full stop, as tidying gives them. An address stays."""
     return words if ADDRESS.fullmatch(words) else f"{words[0].upper()}{words[1:]}."

@@ -13,7 +13,7 @@ from seqlens.errors import SeqlensError
 
 @dataclass(frozen=True)
 class Entry:
-    """A corpus in the direction that its splits are defined in."""
+    """A corpus of the catalogue, in the direction that its splits are defined in."""
 
     collection: str
     languages: tuple[str, str]

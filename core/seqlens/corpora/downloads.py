@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from seqlens.errors import SeqlensError
+from seqlens.errors import Advice, SeqlensError
 from seqlens.storage import home
 
 Progress = Callable[[int, int | None], None]  # bytes so far, and in all if the server says
@@ -42,15 +42,11 @@ def locate(file: RemoteFile) -> Path:
     """The local copy, checked against its checksum."""
     path = file.find()
     if path is None:
-        raise SeqlensError(
-            f"{file.path} has not been downloaded. "
-            f"Download it (--download), or put it at {file.destination}."
-        )
+        advice = f"{file.path} has not been downloaded. Put it at {file.destination}, or fetch it."
+        raise SeqlensError(Advice(advice, "download"))
     if not _is_intact(path, file):
-        raise SeqlensError(
-            f"{path} is damaged or another version: its checksum is wrong. "
-            "Download it again (--download)."
-        )
+        advice = f"{path} is damaged or another version: its checksum is wrong. Fetch it again."
+        raise SeqlensError(Advice(advice, "download"))
     return path
 
 

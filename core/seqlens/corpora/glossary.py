@@ -58,7 +58,7 @@ def _korean_nouns(words: set[str]) -> dict[str, str]:
 def _ranked(
     sources: list[NDArray[np.int64]], targets: list[NDArray[np.int64]], size: int
 ) -> list[tuple[float, int, int]]:
-    """Dice, source word and target word, the best first."""
+    """The Dice coefficient, source word and target word of each match, the best first."""
     codes = [(a[:, None] * size + b).ravel() for a, b in zip(sources, targets, strict=True)]
     seen, together = np.unique(np.concatenate(codes), return_counts=True)
     source, target = np.divmod(seen, max(size, 1))
@@ -70,7 +70,7 @@ def _ranked(
 
 
 def _is_clear(matches: list[tuple[float, str]]) -> bool:
-    """Another form of the same word ("heureux", "heureuse") is no rival."""
+    """Whether the best match has no close rival. "heureuse" is no rival of "heureux"."""
     (best, word), *others = matches
     stem = word[: max(1, len(word) // 2)]
     rivals = (other for dice, other in others if dice > _RIVAL * best)

@@ -42,7 +42,7 @@ class Neighbour(NamedTuple):
 
 @dataclass(frozen=True)
 class PairIndex:
-    """`identity` changes whenever the pairs would."""
+    """A full-text index of a corpus. Its `identity` changes whenever the pairs would."""
 
     identity: str
 
@@ -54,7 +54,7 @@ class PairIndex:
     def build(
         self, pairs: Sequence[Pair], tell: Callable[[float], object] = lambda _: None
     ) -> None:
-        """Under a temporary name, so that an index which exists is whole."""
+        """Write the index, under a temporary name so that one which exists is whole."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
         trim_cache(self.path.parent, _CACHE_BYTES)
         temporary = self.path.with_name(f".{uuid.uuid4().hex}.tmp")
@@ -68,7 +68,7 @@ class PairIndex:
             temporary.unlink(missing_ok=True)
 
     def nearest(self, sentence: str, count: int = 5) -> list[Neighbour]:
-        """The sentence itself if it is there, then by BM25, in which rare words count most."""
+        """The most similar sources: the sentence itself if it is there, then the best by BM25."""
         query = " OR ".join(f'"{word}"' for word in dict.fromkeys(bare_words(sentence)))
         try:
             with closing(sqlite3.connect(self.path)) as database:

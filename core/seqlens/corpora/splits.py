@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -89,3 +89,9 @@ def group_by_source(pairs: Iterable[Pair]) -> list[Example]:
     for source, target in pairs:
         references.setdefault(source, []).append(target)
     return [Example(source, tuple(targets)) for source, targets in references.items()]
+
+
+def even_sample(examples: Sequence[Example], most: int) -> list[Example]:
+    """At most `most` of the examples, evenly spread: files are often sorted by length."""
+    count = min(len(examples), most)
+    return [examples[i * len(examples) // count] for i in range(count)]

@@ -82,7 +82,7 @@ def number_slots(pair: Pair) -> list[Slot]:
 
 
 def spelt_number_slots(pair: Pair, languages: tuple[str, str]) -> list[Slot]:
-    """Numbers in words. Everyday sentences count things far more often than they use digits."""
+    """Numbers that are written in words, as most everyday sentences have them."""
     slots = []
     for number in _SPELT_NUMBERS if set(languages) == {"en", "fr"} else ():
         words = [number[language] for language in languages]
@@ -108,7 +108,7 @@ def _follows_article(sentence: str, start: int) -> bool:
 
 
 def _unrepeated(matches: Iterable[re.Match[str]]) -> dict[str, Span]:
-    """Of two alike, it is not known which translates which."""
+    """The span of each text that matches only once. Of two alike, neither can be paired."""
     spans: dict[str, Span | None] = {}
     for found in matches:
         spans[found[0]] = None if found[0] in spans else found.span()

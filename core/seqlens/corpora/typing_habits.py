@@ -54,13 +54,13 @@ def without_accents(text: str) -> str:
 
 
 def without_apostrophes(text: str, rng: Random) -> str:
-    """ "dont" and "jai"; in French also "j ai"."""
+    """The text without apostrophes: "dont" and "jai", or in French also "j ai"."""
     elided = re.sub(r"(?i)\b([cdjlmnst]|qu)['’]", r"\1 ", text) if rng.random() < 0.4 else text
     return re.sub(r"(?<=\w)['’](?=\w)", "", elided)
 
 
 def without_commas(pair: Pair) -> Pair:
-    """The source without commas and hyphens. Who leaves those out does not exclaim either."""
+    """The pair with no commas or hyphens in its source, and a full stop for a final `!`."""
     source = re.sub(r"(?<=[^\W\d])(?:, |-)(?=[^\W\d])", " ", pair[0])
     if source.endswith("!") and pair[1].endswith("!"):
         return _ENDING.sub("", source) + ".", _ENDING.sub("", pair[1]) + "."

@@ -1,13 +1,13 @@
 """A model's attention against gold word alignments."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from seqlens.corpora.readers import read_lines
 from seqlens.corpora.readers.links import link_lines
+from seqlens.corpora.readers.reader import read_lines
 from seqlens.corpora.splits import Example
-from seqlens.errors import SeqlensError
+from seqlens.errors import SeqlensError, errors_at
 from seqlens.evaluation.systems import Progress, no_progress
 from seqlens.evaluation.testsets import EvaluationSet
 from seqlens.metrics.alignment_error import (
@@ -37,21 +37,15 @@ def read_gold(path: Path, data: EvaluationSet) -> list[Gold]:
         for gold in golds
     ]
     for number, (gold, example) in enumerate(zip(golds, data.examples, strict=True), 1):
-        with _at_sentence(number, path.name):
+        with errors_at(f"Sentence {number:,} of {path.name}"):
             _check_range(gold.possible, example)
     return golds
 
 
-def gold_notes(golds: Sequence[Gold]) -> list[str]:
-    return [gold.note for gold in golds[:1] if gold.note]
-
-
 def word_attention(translator: Translator, example: Example) -> Matrix | None:
-    """While the reference is forced. The source is read as typed, so that its words stay put."""
-    trace, model = (
-        translator.score(example.source, example.references[0], as_typed=True),
-        translator.model,
-    )
+    """The attention between words while the reference is forced, with the source read as typed."""
+    model = translator.model
+    trace = translator.score(example.source, example.references[0], as_typed=True)
     source = spaced_words(example.source, model.source.encode)
     target = spaced_words(example.references[0], model.target.encode)
     return trace.best.attention and pooled(trace.best.attention, target, source)
@@ -63,7 +57,7 @@ def score_alignments(
     golds: Sequence[Gold],
     progress: Progress = no_progress,
 ) -> AlignmentScores | None:
-    """None for a model without attention, or if every pair is too long."""
+    """The scores of a model's links. None if it has no attention, or if every pair is too long."""
 
     def pairs() -> Iterator[tuple[Links, Gold]]:
         for done, (example, gold) in enumerate(zip(data.examples, golds, strict=True)):
@@ -79,22 +73,14 @@ def score_alignments(
 
 def _parsed(path: Path, data: EvaluationSet) -> tuple[list[Gold], int | None]:
     kept, rows = data.numbering or (range(len(data.examples)), len(data.examples))
-    lines, first_word = link_lines(path.name, read_lines(path), rows)
+    lines, first_word = link_lines(path.name, read_lines(path)[0], rows)
     is_complete = first_word is not None and len(lines) == rows
     lines = [lines[row] for row in kept] if is_complete else data.lines_for(path.name, lines)
     golds = []
     for number, line in enumerate(lines, 1):
-        with _at_sentence(number, path.name):
+        with errors_at(f"Sentence {number:,} of {path.name}"):
             golds.append(parse_links(line))
     return golds, first_word
-
-
-@contextmanager
-def _at_sentence(number: int, name: str) -> Iterator[None]:
-    try:
-        yield
-    except SeqlensError as error:
-        raise SeqlensError(f"Sentence {number:,} of {name}: {error}") from None
 
 
 def _first_word(name: str, golds: Sequence[Gold], examples: Sequence[Example]) -> tuple[int, str]:

@@ -48,7 +48,7 @@ def profiles(
 
 
 def rows_with(words: str, examples: Sequence[Example]) -> list[int]:
-    """Those whose source or references hold a word that begins with each of `words`.
+    """The rows whose source or references hold a word that begins with each of `words`.
 
     Punctuation counts, so "he's" finds neither "he said" nor "she's". Case does not.
     """
@@ -64,7 +64,7 @@ def rows_with(words: str, examples: Sequence[Example]) -> list[int]:
 def sorted_rows(
     rows: Sequence[int], values: Sequence[float | None], *, descending: bool
 ) -> list[int]:
-    """Rows without a value come last either way."""
+    """The rows in order of their values. Those without one come last either way."""
     sign = -1 if descending else 1
     return sorted(rows, key=lambda row: (values[row] is None, sign * (values[row] or 0)))
 
@@ -74,7 +74,7 @@ def _folded(text: str) -> str:
 
 
 def _word_pattern(word: str) -> re.Pattern[str]:
-    """A script without spaces does not show where its words begin, so it matches anywhere."""
+    """A pattern for a word's beginning. In a script without spaces, it matches anywhere."""
     at_start = word[0].isalnum() and not counts_by_character(word)
     return re.compile(r"(?<!\w)" * at_start + re.escape(word))
 

@@ -28,7 +28,7 @@ def output_key(translator: Translator) -> str:
 
 @cache
 def _code_key() -> str:
-    """The source too: a checkout changes between two version numbers."""
+    """A hash of the libraries' versions and of the source, which changes between versions too."""
     versions = [found.version for name in _LIBRARIES for found in distributions(name=name)]
     digest = hashlib.sha256(repr(versions).encode())
     for path in sorted(p for folder in _DECIDING for p in (_PACKAGE / folder).rglob("*.py")):

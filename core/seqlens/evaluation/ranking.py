@@ -1,4 +1,4 @@
-"""Many systems as a class's table."""
+"""Ranking many systems in one table, as for a class."""
 
 from seqlens.evaluation.report import Report
 from seqlens.metrics.statistics import METRIC_NAMES, Metric
@@ -8,7 +8,7 @@ HEADER = "Rank", "System", "BLEU", "95% interval", "chrF", "95% interval", "Leng
 
 
 def ranked_rows(report: Report, metric: Metric = "bleu") -> list[list[str]]:
-    """Equal scores share a rank."""
+    """A row for each system, the best first. Equal scores share a rank."""
     scores = sorted((getattr(system, metric) for system in report.systems), reverse=True)
     rows = []
     for system in sorted(report.systems, key=lambda system: -getattr(system, metric)):

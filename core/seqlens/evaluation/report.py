@@ -85,7 +85,7 @@ class SweepPoint(Settings):
 
 
 class Curve(Settings):
-    """One model and one final ranking, at every width."""
+    """A beam sweep's scores at every width, for one model and one final ranking."""
 
     model: str
     length_norm: LengthNorm

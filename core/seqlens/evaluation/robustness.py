@@ -12,16 +12,21 @@ from seqlens.corpora.names import NAMES, latin_names
 from seqlens.corpora.splits import Example
 from seqlens.evaluation.systems import Progress, System, decode, no_progress, part_of
 from seqlens.evaluation.testsets import EvaluationSet, open_set
-from seqlens.metrics.statistics import Statistics, collect
+from seqlens.metrics.statistics import collect
 from seqlens.settings import Settings
 from seqlens.text.tidying import STOPS
 
 TRIALS = 400  # of names, of numbers and of single words
 _RAMBLING = 3  # words, for a source of one
 
+
+def _careless(text: str) -> str:
+    return text.lower().rstrip(f" {STOPS}") or text
+
+
 TYPINGS: dict[str, Callable[[str], str]] = {
     "as written": str,
-    "lower case, no final stop": lambda text: text.lower().rstrip(f" {STOPS}") or text,
+    "lower case, no final stop": _careless,
     "capitals": str.upper,
     "curly apostrophes": lambda text: text.replace("'", "’"),
 }
@@ -78,8 +83,11 @@ def measure_robustness(
         corpus=data.name,
         split=data.split,
         sentences=len(data.examples),
-        typed={way: _typed(system, data, change, next(parts)) for way, change in TYPINGS.items()},
-        flores=_flores(system, open_set([flores]), next(parts)) if flores else None,
+        typed={
+            way: _score(system, data, next(parts), typing, _careless)
+            for way, typing in TYPINGS.items()
+        },
+        flores=_score(system, open_set([flores]), next(parts)) if flores else None,
         names=_copied(system, name_trials(system, data), next(parts)) if names else None,
         numbers=_copied(system, number_trials(data), next(parts)),
         decimals=_copied(system, decimal_trials(data), next(parts)),
@@ -136,29 +144,23 @@ def _filled(frames: Sequence[tuple[Pair, swaps.Slot]], fillings: Sequence[str]) 
 
 
 def _translate(system: System, sources: Sequence[str], progress: Progress) -> list[str]:
-    """A source that is over the length limit gives an empty output."""
+    """A translation of each source, which is empty if the source is over the length limit."""
     data = EvaluationSet("", "all", [Example(source, ()) for source in sources])
     best = decode(system, data, progress).best
     return [best[row].text if row in best else "" for row in range(len(sources))]
 
 
-def _typed(
-    system: System, data: EvaluationSet, change: Callable[[str], str], progress: Progress
+def _score(
+    system: System,
+    data: EvaluationSet,
+    progress: Progress,
+    typing: Callable[[str], str] = str,
+    scored_form: Callable[[str], str] = str,
 ) -> Score:
-    def bare(text: str) -> str:
-        return text.lower().rstrip(f" {STOPS}") or text
-
-    outputs = _translate(system, [change(example.source) for example in data.examples], progress)
-    references = [tuple(map(bare, example.references)) for example in data.examples]
-    return _score(collect(map(bare, outputs), references, data.tokenizer))
-
-
-def _flores(system: System, data: EvaluationSet, progress: Progress) -> Score:
-    outputs = _translate(system, [example.source for example in data.examples], progress)
-    return _score(collect(outputs, [e.references for e in data.examples], data.tokenizer))
-
-
-def _score(statistics: Statistics) -> Score:
+    """The scores after `typing` changes the sources, and `scored_form` outputs and references."""
+    outputs = _translate(system, [typing(example.source) for example in data.examples], progress)
+    references = [tuple(map(scored_form, example.references)) for example in data.examples]
+    statistics = collect(map(scored_form, outputs), references, data.tokenizer)
     return Score(bleu=statistics.score("bleu"), chrf=statistics.score("chrf"))
 
 
@@ -170,7 +172,7 @@ def _copied(system: System, trials: Sequence[Pair], progress: Progress) -> Share
 
 
 def _rambling(system: System, data: EvaluationSet, progress: Progress) -> Share | None:
-    """An output rambles if it has more than three words, or one of them twice."""
+    """The share of single words whose translation has over three words, or repeats one."""
     words = sorted({w for e in data.examples for w in e.source.lower().split() if w.isalpha()})
     chosen = Random(0).sample(words, min(TRIALS, len(words)))
     outputs = [re.findall(r"[\w'’-]+", o.lower()) for o in _translate(system, chosen, progress)]

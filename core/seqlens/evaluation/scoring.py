@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from seqlens.corpora.splits import Example
 from seqlens.errors import SeqlensError
-from seqlens.evaluation.alignments import gold_notes, score_alignments
+from seqlens.evaluation.alignments import score_alignments
 from seqlens.evaluation.report import Gap, LengthScores, Report, SystemScores
 from seqlens.evaluation.sentence_table import SentenceTable
 from seqlens.evaluation.submissions import Submission
@@ -31,7 +31,8 @@ from seqlens.metrics.statistics import (
     paired_bootstrap,
 )
 from seqlens.model.config import MAX_TOKENS, is_outside
-from seqlens.search.translator import Translator, script_of
+from seqlens.search.notes import script_of
+from seqlens.search.translator import Translator
 
 _FEW_SENTENCES = 30
 _TRANSLATING = 0.85  # its share of the work
@@ -45,7 +46,7 @@ class Evaluation:
     table: SentenceTable
 
 
-class _Entrant(NamedTuple):
+class _SystemOutputs(NamedTuple):
     """A model or a submission, with its outputs by their place in the test set."""
 
     facts: Mapping[str, Any]  # of its `SystemScores`
@@ -75,12 +76,12 @@ def evaluate(
     submissions = [replace(s, texts=[s.texts[row] for row in kept]) for s in submissions]
     translating = _TRANSLATING * bool(systems)
     share = translating / max(1, len(systems))
-    entrants = [
-        _model_entrant(system, data, golds, part_of(progress, i * share, share), fresh)
+    scored = [
+        _of_model(system, data, golds, part_of(progress, i * share, share), fresh)
         for i, system in enumerate(systems)
-    ] + [_submitted_entrant(submission) for submission in submissions]
-    rows = readable_rows(data, *(entrant.outputs for entrant in entrants))
-    scores, table = _score(entrants, data, rows, part_of(progress, translating, 1 - translating))
+    ] + [_of_submission(submission) for submission in submissions]
+    rows = readable_rows(data, *(each.outputs for each in scored))
+    scores, table = _score(scored, data, rows, part_of(progress, translating, 1 - translating))
     progress("Comparing", 1)
     first, *others = table.statistics
     gaps = [
@@ -99,17 +100,17 @@ def evaluate(
         further_comparisons=tuple(gaps[1:]),
         notes=(
             *mismatches(systems, data),
-            *gold_notes(golds),
-            *(note for entrant in entrants for note in entrant.notes),
-            *_doubts(scores, table.statistics),
+            *(gold.note for gold in golds[:1] if gold.note),
+            *(note for each in scored for note in each.notes),
+            *_warnings(scores, table.statistics),
         ),
     )
     return Evaluation(report, table)
 
 
-def _model_entrant(
+def _of_model(
     system: System, data: EvaluationSet, golds: Sequence[Gold], progress: Progress, fresh: bool
-) -> _Entrant:
+) -> _SystemOutputs:
     translator, share = system.translator, 0.7 if golds else 1
     best, _, seconds = decode(system, data, part_of(progress, 0, share), fresh=fresh)
     aligning = part_of(progress, share, 1 - share)
@@ -125,29 +126,27 @@ def _model_entrant(
         "alignment": alignment,
     }
     unaligned = f"{translator.name} has no attention on these pairs, so no alignment error rate."
-    return _Entrant(facts, best, [unaligned] * bool(golds and not alignment))
+    return _SystemOutputs(facts, best, [unaligned] * bool(golds and not alignment))
 
 
-def _submitted_entrant(submission: Submission) -> _Entrant:
+def _of_submission(submission: Submission) -> _SystemOutputs:
     facts = {"label": submission.label, "model": "", "fingerprint": submission.fingerprint}
     outputs = {row: Output(text, 0.0, True) for row, text in enumerate(submission.texts)}
-    return _Entrant(facts | {"settings": None, "seconds": 0.0}, outputs, submission.notes)
+    return _SystemOutputs(facts | {"settings": None, "seconds": 0.0}, outputs, submission.notes)
 
 
 def _score(
-    entrants: Sequence[_Entrant], data: EvaluationSet, rows: Sequence[int], progress: Progress
+    scored: Sequence[_SystemOutputs], data: EvaluationSet, rows: Sequence[int], progress: Progress
 ) -> tuple[list[SystemScores], SentenceTable]:
-    examples, share = [data.examples[row] for row in rows], 1 / len(entrants)
+    examples, share = [data.examples[row] for row in rows], 1 / len(scored)
     lengths = [data.length(example.source) for example in examples]
     scores, texts, statistics = [], [], []
-    for i, entrant in enumerate(entrants):
-        outputs, scoring = (
-            [entrant.outputs[row] for row in rows],
-            part_of(progress, i * share, share),
-        )
+    for i, each in enumerate(scored):
+        outputs = [each.outputs[row] for row in rows]
+        scoring = part_of(progress, i * share, share)
         statistics.append(count_matches(outputs, examples, data.tokenizer, scoring))
-        measured = _describe(outputs, examples) | _scores(statistics[i], lengths)
-        scores.append(SystemScores(**entrant.facts, **measured))
+        measured = _exact_and_cut_off(outputs, examples) | _scores(statistics[i], lengths)
+        scores.append(SystemScores(**each.facts, **measured))
         texts.append([output.text for output in outputs])
     return scores, SentenceTable(examples, texts, statistics)
 
@@ -199,7 +198,7 @@ def _mismatch(translator: Translator, data: EvaluationSet) -> str:
     return ""
 
 
-def _describe(outputs: Sequence[Output], examples: Sequence[Example]) -> dict[str, Any]:
+def _exact_and_cut_off(outputs: Sequence[Output], examples: Sequence[Example]) -> dict[str, Any]:
     exact = sum(o.text in e.references for o, e in zip(outputs, examples, strict=True))
     cut_off = sum(not output.finished for output in outputs)
     return {"exact": 100 * exact / len(outputs), "cut_off": cut_off}
@@ -220,7 +219,7 @@ def _flat(bleu: Interval, chrf: Interval) -> dict[str, Any]:
     return {"bleu": bleu[0], "bleu_interval": bleu[1:], "chrf": chrf[0], "chrf_interval": chrf[1:]}
 
 
-def _doubts(scores: Sequence[SystemScores], statistics: Sequence[Statistics]) -> Iterator[str]:
+def _warnings(scores: Sequence[SystemScores], statistics: Sequence[Statistics]) -> Iterator[str]:
     if len(statistics[0]) < _FEW_SENTENCES:
         yield f"With fewer than {_FEW_SENTENCES} sentences, intervals and p-values are unreliable."
     for system, counts in zip(scores, statistics, strict=True):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.systems import Progress, System, no_progress
-from seqlens.search.batching import batches
+from seqlens.search.batching import batch_rows, batches
 from seqlens.search.trace import Trace
-from seqlens.search.translator import Translator, batch_rows
+from seqlens.search.translator import Translator
 
 MAX_SENTENCES = 48
 MAX_SYSTEMS = 6
@@ -17,7 +17,7 @@ _POSITIONS = 16  # of source and output, for each row that a batch may have: und
 
 
 class Attempt(NamedTuple):
-    """One system on one sentence."""
+    """The result of one system on one sentence."""
 
     trace: Trace | None  # None: refused, for the reason in `notes`
     notes: Sequence[str]
@@ -38,14 +38,13 @@ def check_size(sentences: int, systems: int, characters: int = 0) -> None:
 def attempts(
     system: System, sentences: Sequence[str], progress: Progress = no_progress
 ) -> list[Attempt]:
-    """Each with its best hypothesis alone. A sentence that is refused does not cost the others."""
+    """Each sentence's best hypothesis, or the reason why the model refused that sentence."""
     translator, found, lengths = system.translator, {}, {}
     for sentence in dict.fromkeys(sentences):
         try:
             tokens = len(translator.encode_source(sentence).ids)
-            lengths[sentence] = tokens + (
-                system.settings.max_steps or translator.step_limit(tokens)
-            )
+            steps = system.settings.max_steps or translator.step_limit(tokens)
+            lengths[sentence] = tokens + steps
         except SeqlensError as error:
             found[sentence] = Attempt(None, [str(error)])
     readable, most = list(lengths), max(1, batch_rows(translator.model) // system.settings.beam)

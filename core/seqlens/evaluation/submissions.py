@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from seqlens.corpora.readers.outputs import translations
-from seqlens.corpora.readers.reader import read_lines_with_notes
+from seqlens.corpora.readers.reader import read_lines
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.ranking import FEW_SYSTEMS
 from seqlens.evaluation.testsets import EvaluationSet
@@ -52,7 +52,7 @@ def read_submissions(
 
 
 def _labels(paths: Sequence[Path]) -> list[str]:
-    """In a class, a student's name is often that of her folder."""
+    """A distinct label for each file. In a class, a student's name is often that of her folder."""
     names = [path.name for path in paths]
     if len(paths) > FEW_SYSTEMS and len(set(names)) < len(names):
         names = [Path(*path.parts[-2:]).as_posix() for path in paths]
@@ -60,7 +60,7 @@ def _labels(paths: Sequence[Path]) -> list[str]:
 
 
 def _read(path: Path, label: str, data: EvaluationSet, encoding: str | None) -> Submission:
-    lines, notes = read_lines_with_notes(path, encoding)
+    lines, notes = read_lines(path, encoding)
     lines, how = translations(label, lines)
     notes += how
     texts = [clean(line) for line in data.lines_for(label, lines)]

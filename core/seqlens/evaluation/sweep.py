@@ -1,4 +1,4 @@
-"""What a wider beam buys, with and without length normalisation."""
+"""The beam sweep: the scores at a range of widths, with and without length normalisation."""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -22,8 +22,10 @@ def sweep(
     *,
     fresh: bool = False,
 ) -> list[Curve]:
-    """Two curves for each model. Normalising changes only the final ranking, so one search a
-    width serves both."""
+    """Two curves for each model: with length normalisation, and without.
+
+    Normalising changes only the final ranking, so one search at each width serves both.
+    """
     data, settings = data.thinned(MAX_SENTENCES), systems[0].settings
     if settings.length_norm == "none":
         settings = settings.replace(length_norm="length", alpha=1.0)
@@ -46,7 +48,7 @@ def sweep(
 
 
 def findings(curve: Curve) -> str:
-    """How much of the gain the first widths bring, and whether a wide beam hurts."""
+    """Sentences on how much of the gain the first widths bring, and whether a wide beam hurts."""
     return " ".join([*_gain(curve), _widening(curve)])
 
 

@@ -11,9 +11,10 @@ from typing import NamedTuple
 from seqlens.errors import SeqlensError
 from seqlens.evaluation.output_key import output_key
 from seqlens.evaluation.testsets import EvaluationSet
+from seqlens.search.batching import batch_rows
 from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Hypothesis
-from seqlens.search.translator import Translator, batch_rows
+from seqlens.search.translator import Translator
 from seqlens.storage import home, read_json, trim_cache, write_json
 
 # Told what is being done and the share of it that is done. It cancels the work by raising.

@@ -10,10 +10,10 @@ from typing import Literal
 
 from seqlens.corpora.catalogue import CATALOGUE
 from seqlens.corpora.corpus import Corpus
-from seqlens.corpora.readers import ReadOptions
-from seqlens.corpora.readers.reader import Numbering, read_numbered
+from seqlens.corpora.readers import CorpusReader, ReadOptions
+from seqlens.corpora.readers.reader import Numbering
 from seqlens.corpora.sources import corpus_paths, known_name, open_corpus, open_splits
-from seqlens.corpora.splits import Example, group_by_source
+from seqlens.corpora.splits import Example, even_sample, group_by_source
 from seqlens.errors import SeqlensError
 from seqlens.metrics.scores import tokenizer_for
 from seqlens.text.cleaning import clean
@@ -88,7 +88,7 @@ class EvaluationSet:
         )
 
     def unseen(self, trained: Collection[int]) -> "EvaluationSet":
-        """Without the sentences at these places, which a model trained on."""
+        """The test set without the sentences at these places, which a model trained on."""
         if not trained:
             return self
         if len(trained) == len(self.examples):
@@ -101,11 +101,8 @@ class EvaluationSet:
         return EvaluationSet(self.name, self.split, examples, self.languages, dropped)
 
     def thinned(self, size: int) -> "EvaluationSet":
-        """At most `size` sentences, evenly spread: files are often sorted by length."""
-        count = len(self.examples)
-        if count <= size:
-            return self
-        examples = [self.examples[i * count // size] for i in range(size)]
+        """The test set cut down to at most `size` sentences, evenly spread."""
+        examples = even_sample(self.examples, size)
         return EvaluationSet(self.name, self.split, examples, self.languages)
 
 
@@ -128,10 +125,11 @@ def read_test_file(
     paths: Sequence[Path], options: ReadOptions | None = None
 ) -> tuple[EvaluationSet, list[str]]:
     """A user's test set, and the reader's notes. Every line counts, as in sacrebleu."""
-    corpus, detected, numbering = read_numbered(paths, options)
+    reader = CorpusReader(paths, options)
+    corpus, numbering = reader.numbered_corpus()
     examples = [Example(source, (target,)) for source, target in corpus.pairs]
     data = EvaluationSet(corpus.name, "all", examples, corpus.languages, corpus.dropped, numbering)
-    return data, detected.notes
+    return data, reader.found.notes
 
 
 def whole_corpus(corpus: Corpus) -> EvaluationSet:
@@ -152,7 +150,7 @@ def sample_set(languages: tuple[str, str]) -> EvaluationSet | None:
 
 
 def credit(name: str) -> str:
-    """Whose sentences these are."""
+    """The credit for a test set's sentences, or nothing for a user's own."""
     if name == SAMPLES:
         return "Written by a language model for seqlens, and not checked by a translator"
     return CATALOGUE[name].credit if name in CATALOGUE else ""

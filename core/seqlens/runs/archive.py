@@ -54,7 +54,7 @@ def export_run(run: Run) -> bytes:
 
 
 def _snapshots(run: Run) -> Iterator[str]:
-    """Listed late, so that they include all those of the log that was read before."""
+    """The snapshots' names, listed lazily so that they cover the log that was read before."""
     for path in sorted((run.folder / store.SNAPSHOTS).glob("[0-9]*.safetensors")):
         yield f"{store.SNAPSHOTS}/{path.name}"
 
@@ -79,10 +79,10 @@ def import_run(stream: IO[bytes], file_name: str) -> Run:
     with tempfile.TemporaryDirectory(prefix=".import-", dir=runs_folder()) as temporary:
         run = Run(Path(temporary) / "run")
         try:
-            wish = _unpack(stream, run.folder) or PurePosixPath(file_name).stem
+            name = _unpack(stream, run.folder) or PurePosixPath(file_name).stem
             if run.exists():
                 _check(run)
-                _settle(run)
+                _adopt(run)
             else:
                 load_trained(run.folder)
         except SeqlensError as error:
@@ -94,11 +94,11 @@ def import_run(stream: IO[bytes], file_name: str) -> Run:
                 f"{file_name} cannot be imported: it is damaged, encrypted or not a zip."
             ) from None
         with library_lock():
-            return Run(run.folder.rename(runs_folder() / free_name(wish)))
+            return Run(run.folder.rename(runs_folder() / free_name(name)))
 
 
 def _unpack(stream: IO[bytes], folder: Path) -> str:
-    """Gives the name of the run's folder in the zip, if it has one."""
+    """Copy a run's files out of a zip. Gives the name of its folder there, if it has one."""
     with zipfile.ZipFile(stream) as archive:
         members = _members(archive)
         root = _root(members)
@@ -124,7 +124,7 @@ def _root(paths: Collection[PurePosixPath]) -> PurePosixPath:
 
 
 def _members(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
-    """zipfile yields no more than a member's stated size, so the stated sizes are a bound."""
+    """A zip's files, once their sizes and paths are checked. zipfile holds to the stated sizes."""
     listed = archive.infolist()
     if len(listed) > _MAX_MEMBERS or sum(member.file_size for member in listed) > MAX_BYTES:
         raise SeqlensError(
@@ -153,7 +153,7 @@ def _check(run: Run) -> None:
         raise DamagedError(f"{store.METRICS} is missing.")
 
 
-def _settle(run: Run) -> None:
+def _adopt(run: Run) -> None:
     """Forget the other machine's process and GPU. The file was the owner's, so it is private."""
     setup, status = run.setup(), run.stored_status()
     device = "cpu" if setup.device == "cpu" else "auto"

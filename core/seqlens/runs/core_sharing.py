@@ -8,6 +8,6 @@ _ALL_THREADS = torch_threads()
 
 
 def free_cores() -> int:
-    """Fewer while a run trains: a thread that shares its core holds up the rest."""
+    """The cores that the app may use. There are fewer while a run trains."""
     busy = any(run.status().active for run in list_runs())
     return max(1, _ALL_THREADS - spare_threads()) if busy else _ALL_THREADS

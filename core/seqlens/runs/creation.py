@@ -1,4 +1,4 @@
-"""From a user's choices to a run's folder, ready to be trained."""
+"""Creating a run's folder from a user's choices, ready to be trained."""
 
 import time
 from collections.abc import Iterator, Mapping

@@ -57,7 +57,7 @@ def estimate(recipe: Recipe, splits: Splits, threads: int) -> Estimate:
 
 
 def _affordable(recipe: Recipe) -> Recipe:
-    """What decides the speed, cut down to what can be timed in a second or two."""
+    """The settings that decide the speed, cut down to what can be timed in a second or two."""
     mixed = recipe.teacher_forcing.schedule != "always"
     return Recipe(
         corpus=recipe.corpus,

@@ -1,4 +1,4 @@
-"""However a worker ends, its run says why."""
+"""Recording in a run's status why its worker ended."""
 
 import errno
 from collections.abc import Iterator
@@ -22,10 +22,10 @@ def outcome_recorded(run: Run) -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         _record(run, state="stopped")
-    except (SeqlensError, OSError, MemoryError, RuntimeError) as error:
+    except (OSError, MemoryError, RuntimeError) as error:
         _record(run, state="failed", reason=explain(error))
         raise SeqlensError(explain(error)) from None
-    except Exception as error:  # a fault of seqlens, whose traceback is wanted
+    except Exception as error:  # already in words, or a fault of seqlens whose traceback is wanted
         _record(run, state="failed", reason=explain(error))
         raise
     finally:

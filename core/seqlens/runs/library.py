@@ -55,26 +55,21 @@ def checked_name(text: str) -> str:
     return name
 
 
-def free_name(wish: str) -> str:
-    """The valid, unused name that is closest to `wish`."""
-    stem = _FORBIDDEN.sub("-", clean(wish))[: MAX_NAME - 5].strip(". ") or "run"
+def free_name(wanted: str) -> str:
+    """The valid, unused name that is closest to `wanted`."""
+    stem = _FORBIDDEN.sub("-", clean(wanted))[: MAX_NAME - 5].strip(". ") or "run"
     stem = f"_{stem}" if _RESERVED.fullmatch(stem) else stem
     taken = _taken_names()
     names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     return next(name for name in names if _folded(name) not in taken)
 
 
-def check_unused(name: str) -> None:
-    if _folded(name) in _taken_names():
-        raise SeqlensError(f"There is already a run or model named {name}.")
-
-
 def rename_run(run: Run, text: str) -> Run:
     name = checked_name(text)
     with library_lock():
         _check_idle(run, "renamed")
-        if _folded(name) != _folded(run.name):
-            check_unused(name)
+        if _folded(name) in _taken_names() - {_folded(run.name)}:
+            raise SeqlensError(f"There is already a run or model named {name}.")
         return Run(run.folder.rename(run.folder.with_name(name)))
 
 
@@ -104,7 +99,7 @@ def _taken_names() -> set[str]:
 
 
 def _folded(name: str) -> str:
-    """macOS and Windows do not tell names apart by case."""
+    """A name without its case, by which macOS and Windows do not tell names apart."""
     return unicodedata.normalize("NFC", name).casefold()
 
 

@@ -1,6 +1,5 @@
 """The lock that whoever works in a run's folder holds. The system frees it however they end."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,14 +21,10 @@ _HANDOVER = 60.0  # the app lets go once it has started the worker, however slow
 def occupied(folder: Path, *, handed_over: bool = False) -> Iterator[None]:
     """Hold a folder's lock, or say that another process has it."""
     lock = FileLock(folder / LOCK)
-    deadline = time.monotonic() + (_HANDOVER if handed_over else _PATIENCE)
-    while True:
-        with FileLock(folder / GATE):
-            if try_lock(lock):
-                break
-        if time.monotonic() > deadline:
-            raise SeqlensError(f"Another process is training in {folder}. Stop it first.")
-        time.sleep(0.05)
+    try:
+        lock.acquire(timeout=_HANDOVER if handed_over else _PATIENCE)
+    except Timeout:
+        raise SeqlensError(f"Another process is training in {folder}. Stop it first.") from None
     try:
         yield
     finally:

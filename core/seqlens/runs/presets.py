@@ -46,7 +46,7 @@ def _quick(
 
 
 def _fewest_updates(recipe: Recipe, corpus: TrainingCorpus) -> int:
-    """What a budget in epochs comes to at least: each word is a token or more, and so is </s>."""
+    """The fewest updates that a budget comes to: each word is a token or more, and so is </s>."""
     pairs = corpus.splits.train
     sample = pairs[:: len(pairs) // _SAMPLE + 1]
     words = sum(len(target.split()) + 1 for _, target in sample) * len(pairs) / max(1, len(sample))
@@ -55,7 +55,7 @@ def _fewest_updates(recipe: Recipe, corpus: TrainingCorpus) -> int:
 
 
 def variants(recipe: Recipe, varied: Varied, values: Sequence[str]) -> dict[str, Recipe]:
-    """By value: recipes that differ in nothing else, the seed included."""
+    """A recipe for each value. They differ in nothing else, not even the seed."""
     return {
         value: Recipe(**merged(recipe.model_dump(), {_TABLES[varied]: {varied: value}}))
         for value in values

@@ -83,7 +83,7 @@ def turn(run: Run) -> Iterator[bool]:
 
 
 def _give_way() -> None:
-    """The app comes first on a shared core. Windows lowers the priority at launch."""
+    """Lower this process's priority below the app's. On Windows that is done at launch."""
     if sys.platform != "win32":
         os.nice(_NICENESS)
     if sys.platform == "linux" and os.getsid(0) == os.getpid():
@@ -97,7 +97,7 @@ def _is_ahead(other: Run, run: Run) -> bool:
 
 
 def _detached() -> dict[str, Any]:
-    """Out of reach of the Ctrl-C that ends the app."""
+    """The arguments of `Popen` that keep a process out of reach of the Ctrl-C that ends the app."""
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
         return {"creationflags": flags | subprocess.BELOW_NORMAL_PRIORITY_CLASS}

@@ -1,4 +1,4 @@
-"""What Start does: new runs in the user's library, queued in order."""
+"""Starting new runs in the user's library, and queueing them in order."""
 
 import shutil
 from collections.abc import Mapping
@@ -27,22 +27,22 @@ def start_runs(
         check_trainable(recipe, corpus.splits)
     with library_lock():
         return [
-            _active_twin(recipe, corpus) or _start(name, recipe, corpus, device)
+            _active_duplicate(recipe, corpus) or _start(name, recipe, corpus, device)
             for name, recipe in recipes.items()
         ]
 
 
-def _active_twin(recipe: Recipe, corpus: TrainingCorpus) -> Run | None:
+def _active_duplicate(recipe: Recipe, corpus: TrainingCorpus) -> Run | None:
     for run in list_runs():
-        with suppress(SeqlensError):  # a damaged run is nobody's twin
+        with suppress(SeqlensError):  # a damaged run duplicates nothing
             same = run.setup().origin == corpus.origin and load_recipe(run.folder) == recipe
             if same and run.status().active and not run.stop_requested():
                 return run
     return None
 
 
-def _start(wish: str, recipe: Recipe, corpus: TrainingCorpus, device: DeviceName) -> Run:
-    folder = runs_folder() / free_name(wish)
+def _start(name: str, recipe: Recipe, corpus: TrainingCorpus, device: DeviceName) -> Run:
+    folder = runs_folder() / free_name(name)
     try:
         with created(folder, recipe, corpus, spare_threads(), device) as run:
             launch(run)

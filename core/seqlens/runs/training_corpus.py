@@ -9,11 +9,11 @@ from seqlens.corpora.catalogue import CATALOGUE, is_flipped
 from seqlens.corpora.corpus import Corpus, Pair
 from seqlens.corpora.downloads import locate
 from seqlens.corpora.names import NAMES
-from seqlens.corpora.readers import ReadOptions, read_with_preview
+from seqlens.corpora.readers import CorpusReader, ReadOptions
 from seqlens.corpora.sources import corpus_paths, known_name, open_splits
 from seqlens.corpora.splits import Splits, split_corpus
 from seqlens.corpora.tasks import TASKS
-from seqlens.errors import DamagedError, SeqlensError
+from seqlens.errors import Advice, DamagedError, SeqlensError
 from seqlens.evaluation.testsets import EvaluationSet
 from seqlens.runs.run import MIXED_PAIRS, PAIRS, RUN, Origin, Run
 from seqlens.text.subwords import Vocabulary
@@ -40,12 +40,13 @@ def read_training_corpus(spec: Sequence[str], options: ReadOptions | None = None
         splits = open_splits(spec, options)
         swap = bool(options and options.swap)
         return TrainingCorpus(Origin(name=name, swap=swap, languages=splits.languages), splits)
-    read, detected = read_with_preview(corpus_paths(spec), options)
+    reader = CorpusReader(corpus_paths(spec), options)
+    read = reader.corpus()
     # Cleaning has left no tab or line break in a sentence.
     copy = "".join(f"{source}\t{target}\n" for source, target in read.pairs).encode()
     checksum = hashlib.sha256(copy).hexdigest()
     origin = Origin(name=read.name, sha256=checksum, languages=read.languages)
-    return TrainingCorpus(origin, split_corpus(read), copy, read.dropped, detected.notes)
+    return TrainingCorpus(origin, split_corpus(read), copy, read.dropped, reader.found.notes)
 
 
 def with_recipe(corpus: TrainingCorpus, recipe: Recipe) -> TrainingCorpus:
@@ -94,11 +95,6 @@ def stored_mixed(run: Run) -> list[Splits]:
     ]
 
 
-def stored_copy(run: Run) -> bytes | None:
-    """The run's checked copy of its pairs; None for a task or a catalogue corpus."""
-    return _read_copy(run, run.setup().origin, PAIRS)
-
-
 def check_copies(run: Run) -> None:
     setup = run.setup()
     for origin, file in zip((setup.origin, *setup.mixed), (PAIRS, *MIXED_PAIRS), strict=False):
@@ -113,7 +109,7 @@ def _open_stored(run: Run, origin: Origin, file: str, first: Origin | None) -> S
 
 
 def _split_copy(origin: Origin, copy: bytes, first: Origin | None) -> Splits:
-    """A file mixed into a catalogue corpus holds out the same buckets, of the same language."""
+    """The splits of a stored copy. Mixed into a catalogue corpus, it holds out the same buckets."""
     rows = (line.partition("\t") for line in copy.decode(errors="replace").split("\n")[:-1])
     corpus = Corpus(origin.name, [(left, right) for left, _, right in rows], {}, origin.languages)
     if first is None or first.sha256 or first.name not in CATALOGUE:
@@ -125,7 +121,10 @@ def _split_copy(origin: Origin, copy: bytes, first: Origin | None) -> Splits:
 
 
 def _read_copy(run: Run, origin: Origin, file: str) -> bytes | None:
-    """Never follows a path that the run names: it may have come from anyone."""
+    """A run's checked copy of its pairs, or None for a task or a catalogue corpus.
+
+    No path that the run names is followed, as the run may have come from anyone.
+    """
     if origin.sha256 is None:
         if not known_name([origin.name]):
             raise DamagedError(f"{run.folder / RUN} names no task or catalogue corpus.")
@@ -151,10 +150,11 @@ def check_trainable(recipe: Recipe, splits: Splits) -> None:
     if not splits.train:
         raise SeqlensError("The corpus has no pairs to train on.")
     if not _any_fits(splits.train, recipe):
-        raise SeqlensError(
+        advice = (
             f"Nothing is left to train on: all {len(splits.train):,} pairs are longer than "
-            f"{recipe.max_length} tokens (max_length), so 0 are kept."
+            f"{recipe.max_length} tokens, so 0 are kept. Raise that limit."
         )
+        raise SeqlensError(Advice(advice, "max_length"))
 
 
 def _any_fits(pairs: list[Pair], recipe: Recipe) -> bool:

@@ -45,7 +45,7 @@ class TrainingText:
 
 
 def training_text(folder: Path, data: TrainingData) -> TrainingText | None:
-    """None if nothing is known of it, as for an outside model."""
+    """The text that a model trained on. None if it is unknown, as for an outside model."""
     if (run := Run(folder)).exists():
         return TrainingText((run.setup().origin, *run.setup().mixed), partial(_of_run, run))
     if not known_name([data.corpus]):

@@ -58,7 +58,7 @@ def work(
 
 
 def assist(run: Run, device: DeviceName | None = None, threads: int | None = None) -> None:
-    """The part of every process but the first under torchrun. It writes nothing."""
+    """Train as any process but the first under torchrun. Such a process writes nothing."""
     configure_allocator()
     if threads:
         set_torch_threads(threads)
@@ -87,7 +87,7 @@ def _open(run: Run, device: torch.device, splits: Splits | None) -> Trainer:
 
 
 def _check_vocabularies(run: Run, trainer: Trainer) -> None:
-    """They are learnt again on resuming. Other pieces would silently scramble the weights."""
+    """Refuse to resume if the relearnt vocabularies differ, which would scramble the weights."""
     try:
         source, target = load_vocabularies(run.folder)
     except DamagedError:
@@ -112,7 +112,7 @@ def _train(run: Run, trainer: Trainer, follow: Callable[[Progress], None]) -> No
 
 @contextmanager
 def _deferred_signals() -> Iterator[threading.Event]:
-    """Ctrl-C lets the update end, so that it can be saved. A second one does not wait."""
+    """An event that Ctrl-C sets, so that the update can end and be saved. A second one raises."""
     signalled = threading.Event()
 
     def defer(*_: object) -> None:

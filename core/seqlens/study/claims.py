@@ -66,7 +66,8 @@ class Finding(NamedTuple):
 def compare(first: Sequence[Estimate], second: Sequence[Estimate]) -> Gap:
     """The gap between two settings.
 
-    An estimate a seed, in the same order: a seed fixes the data order, so runs are paired.
+    Each has an estimate for every seed, in the same order. A seed fixes the order of the data, so
+    the runs are paired.
     """
     gaps = [_difference(*pair) for pair in zip(first, second, strict=True)]
     count, over_seeds = len(gaps), math.inf  # one seed says nothing of the spread
@@ -219,12 +220,8 @@ def _evidence(study: Study, claim: _Claim) -> list[Evidence]:
     evidence = []
     for runs in map(study.runs, claim.parts):
         for first, second in claim.pairs:
-            if _comparable(runs.get(first), runs.get(second)):
+            if first in runs and second in runs and runs[first][0].corpus == runs[second][0].corpus:
                 sides = claim.estimates(runs[first]), claim.estimates(runs[second])
                 if all(sides):  # a study of version 1 has no untrained gradients
                     evidence.append(Evidence(first, second, runs[first][0].corpus, compare(*sides)))
     return evidence
-
-
-def _comparable(first: Sequence[MeasuredRun] | None, second: Sequence[MeasuredRun] | None) -> bool:
-    return bool(first and second and first[0].corpus == second[0].corpus)

@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 
 from seqlens.analysis.probes import Loss, gradient_norms, greedy_outputs, surviving
-from seqlens.corpora.splits import Example
+from seqlens.corpora.splits import Example, even_sample
 from seqlens.errors import SeqlensError
 from seqlens.metrics.statistics import (
     SEED,
@@ -136,31 +136,28 @@ def _usable(model: TrainedModel, examples: Sequence[Example]) -> list[Example]:
         target = model.target.encode(example.references[0]).ids
         return 1 < len(source) <= MAX_TOKENS + 1 >= len(target)
 
-    usable = list(filter(fits, _even_sample(examples, _MAX_SENTENCES)))
+    usable = list(filter(fits, even_sample(examples, _MAX_SENTENCES)))
     if not usable:
         raise SeqlensError("The corpus is too small to have a test split.")
     return usable
 
 
-def _even_sample(examples: Sequence[Example], most: int) -> list[Example]:
-    count = min(len(examples), most)
-    return [examples[i * len(examples) // count] for i in range(count)]
-
-
 def _longest(
     model: TrainedModel, examples: Sequence[Example], share: float
 ) -> tuple[list[Example], list[list[int]]]:
-    """About that share of the examples, by source tokens, and their source ids."""
+    """The longest `share` of the examples, by source tokens, and their source ids."""
     lengths = list(map(len, model.source.encode_ids([e.source for e in examples])))
     least = np.quantile(lengths, 1 - share, method="lower")
     long = [e for e, length in zip(examples, lengths, strict=True) if length >= least]
-    chosen = _even_sample(long, _MAX_PROBED)
+    chosen = even_sample(long, _MAX_PROBED)
     return chosen, model.source.encode_ids([e.source for e in chosen])
 
 
 def _wrong(model: TrainedModel, outputs: Sequence[Ids]) -> list[int]:
-    """A random word-initial piece for each output: the same for all models of one vocabulary,
-    except where it is what a model would have written anyway."""
+    """A random word-initial piece for each output.
+
+    It is the same for all models of one vocabulary, unless a model would have written it anyway.
+    """
     pieces = model.target.pieces
     writable = range(SPECIAL_COUNT, len(pieces))
     words = [i for i in writable if pieces[i][0] == WORD_START and pieces[i][1:].isalnum()]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
-from seqlens.errors import SeqlensError
+from seqlens.errors import SeqlensError, errors_at
 from seqlens.settings import Settings
 from seqlens.study.measurements import Part
 from seqlens.training.recipe import Recipe, merged, read_recipe
@@ -24,7 +24,7 @@ class Trial(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Also its folder, within the study's."""
+        """The run's name, which is also its folder within the study's."""
         return f"{self.part}/{self.setting}-{self.recipe.seed}"
 
 
@@ -63,7 +63,5 @@ def _trials(
         if isinstance(choices.get("corpus"), str):
             choices["corpus"] = [choices["corpus"]]
         for seed in dict.fromkeys(seeds):
-            try:
+            with errors_at(f"In the setting {setting}"):
                 yield Trial(part, setting, Recipe(**merged(choices, {"seed": seed})))
-            except SeqlensError as error:
-                raise SeqlensError(f"In the setting {setting}: {error}") from None

@@ -39,7 +39,7 @@ _CURVES = (*Position._fields, "tokens", "train_loss", "forced_loss", "free_loss"
 
 
 class StudyFolder:
-    """A folder for each run. Each step leaves a file there, and is skipped once it has."""
+    """A study's folder, with one inside for each run. A step that has left its file is skipped."""
 
     def __init__(
         self, trials: Sequence[Trial], folder: Path, report: Callable[[str], None] = lambda _: None
@@ -48,9 +48,10 @@ class StudyFolder:
         self._splits = cache(open_splits)
 
     def complete(self, device: torch.device, destination: Path, only: Collection[str] = ()) -> None:
-        """`destination` gets every run's measurements, and the weights of the first seed.
+        """Train and measure every run, and publish the study in `destination`.
 
-        With `only`, the other settings stay as `destination` has them.
+        That folder gets every run's measurements, and the weights of the first seed. With `only`,
+        the other settings stay as it has them.
         """
         kept = self._kept(destination, only) if only else {}
         wanted = [trial for trial in self.trials if trial.name not in kept]
@@ -59,15 +60,15 @@ class StudyFolder:
         destination.mkdir(parents=True, exist_ok=True)
         self.folder.mkdir(parents=True, exist_ok=True)
         with occupied(self.folder):
-            runs: dict[str, list[MeasuredRun]] = {"main": [], "bottleneck": []}
             for number, trial in enumerate(wanted, 1):
                 if not self._is_trained(trial):
                     self.report(f"Training {trial.name} ({number} of {len(wanted)})")
                     self._train(trial, device)
                 kept[trial.name] = self._measured(trial)
-            for trial in self.trials:
-                runs[trial.part].append(kept[trial.name])
-            study = Study(main=tuple(runs["main"]), bottleneck=tuple(runs["bottleneck"]))
+            study = Study(
+                main=tuple(kept[t.name] for t in self.trials if t.part == "main"),
+                bottleneck=tuple(kept[t.name] for t in self.trials if t.part == "bottleneck"),
+            )
             self._publish(study, wanted, destination)
 
     def _kept(self, destination: Path, only: Collection[str]) -> dict[str, MeasuredRun]:
@@ -107,15 +108,14 @@ class StudyFolder:
             pass
 
     def _measured(self, trial: Trial) -> MeasuredRun:
-        run = self.folder / trial.name
+        run, examples = self.folder / trial.name, self._splits(trial.recipe.corpus).examples("test")
         if not (run / RESULTS).exists():
             self.report(f"Measuring {trial.name}")
             _shrink(run)
-            examples = self._splits(trial.recipe.corpus).examples("test")
             results = measure(Translator(load_trained(run)), examples)
             write_json(run / RESULTS, {"format_version": FORMAT_VERSION, **results.model_dump()})
         device = read_json(run / DEVICE).get("name", "") if (run / DEVICE).exists() else ""
-        model, examples = load_trained(run), self._splits(trial.recipe.corpus).examples("test")
+        model = load_trained(run)
         return read_run(trial.setting, run, model).replace(
             results=_read_results(run),
             untrained=untrained_gradients(model, trial.recipe, examples),

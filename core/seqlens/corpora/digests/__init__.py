@@ -18,13 +18,13 @@ _BYTES = 5  # among 500,000 sentences, one new sentence in two million is mistak
 
 
 def digests(sentences: Iterable[str]) -> Digests:
-    """One for each sentence, whatever its case, spacing and punctuation."""
+    """A hash of each sentence, whatever its case, spacing and punctuation."""
     hashes = (hashlib.sha256((key(s) or s).encode()).digest()[:_BYTES] for s in sentences)
     return np.fromiter(map(int.from_bytes, hashes), np.int64)
 
 
 def stored_digests(corpus: str) -> Digests | None:
-    """Those of both sides of a corpus's training split, if the package has them."""
+    """The hashes of both sides of a corpus's training split, if the package has them."""
     paths = {path.stem: path for path in Path(__file__).parent.glob("*.npz")}
     if corpus not in paths:
         return None
@@ -33,7 +33,7 @@ def stored_digests(corpus: str) -> Digests | None:
 
 
 def store_digests(corpus: str, sentences: Iterable[str]) -> None:
-    """Sorted, their gaps are small. Laid out byte by byte, the zeros then compress away."""
+    """Store the sentences' hashes as sorted gaps, byte by byte, so that they compress well."""
     gaps = np.diff(np.unique(digests(sentences)), prepend=0).astype("<i8")
     by_byte = np.ascontiguousarray(gaps.view(np.uint8).reshape(-1, 8).T)
     np.savez_compressed(Path(__file__).with_name(f"{corpus}.npz"), gaps=by_byte)

@@ -1,4 +1,4 @@
-"""From a path to the bytes of the corpus inside it. Nothing is unpacked to disk."""
+"""Unpacking a file to the bytes of the corpus inside it. Nothing is written to disk."""
 
 import bz2
 import gzip
@@ -16,7 +16,7 @@ from typing import IO, Any, NamedTuple
 
 from seqlens.corpora.readers.options import MAX_BYTES, MAX_PAIRS, too_large, too_many_rows
 from seqlens.corpora.readers.table import Findings, listing
-from seqlens.errors import SeqlensError
+from seqlens.errors import Advice, SeqlensError
 
 _MAX_DEPTH = 3
 _MAX_MEMBERS = 10_000
@@ -93,7 +93,7 @@ def unpack(path: Path, member: str | None, found: Findings) -> list[File]:
 
 
 def _read(stream: IO[bytes], name: str) -> bytes:
-    """In steps, as a compressed stream does not tell its size."""
+    """A stream's bytes, read in steps up to the limit: a compressed one does not tell its size."""
     content = io.BytesIO()
     while chunk := stream.read(1 << 20):
         content.write(chunk)
@@ -178,7 +178,6 @@ def _choose(archive: str, names: list[str], member: str | None, found: Findings)
     if len(sides) == 2 and not any(map(_WHOLE_CORPUS.search, sides)):
         return sorted(sides, key=lambda name: bool(re.search(r"(?i)target|\b(tgt|trg)\b", name)))
     if len(names) > 1:
-        found.doubts.append(
-            f"{archive} holds several files: {listing(names)}. Choose one (--member), or unpack it."
-        )
+        advice = f"{archive} holds several files: {listing(names)}. Unpack it, or choose one."
+        found.doubts.append(Advice(advice, "member"))
     return names[:1]

@@ -10,7 +10,7 @@ from itertools import islice
 from seqlens.corpora.readers.options import MAX_COLUMNS, SAMPLE_ROWS, SEPARATORS, ReadOptions
 from seqlens.corpora.readers.plain_text import count_lines, line_end, lines
 from seqlens.corpora.readers.table import Findings, Row, Table, filled, listing
-from seqlens.errors import SeqlensError
+from seqlens.errors import Advice, SeqlensError
 
 _WINDOW = 1 << 18
 _MAX_LINE = 1_000_000
@@ -49,7 +49,7 @@ def read_delimited(name: str, text: str, options: ReadOptions, found: Findings) 
 
 
 def _directives(text: str) -> dict[str, str]:
-    """Anki's `#key:value` lines and Excel's `sep=;`."""
+    """The settings at the top of a file: Anki's `#key:value` lines and Excel's `sep=;`."""
     directives: dict[str, str] = {}
     for line in lines(text):
         match = _DIRECTIVE.fullmatch(line)
@@ -92,10 +92,8 @@ def _rows(
             yield row[: MAX_COLUMNS + 1]
             line = skipped + lines_read + 1
     except csv.Error:
-        found.doubts.append(
-            f"Line {line:,} of {name} has a quotation mark that does not close its cell. "
-            "Mend it, or read quotation marks as text (--no-quoted)."
-        )
+        fault = f"Line {line:,} of {name} has a quotation mark that does not close its cell."
+        found.doubts.append(Advice(f"{fault} Mend it, or read quotation marks as text.", "quoted"))
 
 
 def _csv_rows(text_lines: Iterable[str], separator: str) -> Iterator[tuple[Row, int]]:
@@ -115,7 +113,7 @@ def _csv_rows(text_lines: Iterable[str], separator: str) -> Iterator[tuple[Row, 
 
 
 def _unpadded(match: re.Match[str]) -> str:
-    """Spaces after a closing quotation mark go; those after a doubled one are the sentence's."""
+    """A quotation mark less the spaces after it, unless it is doubled and so ends no cell."""
     start = match.start()
     while start and match.string[start - 1] == '"':
         start -= 1
@@ -163,19 +161,15 @@ def _detect_separator(name: str, sample: list[str], found: Findings) -> str:
     is_csv = name.lower().endswith(".csv")
     fitting = [m for m in scores if scores[m] >= (0.9 if m in prose and not is_csv else 0.4)]
     if not fitting:
-        found.doubts.append(
-            f"{name} seems to have one column. Add the file of its translations, "
-            "or choose the separator (--separator)."
-        )
+        advice = "Add the file of its translations, or choose the separator."
+        found.doubts.append(Advice(f"{name} seems to have one column. {advice}", "separator"))
         return "\t"
     fitting = [mark for mark in fitting if mark not in prose or scores[mark] > 0.9] or fitting
     best = [mark for mark in fitting if scores[mark] == max(scores[m] for m in fitting)]
     best = [mark for mark in best if mark not in prose] or best
     if len(best) > 1:
-        found.doubts.append(
-            f"The columns of {name} could be separated by any of {listing(best)}. "
-            "Choose the separator (--separator)."
-        )
+        fault = f"The columns of {name} could be separated by any of {listing(best)}."
+        found.doubts.append(Advice(f"{fault} Choose the separator.", "separator"))
     return best[0]
 
 
@@ -207,7 +201,7 @@ def _wraps(rows: list[Row]) -> float:
 
 
 def _is_quoted_tsv(literal: list[Row], parsed: list[Row]) -> bool:
-    """Most TSV has no quoting, so it takes evidence to believe in it."""
+    """Whether a TSV file wraps its cells in quotation marks. Most do not, so it takes evidence."""
     if list(map(len, literal)) != list(map(len, parsed)):
         return _regularity(parsed) > _regularity(literal)
     cells = [text for row in literal for text in row]

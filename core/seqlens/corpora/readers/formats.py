@@ -65,11 +65,7 @@ def _read_text(file: File, options: ReadOptions, found: Findings) -> Table:
 
 
 def plain_text(file: File, encoding: str | None, found: Findings) -> str:
-    """The text of a file that has a sentence on each line, or in each cue or segment."""
-    return without_markup(file.name, _decoded(file, encoding, found), found)
-
-
-def _decoded(file: File, encoding: str | None, found: Findings) -> str:
+    """The text of a file that must not be a workbook."""
     if file.is_zip:
         raise SeqlensError(f"{file.name} is a workbook, not a text file with a sentence a line.")
     return decode(file, encoding, found)
@@ -91,10 +87,10 @@ def without_markup(name: str, text: str, found: Findings) -> str:
 
 
 def _read_sides(files: list[File], options: ReadOptions, found: Findings, *, chosen: bool) -> Table:
-    """A source file and a target file, `chosen` by the user or else found in an archive."""
+    """The rows of a source and a target file, `chosen` by the user or found in an archive."""
     if all(file.is_parquet for file in files):
         raise SeqlensError(_both_whole(files))
-    texts = [_decoded(file, options.encoding, found) for file in files]
+    texts = [plain_text(file, options.encoding, found) for file in files]
     if all(map(subtitle_format, texts)):
         found.format = "subtitles"
         source, target = map(read_cues, (file.name for file in files), texts)
@@ -150,6 +146,6 @@ def _is_table(file: File, text: str) -> bool:
 
 
 def _side_name(file: File) -> str:
-    """The language, if the file is named like train.de, de.txt, train_de.txt or film.de.srt."""
+    """A column name for a file: its language if it is named like train.de, or else its name."""
     name = re.sub(r"\.(txt|srt|vtt|ass|ssa|sbv)$", "", PurePosixPath(file.name).name)
     return labels.language(name.replace("_", ".").rpartition(".")[2]) or file.name

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from seqlens.corpora.readers import labels
 from seqlens.corpora.readers.options import ReadOptions
 from seqlens.corpora.readers.table import Findings, Row, Table, cell, filled, listing
-from seqlens.errors import SeqlensError
+from seqlens.errors import Advice, SeqlensError
 
 _NUMBER = re.compile(r"[-+#]?\d[\d\s.,:/%+TZeE-]*")
 _ATTRIBUTION = re.compile(r"CC[- ](BY|0)|https?://\S+$")
@@ -66,10 +66,8 @@ def _find_start(
     if header is not None:
         return header + 1, rows[header]
     if options.header is None and _stands_out(rows[top], [rows[number] for number in full[1:]]):
-        found.notes.append(
-            f"The first row, {listing(rows[top])}, was kept as a pair. "
-            "If it is a header, say so (--header)."
-        )
+        guess = f"The first row, {listing(rows[top])}, was kept as a pair."
+        found.notes.append(Advice(f"{guess} If it is a header, say so.", "header"))
     return top, None
 
 
@@ -89,10 +87,11 @@ def _find_header(
         if not pairs_above or options.header:
             return number
         if place <= 3 and below and not all(len(text) <= 3 for text in row):
-            found.doubts.append(
+            advice = (
                 f"In {name}, {listing(row)} looks like a header, but {listing(pairs_above[0])} "
-                "above it looks like a pair. Say whether there is a header (--header, --no-header)."
+                "above it looks like a pair. Say whether there is a header."
             )
+            found.doubts.append(Advice(advice, "header"))
         return None
     return full[0] if options.header else None
 
@@ -117,7 +116,7 @@ def _is_labelled(row: Row, below: list[Row]) -> bool:
 
 
 def _heads_numbers(row: Row, below: list[Row]) -> bool:
-    """Labels in unknown words show by standing beside one that is above a column of numbers."""
+    """Whether a row of unknown words is a header, as one is above a column of numbers."""
     if len(row) < 3 or not below or any(re.search(r"[.!?]$", text) for text in row[1:]):
         return False
     return any(
@@ -161,27 +160,21 @@ def _find_columns(
         return source, target
     possible = [0, 1] if table.parallel else _candidates(names, body, table.ignored, found)
     candidates = [c for c in possible if c not in (source, target)]
-    if body and len(candidates) != (source, target).count(None):
-        found.doubts.append(
-            _column_doubt(name, names, body, candidates, (source, target).count(None))
-        )
+    if body and len(candidates) != (wanted := (source, target).count(None)):
+        fault = _column_fault(names, body[0], candidates, wanted)
+        advice = f"{name} {fault}. Choose the source and the target."
+        found.doubts.append(Advice(advice, "source_column", "target_column"))
     spare = iter(
         [*candidates, *(c for c in range(width) if c not in (*candidates, source, target))]
     )
     return next(spare) if source is None else source, next(spare) if target is None else target
 
 
-def _column_doubt(
-    name: str, names: list[str], body: list[Row], candidates: list[int], wanted: int
-) -> str:
-    advice = "Choose the source and the target (--source-column, --target-column)."
+def _column_fault(names: list[str], first_row: Row, candidates: list[int], wanted: int) -> str:
     if len(candidates) < wanted:
-        first = listing(body[0])
-        return f"{name} seems to lack two columns of sentences: it begins {first}. {advice}"
-    shown = listing(
-        [names[column] or f"{column + 1}: {cell(body[0], column)}" for column in candidates]
-    )
-    return f"{name} has {len(candidates)} columns that could hold sentences: {shown}. {advice}"
+        return f"seems to lack two columns of sentences: it begins {listing(first_row)}"
+    titles = [names[column] or f"{column + 1}: {cell(first_row, column)}" for column in candidates]
+    return f"has {len(candidates)} columns that could hold sentences: {listing(titles)}"
 
 
 def _resolve(name: str, choice: int | str, names: list[str], width: int) -> int:

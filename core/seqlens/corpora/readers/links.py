@@ -18,7 +18,7 @@ class LinkLines(NamedTuple):
 
 
 def link_lines(name: str, lines: Sequence[str], pairs: int) -> LinkLines:
-    """`pairs` is how many the test set has, as the NAACL form omits those without links."""
+    """A line of links for each pair. The NAACL form skips some, so `pairs` gives their count."""
     written = [line.strip() for line in lines if line.strip()]
     if written and _NAACL.fullmatch(written[0]):
         return LinkLines(_from_naacl(name, lines, pairs), 1)
@@ -34,7 +34,7 @@ def _last_column(line: str) -> str:
 
 
 def _from_naacl(name: str, lines: Sequence[str], pairs: int) -> list[str]:
-    """A line is a sentence, a source word, a target word, and S or P. Word 0 is no word."""
+    """Convert NAACL's lines: a sentence, a source word, a target word (0 is none), and S or P."""
     links: dict[int, list[str]] = {}
     for number, line in enumerate(map(str.strip, lines), 1):
         if found := _NAACL.fullmatch(line):
@@ -52,6 +52,6 @@ def _from_naacl(name: str, lines: Sequence[str], pairs: int) -> list[str]:
 
 
 def _from_giza(line: str) -> str:
-    """After each source word stand the target words that it gave: "NULL ({ }) red ({ 2 })"."""
+    """Convert a line of GIZA++, in which target words follow each source word: "red ({ 2 })"."""
     words = enumerate(_GIZA_WORD.findall(line))
     return " ".join(f"{s}-{t}" for s, targets in words if s for t in targets.split())

@@ -29,7 +29,7 @@ def holds_json(name: str, lines: Sequence[str]) -> bool:
 
 
 def json_translations(name: str, text: str) -> tuple[list[str], list[str]]:
-    """Of strings, of records or of a list for each field. Of an n-best list the first is read."""
+    """The translations in JSON strings, records or columns, and notes on how they were found."""
     values = list(islice(json_values(name, text), MAX_PAIRS + 1))
     if len(values) == 1 and isinstance(values[0], dict):
         values = _unwrapped(values[0])

@@ -28,7 +28,7 @@ _MAX_COLUMNS = 16
 
 
 def translations(name: str, lines: Sequence[str]) -> tuple[list[str], list[str]]:
-    """One for each sentence, in the test set's order, and notes on how they were found."""
+    """A translation for each sentence, in the test set's order, and notes on how it was found."""
     texts, notes = _extracted(name, lines)
     bare = [without_special_tokens(text) for text in texts]
     changed = sum(a != b for a, b in zip(texts, bare, strict=True))
@@ -55,7 +55,7 @@ def _extracted(name: str, lines: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def _from_columns(name: str, lines: Sequence[str], mark: str) -> tuple[list[str], list[str]]:
-    """The one column that is not ids, scores or links."""
+    """The translations in the one column that is not ids, scores or links."""
     rows = [[cell.strip() for cell in line.split(mark, _MAX_COLUMNS)] for line in lines]
     written = [row for row in rows if any(row)]
     columns = list(zip_longest(*written[:_SAMPLE], fillvalue=""))
@@ -103,7 +103,7 @@ def _in_order(name: str, entries: Iterable[tuple[int, str]], first: int) -> list
 
 
 def _joined(name: str, texts: list[str], note: str) -> tuple[list[str], list[str]]:
-    """A decoder's log may still be in subwords."""
+    """The texts with any subword pieces joined into words, and the notes."""
     if 5 * sum("▁" in text or "@@ " in text for text in texts) <= len(texts):
         return texts, [note]
     joined = [join_tokens(as_pieces(text.split()) or [text]) for text in texts]

@@ -8,7 +8,7 @@ from charset_normalizer import from_bytes
 from seqlens.corpora.readers.archives import File
 from seqlens.corpora.readers.options import MAX_PAIRS, too_many_rows
 from seqlens.corpora.readers.table import Findings
-from seqlens.errors import SeqlensError
+from seqlens.errors import Advice, SeqlensError
 
 _SAMPLE = 1 << 16
 # Left to choose among all encodings, the library misreads Western files.
@@ -36,10 +36,8 @@ def decode(file: File, encoding: str | None, found: Findings) -> str:
         text = file.content.decode(encoding)
     except UnicodeDecodeError as error:
         line = file.content[: error.start].decode(encoding, "replace").count("\n") + 1
-        found.doubts.append(
-            f"Line {line:,} of {file.name} is not valid {encoding}. "
-            "Mend that line, or choose the encoding (--encoding)."
-        )
+        fault = f"Line {line:,} of {file.name} is not valid {encoding}."
+        found.doubts.append(Advice(f"{fault} Mend that line, or choose the encoding.", "encoding"))
         text = file.content.decode(encoding, "replace")
     return text.lstrip("\ufeff").removesuffix("\x1a").replace("\0", "")
 
@@ -47,10 +45,9 @@ def decode(file: File, encoding: str | None, found: Findings) -> str:
 def _detect(file: File, found: Findings) -> str:
     best = from_bytes(file.content, cp_isolation=_DETECTED, preemptive_behaviour=False).best()
     if best is None:
-        found.doubts.append(
-            f"The encoding of {file.name} is unclear, or it is not a text file. "
-            "Choose the encoding (--encoding), or save the file as UTF-8."
-        )
+        fault = f"The encoding of {file.name} is unclear, or it is not a text file."
+        advice = "Save the file as UTF-8, or choose the encoding."
+        found.doubts.append(Advice(f"{fault} {advice}", "encoding"))
         return "utf-8"
     encoding = codecs.lookup(best.encoding).name.replace("ascii", "utf-8")
     if not encoding.startswith("utf"):

@@ -58,7 +58,7 @@ def json_values(name: str, text: str) -> Iterator[Any]:
 
 
 def _without_wrapping(text: str) -> str:
-    """Comments at the top and a Markdown fence go; line numbers stay."""
+    """The text without comments at its top or a Markdown fence. Its line numbers stay."""
     if top := re.match(r"(?:\s*+(?://|```).*+)++", text):
         return "\n" * top[0].count("\n") + text[top.end() :].rstrip().removesuffix("```")
     return text
@@ -111,7 +111,7 @@ def _values(name: str, text: str) -> Iterator[Any]:
 
 
 def _object_table(name: str, whole: dict[str, Any], found: Findings, depth: int = 0) -> Table:
-    """A file that is one object: a wrapper, columns, records by id, a dictionary or one record."""
+    """The table in one JSON object: a wrapper, columns, records by id, a dictionary or a record."""
     nested = {key: value for key, value in whole.items() if isinstance(value, list | dict)}
     if max(map(len, [whole, *nested.values()])) > MAX_PAIRS:
         raise too_many_rows(name)
@@ -175,7 +175,7 @@ def _table(values: Iterator[Any], found: Findings) -> Table:
 
 
 def flattened(record: Any, prefix: str = "", depth: int = 0) -> dict[str, str]:
-    """{"translation": {"en": …}} has the column "en"; other nested keys are joined by dots."""
+    """A nested record as one level. Keys are joined by dots, but "translation" is left out."""
     if isinstance(record, dict) and record.keys() == {"language", "translation"}:
         languages, texts = record["language"], record["translation"]
         if isinstance(languages, list) and isinstance(texts, list):  # the Hub's, for many languages

@@ -35,7 +35,7 @@ def subtitle_format(text: str) -> str | None:
 
 
 def read_cues(name: str, text: str) -> list[Cue]:
-    """In order of time, each on one line and without its formatting."""
+    """A file's cues in order of time, each on one line and without its formatting."""
     import pysubs2
 
     count_lines(text, name)
@@ -56,7 +56,7 @@ def _spoken(text: str) -> str:
 
 
 def paired_cues(source: Sequence[Cue], target: Sequence[Cue], found: Findings) -> list[Row]:
-    """Cues that are on the screen together make a pair, even where one is split in two."""
+    """A pair for the cues that are on the screen together, even where one is split in two."""
     if _have_one_rhythm(source, target):
         return [[a.text, b.text] for a, b in zip(source, target, strict=True)]
     groups = list(_overlapping(source, target))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from seqlens.corpora.readers.options import MAX_COLUMNS, SAMPLE_ROWS
+from seqlens.errors import SeqlensError
 
 Row = list[str]
 
@@ -24,6 +25,10 @@ class Findings:
     doubts: list[str] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)
 
+    def refuse_doubts(self) -> None:
+        if self.doubts:
+            raise SeqlensError(self.doubts[0])
+
 
 @dataclass(frozen=True)
 class Table:
@@ -36,7 +41,7 @@ class Table:
 
 
 def from_records(records: Iterator[dict[str, str]]) -> Table:
-    """A column for each key of the first records, in the order of the first complete one."""
+    """A table with a column for each key of the first records, ordered as in the fullest one."""
     sample = list(islice(records, SAMPLE_ROWS))
     keys = (key for record in sorted(sample, key=len, reverse=True) for key in record)
     names = list(dict.fromkeys(keys))[:MAX_COLUMNS]

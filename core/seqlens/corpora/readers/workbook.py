@@ -12,7 +12,7 @@ from typing import Any
 from seqlens.corpora.readers.archives import File
 from seqlens.corpora.readers.options import SAMPLE_ROWS, ReadOptions
 from seqlens.corpora.readers.table import Findings, Row, Table, filled, listing
-from seqlens.errors import SeqlensError
+from seqlens.errors import Advice, SeqlensError
 
 _MAX_COLUMNS = 64  # every row is padded to this width
 _STRICT = b"http://purl.oclc.org/ooxml/"
@@ -73,7 +73,8 @@ def _fullest(name: str, sheets: dict[str, Any], found: Findings) -> str:
     }
     best = max(sizes, key=sizes.__getitem__)
     if others := [title for title, size in sizes.items() if size and title != best]:
-        found.notes.append(f"The sheet {best!r} was read, and not {listing(others)} (--sheet).")
+        guess = f"The sheet {best!r} was read, and not {listing(others)}."
+        found.notes.append(Advice(guess, "sheet"))
     return best
 
 

@@ -2,22 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import Element
 
 from seqlens.corpora.readers.table import Findings, Table, from_records
 from seqlens.corpora.readers.xml_stream import (
-    BREAK_CODE,
-    BREAKS,
-    FORMATTING,
-    MAX_DEPTH,
     by_language,
+    inline_text,
     language_code,
-    local_name,
-    stream_units,
+    stream_elements,
 )
-from seqlens.errors import SeqlensError
 
-_UNITS = {"trans-unit", "unit"}
 _LANGUAGE_KEYS = ("source-language", "srcLang"), ("target-language", "trgLang")  # versions 1, 2
 _UNTRANSLATED = {"new", "needs-translation", "initial"}
 
@@ -29,53 +23,25 @@ def looks_like_xliff(text: str) -> bool:
 
 def read_xliff(name: str, text: str, found: Findings) -> Table:
     found.format = "XLIFF"
-    return from_records(stream_units(name, text, _Document(name, found)))
+    return from_records(_records(stream_elements(name, text), found))
 
 
-class _Document:
-    """Receives the parser's events, and builds a tree of one unit at a time."""
-
-    def __init__(self, name: str, found: Findings) -> None:
-        self.name, self.found, self.depth = name, found, 0
-        self.units: list[dict[str, str]] = []
-        self.languages = ["source", "target"]
-        self.tree: TreeBuilder | None = None
-
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        tag = local_name(tag)
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise SeqlensError(f"{self.name} is nested too deeply to be a corpus.")
-        if tag in ("xliff", "file"):
-            for side, keys in enumerate(_LANGUAGE_KEYS):
-                code = attributes.get(keys[0]) or attributes.get(keys[1])
-                self.languages[side] = language_code(code or self.languages[side])
-        if tag in _UNITS and self.tree is None:
-            self.tree = TreeBuilder()
-        if self.tree:
-            self.tree.start(tag, attributes)
-
-    def data(self, text: str) -> None:
-        if self.tree:
-            self.tree.data(text)
-
-    def end(self, tag: str) -> None:
-        self.depth -= 1
-        if self.tree and (element := self.tree.end(local_name(tag))).tag in _UNITS:
-            self.tree = None
-            self._take(element)
-
-    def close(self) -> None:
-        """The parser asks for a result, but the units have been taken as they came."""
-
-    def _take(self, unit: Element) -> None:
-        codes = self.languages if len(set(self.languages)) == 2 else ["source", "target"]
-        for source, target, state in _segments(unit):
-            # Tools fill a target that is still to be translated with a copy of its source.
-            if unit.get("translate") == "no" or (source == target and state in _UNTRANSLATED):
-                self.found.dropped["untranslated entry"] += 1
-            else:
-                self.units.append(by_language({codes[0]: source, codes[1]: target}))
+def _records(elements: Iterator[Element], found: Findings) -> Iterator[dict[str, str]]:
+    languages = ["source", "target"]
+    for element in elements:
+        if element.tag in ("xliff", "file"):
+            for side, (old_key, new_key) in enumerate(_LANGUAGE_KEYS):
+                code = element.get(old_key) or element.get(new_key) or languages[side]
+                languages[side] = language_code(code)
+        elif element.tag in ("trans-unit", "unit"):
+            codes = languages if len(set(languages)) == 2 else ["source", "target"]
+            for source, target, state in _segments(element):
+                # Tools fill a target that is still to be translated with a copy of its source.
+                is_copy = source == target and state in _UNTRANSLATED
+                if is_copy or element.get("translate") == "no":
+                    found.dropped["untranslated entry"] += 1
+                else:
+                    yield by_language({codes[0]: source, codes[1]: target})
 
 
 def _segments(unit: Element) -> Iterator[tuple[str, str, str | None]]:
@@ -88,18 +54,7 @@ def _segments(unit: Element) -> Iterator[tuple[str, str, str | None]]:
             for side in ("seg-source", "target")
         )
         if sources and targets:  # XLIFF 1 marks the sentences within a paragraph
-            yield from ((_text(sources[mid]), _text(targets.get(mid)), state) for mid in sources)
+            for mid, source in sources.items():
+                yield inline_text(source), inline_text(targets.get(mid)), state
         else:
-            yield _text(part.find("source")), _text(target), state
-
-
-def _text(element: Element | None) -> str:
-    """Without inline formatting; a line break is a space."""
-    if element is None or element.get("mtype") == "x-sdl-deleted":
-        return ""
-    kind = element.get("ctype") or element.get("subType", "").removeprefix("xlf:")
-    if kind.lower() in BREAKS:
-        return " "
-    if element.tag in FORMATTING:
-        return " " * bool(BREAK_CODE.search(element.text or ""))
-    return (element.text or "") + "".join(_text(child) + (child.tail or "") for child in element)
+            yield inline_text(part.find("source")), inline_text(target), state

@@ -69,7 +69,7 @@ def solve(source: str) -> Alignment | None:
 
 
 def _field(match: re.Match[str], name: str, digits: str) -> list[Piece]:
-    """Copied digits are linked one by one; "May" to "05" and "3" to "03" as a whole."""
+    """The pieces of a year, month or day. Copied digits are linked one by one, others whole."""
     if match[name] != digits:
         return [(digits, match.span(name))]
     return [(digit, (i, i + 1)) for i, digit in enumerate(digits, match.start(name))]

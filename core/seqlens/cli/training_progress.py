@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+from rich.progress import TaskProgressColumn
 
+from seqlens.cli.messages import bars
 from seqlens.runs.run import Status
 from seqlens.runs.wording import describe_sizes, duration
 from seqlens.runs.worker import Watcher
@@ -13,28 +13,24 @@ from seqlens.training.store import Measurement, Result
 
 
 @contextmanager
-def progress_bar() -> Iterator[Watcher]:
-    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-    columns = BarColumn(20), TaskProgressColumn(), TextColumn("{task.description}")
+def training_bar() -> Iterator[Watcher]:
     shown: int | None = None  # validations
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    with bars(TaskProgressColumn()) as bar:
         task = bar.add_task("preparing", total=1)
 
         def watch(status: Status, measurements: list[Measurement]) -> None:
             nonlocal shown
             if shown is None and status.sizes:
-                console.print(describe_sizes(status.sizes))
+                bar.print(describe_sizes(status.sizes))
             for measurement in measurements[shown:]:
-                console.print(describe_measurement(measurement))
+                bar.print(_describe_measurement(measurement))
             shown = len(measurements)
             bar.update(task, completed=status.fraction, description=_describe_status(status))
 
         yield watch
 
 
-def describe_measurement(m: Measurement) -> str:
+def _describe_measurement(m: Measurement) -> str:
     others = (f"\n{'':13}  {result.corpus}: {_describe_result(result)}" for result in m.mixed)
     return f"update {m.update:>6}  ε {m.epsilon:.2f}  {_describe_result(m)}{''.join(others)}"
 
