@@ -8,7 +8,7 @@ from ui.study import architectures
 from ui.study.entries import pick_entries
 from ui.study.results import show_scores, show_verdicts
 from ui.study.sections import Section, section_picker, section_stepper
-from ui.study.sentence import english_bar
+from ui.study.sentence import ATTENTION_EXAMPLE, english_bar
 from ui.study.state import BASE, ArchitecturesState
 
 SECTIONS = {
@@ -25,7 +25,7 @@ begin_page(
     section_stepper(SECTIONS),
 )
 section = section_picker(SECTIONS)
-sentence = english_bar() if section in ("heatmaps", "gradients") else ""
+sentence = english_bar(ATTENTION_EXAMPLE) if section in ("heatmaps", "gradients") else ""
 if section == "gradients":
     st.markdown(
         "A source token is learned from only as far as the loss's gradient reaches it. A line that "

@@ -39,7 +39,8 @@ player.show_player(trace, diagnosed, main=True)
 with bar:
     player.download_player(trace, diagnosed)
     offer_trace_figure("tree", translator, trace, settings)
-player.show_legend(translator)
+with controls("legend"):
+    player.show_legend(translator, trace)
 
 st.header("Why not try every translation?", anchor=False)
 player.show_work(translator, trace)

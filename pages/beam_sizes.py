@@ -8,7 +8,6 @@ from ui.beam.sentence import beam_sentence_bar
 from ui.beam.state import BeamSizesState
 from ui.navigation import begin_page
 from ui.widgets.controls import first_sentence
-from ui.widgets.legends import PIECES
 from ui.widgets.presenting import controls
 from ui.widgets.reading import show_notes, show_reading
 
@@ -36,10 +35,6 @@ with notes:
 
 st.header("Where the searches part", anchor=False)
 sizes.show_timeline(traces)
-st.caption(
-    "Each tree shows its winner in strong colour, greedy's path with orange flags, and one "
-    f"pruned candidate under each cut-off line. {PIECES}"
-)
 
 st.header("Score and length against width", anchor=False)
 st.markdown(

@@ -6,6 +6,7 @@ from ui.lab.doctor import show_doctor
 from ui.lab.exercises import show_exercises
 from ui.lab.museum import show_museum
 from ui.lab.state import LabState
+from ui.lab.stepping import step_on
 from ui.navigation import begin_page
 from ui.state import bound
 from ui.widgets.presenting import controls
@@ -21,6 +22,7 @@ state = begin_page(
     "Write the parts of a model yourself and see them run, find out what is wrong with a model of "
     "your own, or learn to tell eight classic bugs by their symptoms.",
     LabState,
+    step_on,
 )
 with controls("section"):
     st.segmented_control(

@@ -7,7 +7,7 @@ from ui.study import forcing
 from ui.study.entries import pick_entries
 from ui.study.results import show_scores, show_verdicts
 from ui.study.sections import Section, section_picker, section_stepper
-from ui.study.sentence import english_bar
+from ui.study.sentence import FORCING_EXAMPLE, english_bar
 from ui.study.state import ForcingState
 
 SECTIONS = {
@@ -25,9 +25,9 @@ begin_page(
     section_stepper(SECTIONS),
 )
 section = section_picker(SECTIONS)
-sentence = english_bar() if section in ("mechanism", "exposure", "schedules") else ""
+sentence = english_bar(FORCING_EXAMPLE) if section in ("mechanism", "exposure", "schedules") else ""
 if section == "mechanism":
-    forcing.show_finding()
+    forcing.show_finding(sentence)
     forcing.show_mechanism(sentence)
 elif section == "claims":
     show_verdicts("teacher forcing", forcing.SCHEDULES)

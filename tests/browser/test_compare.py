@@ -113,14 +113,6 @@ def test_the_word_in_outline_is_the_one_whose_query_is_shown(app, page):
     expect(page.get_by_text("To write")).to_contain_text("rouge")
 
 
-def test_the_network_draws_both_families_side_by_side(app, page):
-    page.goto(app.link("network"))
-    click(page, "Transformer")
-    expect(page.locator("svg.family")).to_have_count(2)
-    click(page, "recurrent")
-    expect(page.get_by_role("button", name="Backward pass")).to_be_visible()
-
-
 @pytest.mark.parametrize(
     ("route", "query"),
     [

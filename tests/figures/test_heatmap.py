@@ -1,5 +1,4 @@
 import csv
-import html
 import io
 import math
 
@@ -8,9 +7,10 @@ import pytest
 
 from seqlens import Hypothesis, SearchSettings, Trace
 from seqlens.figures.attention.alignment import attention_grid
-from seqlens.figures.attention.heatmap import attention_heatmap
+from seqlens.figures.attention.heatmap import heatmap_data
+from seqlens.figures.chart_csv import figure_csv
 from seqlens.figures.style import new_figure
-from seqlens.figures.tables import figure_csv, to_csv
+from seqlens.figures.tables import to_csv
 
 
 def rows(text):
@@ -31,16 +31,15 @@ def test_words_sum_their_columns_and_average_their_rows():
 
 @pytest.mark.parametrize("text", ["the dog saw the dog", "10 2 1e3", "a"])
 def test_every_word_has_its_own_column_in_order(en_fr, text):
-    figure = attention_heatmap(attention_grid(en_fr.translate(text, as_typed=True)))
-    axis = figure.layout.xaxis
-    assert [html.unescape(label) for label in axis.ticktext] == [*text.split(), "</s>"]
-    assert list(axis.tickvals) == list(range(len(figure.data[0].z[0])))
-    np.testing.assert_allclose(np.sum(figure.data[0].z, 1), 1, atol=1e-3)
+    heatmap = heatmap_data(attention_grid(en_fr.translate(text, as_typed=True)))
+    assert heatmap["columns"] == [*text.split(), "</s>"]
+    assert {len(row) for row in heatmap["values"]} == {len(heatmap["columns"])}
+    np.testing.assert_allclose(np.sum(heatmap["values"], 1), 1, atol=1e-3)
 
 
 def test_a_heatmap_downloads_as_its_matrix(en_fr):
     grid = attention_grid(en_fr.translate("Go away."))
-    header, *body = rows(figure_csv(attention_heatmap(grid)))
+    header, *body = rows(heatmap_data(grid)["csv"])
     assert header == ["", "Go", "away", ".", "</s>"]
     np.testing.assert_allclose(np.array([row[1:] for row in body], float), grid.weights, atol=1e-4)
 

@@ -12,7 +12,7 @@ from seqlens.analysis.diagnosis import diagnose
 from seqlens.architecture import RecurrentArchitecture
 from seqlens.errors import DamagedError, SeqlensError
 from seqlens.figures.attention.alignment import attention_grid
-from seqlens.figures.attention.heatmap import attention_heatmap
+from seqlens.figures.attention.heatmap import heatmap_data
 from seqlens.figures.beam.player import player_data
 from seqlens.model.folders import save_model
 from seqlens.model.loaders import LOADERS
@@ -60,9 +60,9 @@ def test_a_batch_whose_sentences_end_apart_equals_one_by_one(reverser):
 
 def test_the_heatmap_and_the_player_draw_it(reverser):
     trace = reverser.translate("a b c", beam=2)
-    figure = attention_heatmap(attention_grid(trace))
-    assert list(figure.layout.yaxis.ticktext) == ["c", "b", "a", "&lt;/s&gt;"]
-    assert np.argmax(figure.data[0].z, 1).tolist() == [2, 1, 0, 3]
+    heatmap = heatmap_data(attention_grid(trace))
+    assert heatmap["rows"] == ["c", "b", "a", "</s>"]
+    assert np.argmax(heatmap["values"], 1).tolist() == [2, 1, 0, 3]
     tree = player_data(trace)["tree"]
     path = zip(tree["columns"], tree["winner"], strict=False)
     assert [tree["words"][c["nodes"][rank][0]][0] for c, rank in path] == ["c", "b", "a", "</s>"]

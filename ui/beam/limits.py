@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from seqlens.errors import SeqlensError
+from seqlens.figures.beam.captions import count
 from seqlens.search.settings import SearchSettings
 from seqlens.search.translator import Translator
 from ui.widgets.components import MAX_PAGE_BYTES
@@ -13,7 +14,10 @@ _NODE, _WEIGHT, _CELL = 36, 3, 14  # bytes: a candidate, a hypothesis's weight, 
 def check_drawable(
     translator: Translator, sentence: str, settings: SearchSettings, widths: Sequence[int]
 ) -> None:
-    """A search seldom outlasts its usual step limit, so a higher one is not held against it."""
+    """Refuse searches whose trees would be too large to send.
+
+    A search seldom outlasts its usual step limit, so a higher one is not held against it.
+    """
     tokens = len(translator.encode_source(sentence).ids)
     usual = translator.step_limit(tokens)
     steps = min(usual, settings.max_steps or usual)
@@ -22,7 +26,7 @@ def check_drawable(
     )
     if steps > most:
         raise SeqlensError(
-            f"With {tokens - 1} tokens and k = {', '.join(map(str, widths))}, this page can draw "
-            f"{most} steps, and the search may take {steps}. Shorten the sentence, narrow the "
-            f"beam, or set the step limit T to {most}."
+            f"With {count(tokens - 1, 'token')} and k = {', '.join(map(str, widths))}, this "
+            f"page can draw {count(most, 'step')}, and the search may take {steps}. Shorten the "
+            f"sentence, narrow the beam, or set the step limit T to {most}."
         )

@@ -39,7 +39,7 @@ def expected_box() -> str:
 def show_verdict(
     translator: Translator, trace: Trace, settings: SearchSettings, expected: str
 ) -> Hypothesis | None:
-    """Gives the expected to draw in the tree."""
+    """Show the diagnosis, and return the expected translation for the tree to draw."""
     if not expected:
         return None
     effort = current(BeamSearchState).effort
@@ -47,7 +47,7 @@ def show_verdict(
     try:
         diagnosis = _diagnosis(translator, trace.typed, settings, expected, effort)
     except SeqlensError as error:
-        show_error(str(error))
+        show_error(error)
         return None
     if not diagnosis:
         return None
@@ -95,7 +95,7 @@ def _show_wide_search(trace: Trace, expected: Hypothesis) -> None:
 def _diagnosis(
     translator: Translator, sentence: str, settings: SearchSettings, expected: str, effort: int
 ) -> Diagnosis | None:
-    """None if it was cancelled."""
+    """The diagnosis of the expected translation, or None if the user cancelled it."""
 
     def work(progress: Callable[[str, float], None]) -> Diagnosis:
         progress("Scoring your translation", 0.0)

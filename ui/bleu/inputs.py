@@ -30,7 +30,7 @@ _Box = tuple[str, list[str]]  # its name and its lines
 
 
 def sentence_boxes(texts: Sequence[str], *, has_second: bool) -> None:
-    """The candidate and its references. After the last one that is filled comes an empty one."""
+    """Show the boxes of the candidate and its references, with an empty one after the last."""
     last = max((i for i, text in enumerate(texts) if text), default=0)
     keys = list(BOXES)[: max(3, last + 2)]
     widths = [3] * (len(keys) - 1) + [3 if texts[len(keys) - 1] else 2]
@@ -49,7 +49,7 @@ def second_candidate_button(state: BleuState) -> None:
 
 
 def unit_switch(sheet: Worksheet) -> None:
-    """Korean has spaces, so courses score it either way."""
+    """Show a switch between scoring by words and by characters, if the text is Korean."""
     if main_script("".join(texts[0] for texts in sheet.references)) != "Hangul":
         return
     by_words = sheet.settings.tokenizer != "char"
@@ -67,7 +67,7 @@ def case_buttons() -> None:
 
 
 def case_of(state: BleuState) -> Case | None:
-    """The example on the page. What it says holds only for its own text, scored as usual."""
+    """The ready-made case that the page shows, if its text and its scoring are unchanged."""
     typed = state.cand, tuple(filter(None, state.texts[1:]))
     is_usual = state.scoring == BleuSettings()
     return next((case for case in CASES.values() if case[:2] == typed and is_usual), None)
@@ -100,7 +100,7 @@ def scoring_controls() -> None:
 
 
 def typed_worksheet(texts: Sequence[str], settings: BleuSettings) -> Worksheet:
-    """Without a candidate or a reference, the page ends with a prompt."""
+    """The worksheet of the typed texts. If one is missing, the page ends with a prompt."""
     _check_limit(sum(map(len, texts)), MAX_TYPED, "characters")
     boxes = [(name, text.split("\n")) for name, text in zip(BOXES.values(), texts, strict=False)]
     streams = [box for box, text in zip(boxes[1:], texts[1:], strict=True) if clean(text)]
@@ -116,7 +116,10 @@ def typed_worksheet(texts: Sequence[str], settings: BleuSettings) -> Worksheet:
 
 
 def _sentences(candidates: _Box, streams: Sequence[_Box]) -> tuple[list[str], list[list[str]]]:
-    """A further reference may stop early, and a line that is blank in every box is no sentence."""
+    """The candidates, and the references of each.
+
+    A further reference may stop early, and a line that is blank in every box is no sentence.
+    """
     count = len(candidates[1])
     further = [(name, lines + [""] * (count - len(lines))) for name, lines in streams[1:]]
     try:

@@ -34,11 +34,11 @@ def translation_controls() -> None:
         st.caption("The model and the sentence, as on the Translate page.")
         sentence_box(opening_sentence(training_data(model_picker())))
         search_controls()
-    button.button("Use the model's translation", on_click=_take, size="small")
+    button.button("Use the model's translation", on_click=_use_translation, size="small")
 
 
 def show_origin() -> None:
-    """Where the candidate came from, if from the model."""
+    """Say where the candidate came from, if it is the model's translation."""
     state = current(BleuState)
     if problem := st.session_state.pop(_PROBLEM, ""):
         show_error(problem)
@@ -51,7 +51,7 @@ def show_origin() -> None:
                 show_note(f"{state.model} {verb} “{' '.join(t.source for t in traces)}”{supplied}")
 
 
-def _take() -> None:
+def _use_translation() -> None:
     state = current(BleuState)
     try:
         traces = _translations(state)

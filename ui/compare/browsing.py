@@ -8,6 +8,7 @@ import streamlit as st
 from seqlens.evaluation.browsing import Profile, profiles, rows_with, sorted_rows
 from seqlens.evaluation.systems import System
 from seqlens.evaluation.testsets import EvaluationSet, credit
+from seqlens.figures.beam.captions import count
 from ui.compare.state import CompareState, Order
 from ui.state import bound, current, offered
 from ui.widgets.jobs import QUICK, run_job, search_work
@@ -34,13 +35,13 @@ class Page(NamedTuple):
 
 
 def chosen_page(data: EvaluationSet, system: System) -> Page:
-    """`system` is the one whose measures the sentences are sorted by."""
+    """Show the browsing controls, and return the page of sentences, sorted for `system`."""
     bar = controls("browse", horizontal=True, vertical_alignment="center")
     with bar:
         _order_controls()
     view = current(CompareState)
     with st.container():
-        values = _values(data, system, view.sort)
+        values = _sort_keys(data, system, view.sort)
         if values is None:
             return Page()
         rows = sorted_rows(rows_with(view.find, data.examples), values, descending=view.descending)
@@ -73,8 +74,8 @@ def _order_controls() -> None:
     st.toggle("Highest first", **bound("descending"))
 
 
-def _values(data: EvaluationSet, system: System, order: Order) -> list[float | None] | None:
-    """None until the sentences have been measured."""
+def _sort_keys(data: EvaluationSet, system: System, order: Order) -> list[float | None] | None:
+    """The value that each sentence is sorted by, or None until they have been measured."""
     if order == "file":
         return [float(row + 1) for row in range(len(data.examples))]
     if order == "length":
@@ -90,13 +91,13 @@ def _values(data: EvaluationSet, system: System, order: Order) -> list[float | N
 
 
 def _profiles(data: EvaluationSet, system: System) -> list[Profile] | None:
-    count, sources = len(data.examples), (example.source for example in data.examples)
+    size, sources = len(data.examples), (example.source for example in data.examples)
     return run_job(
         "Measure the sentences",
         (system, data.fingerprint),
         lambda progress: profiles(system, data, progress),
         is_quick=search_work(system.translator, system.settings.beam, sources) <= QUICK,
-        ask=f"This order needs all {count:,} translated first." * (count > _UNASKED),
+        ask=f"This order needs all {size:,} translated first." * (size > _UNASKED),
     )
 
 
@@ -104,7 +105,7 @@ def _summary(data: EvaluationSet, system: System, found: int, order: Order) -> s
     part = "" if data.split == "all" else f", {data.split} split"
     meaning = _ORDERS[order][1]
     parts = (
-        f"{found:,} of the {len(data.examples):,} sentences of {data.name}{part}",
+        f"{data.name}{part}: {found:,} of {count(len(data.examples), 'sentence')}",
         credit(data.name),
         meaning and f"Sorted by {meaning}, for {system.label}",
     )

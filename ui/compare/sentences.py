@@ -42,6 +42,6 @@ def typed_sentences() -> list[str]:
 
 
 def _templates(text: str) -> list[str]:
-    """A pasted paragraph has a row for each sentence, but a line with braces is one template."""
+    """The templates in `text`: each line with braces, and each sentence of the other lines."""
     lines = text.split("\n")
     return [t for line in lines for t in ([line] if "{" in line else split_sentences(line))]

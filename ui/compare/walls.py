@@ -48,7 +48,7 @@ _EXAMPLE = """[{"model": "my RNN",
 
 
 def system_controls() -> list[System]:
-    """In a horizontal container."""
+    """Show the models and their settings in a horizontal container, and return the choice."""
     labels = model_labels(*current(CompareState).models)
     offered("models", labels, "model")
     names = st.multiselect(
@@ -76,7 +76,9 @@ def show_translated(
     view = current(CompareState)
     subject = tuple(systems), tuple(sentences), view.unit
     work = sum(search_work(s.translator, s.settings.beam, sentences) for s in systems)
-    wall = run_job("Draw the wall", subject, partial(_wall, *subject), is_quick=work <= QUICK)
+    wall = run_job(
+        "Draw the wall", subject, partial(_translate_wall, *subject), is_quick=work <= QUICK
+    )
     if wall is None:
         return
     links = [[_link(system, sentence, view.unit) for system in systems] for sentence in sentences]
@@ -90,7 +92,7 @@ def show_translated(
         "unit": view.unit != "word" and view.unit,
     }
     texts = [escaped(sentence) for sentence in sentences]
-    _show(replace(wall, remarks=remarks), {"links": links}, options, texts)
+    _show_wall(replace(wall, remarks=remarks), {"links": links}, options, texts)
     if any(offers(system.translator.model, "heads") for system in systems):
         st.caption(
             "A Transformer's heatmap is the mean cross-attention of all its layers and heads."
@@ -119,13 +121,13 @@ def show_uploaded() -> None:
     if any(map(has_subwords, found)):
         bar.segmented_control("Unit", get_args(Unit), required=True, **bound("unit"))
     name, unit = files[0].name if len(files) == 1 else "matrices.json", current(CompareState).unit
-    _show(labelled_wall(found, unit), {}, {"matrices": name, "unit": unit != "word" and unit})
+    _show_wall(labelled_wall(found, unit), {}, {"matrices": name, "unit": unit != "word" and unit})
 
 
-def _wall(
+def _translate_wall(
     systems: Sequence[System], sentences: tuple[str, ...], unit: Unit, progress: Progress
 ) -> Wall:
-    """Columns are kept one by one, so that another model or unit repeats no search."""
+    """Translate a wall. Each column is cached, so adding a model repeats no search."""
     columns, share = [], 1 / len(systems)
     for done, system in enumerate(systems):
         step = part_of(progress, done * share, share)
@@ -157,7 +159,7 @@ def _link(system: System, sentence: str, unit: Unit) -> str:
     return translate_link(system, sentence, **view)
 
 
-def _show(
+def _show_wall(
     wall: Wall,
     extra: Mapping[str, Any],
     options: Mapping[str, object],
@@ -173,9 +175,12 @@ def _show(
 
         return wall_figure(wall, style)
 
-    show_view("wall", wall_data(wall) | dict(extra), "wall")
+    data = wall_data(wall)
+    show_view("wall", data | dict(extra), "wall")
     with controls("wall", horizontal=True, vertical_alignment="center"):
-        st.caption(_MARKED[marking])
+        tiles = (tile for row in data["rows"] for tile in row["tiles"])
+        is_marked = any(differs for tile in tiles for _, differs in tile["words"])
+        st.caption(_MARKED[marking] * is_marked)
         st.download_button(
             "Matrices as JSON", partial(wall_json, wall), "matrices.json", on_click="ignore"
         )

@@ -14,7 +14,7 @@ from seqlens.search.trace import Trace
 from ui.lab.state import LabState
 from ui.server.caches import shared_cache
 from ui.state import bound, current, offered
-from ui.widgets.components import show_chart, show_matrix
+from ui.widgets.components import is_presenting, show_chart, show_matrix
 from ui.widgets.messages import show_note, show_success, show_table
 
 _TASK = TASKS["grammar"]
@@ -37,15 +37,21 @@ def show_museum() -> None:
     bug, sentence = list(BUGS)[state.room - 1], _TASK.examples[state.sample - 1]
     faulty = _symptoms(bug, sentence)
     mended = _symptoms(MENDED, sentence) if state.suspect else None
-    heatmaps, facts, question = st.columns([4, 5, 4], gap="medium")
-    with heatmaps:
+    # The mended model's heatmap comes beside the faulty one, and moves the symptoms below them.
+    left, middle, right = st.columns([4, 5, 4], gap="medium")
+    with left:
         _show_heatmap(faulty, "The faulty model's attention", "faulty")
-    with facts:
-        _show_symptoms(sentence, faulty, mended)
-    with question:
+    with right:
         _ask(bug, state.suspect)
-        if mended:
+    if mended:
+        with middle:
             _show_heatmap(mended, "The mended model's attention", "mended")
+    outputs, losses = st.columns(2, gap="medium") if mended else (middle, middle)
+    with outputs:
+        _show_outputs(sentence, faulty, mended)
+    with losses:
+        curves = {"faulty": faulty.losses} | ({"mended": mended.losses} if mended else {})
+        show_chart(loss_chart(curves), "museum-loss", "The training loss")
 
 
 def _show_heatmap(found: Symptoms, title: str, key: str) -> None:
@@ -53,7 +59,7 @@ def _show_heatmap(found: Symptoms, title: str, key: str) -> None:
     show_matrix(heatmap_data(attention_grid(found.trace), compact=True), key)
 
 
-def _show_symptoms(sentence: str, faulty: Symptoms, mended: Symptoms | None) -> None:
+def _show_outputs(sentence: str, faulty: Symptoms, mended: Symptoms | None) -> None:
     right = _TASK.solve(sentence)
     rows = [
         ("The right French", right.target if right else "", ""),
@@ -63,8 +69,6 @@ def _show_symptoms(sentence: str, faulty: Symptoms, mended: Symptoms | None) -> 
         *([("Mended", *_output(mended.trace))] if mended else []),
     ]
     show_table(("Symptom", "Output", "Probability"), rows)
-    curves = {"faulty": faulty.losses} | ({"mended": mended.losses} if mended else {})
-    show_chart(loss_chart(curves), "museum-loss", "The training loss")
 
 
 def _output(trace: Trace, first: Trace | None = None) -> tuple[str, str]:
@@ -85,7 +89,8 @@ def _ask(bug: str, guess: str | None) -> None:
     if not guess:
         return
     if guess == bug:
-        show_success(f"Right. {FAULTS[bug].cause}")
+        # Presented, the clicker gives the answer, and the box may be too narrow to show it whole.
+        show_success(f"{FAULTS[bug].symptom if is_presenting() else 'Right.'} {FAULTS[bug].cause}")
     else:
         show_note(f"Not this time. {FAULTS[bug].symptom} {FAULTS[bug].cause}")
     right, faulty = lines_of(bug)

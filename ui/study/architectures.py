@@ -16,12 +16,14 @@ from seqlens.figures.study.architectures import (
     sentence_gradient_chart,
 )
 from seqlens.figures.study.names import ARCHITECTURE_LABELS
+from seqlens.figures.study.series import has_bands
 from seqlens.metrics.statistics import METRIC_NAMES, Metric
 from seqlens.model.protocols import offers
 from seqlens.model.trained import as_trained
 from seqlens.search.settings import SearchSettings
 from seqlens.study.measurements import Part, results_of
 from seqlens.study.tables import with_margin
+from seqlens.text.words import piece_label
 from ui.server.models import get_anatomy, get_trace
 from ui.state import bound, current
 from ui.study.entries import (
@@ -36,26 +38,27 @@ from ui.study.markup import element, labelled, output, section, show_markup
 from ui.study.sentence import reference_box
 from ui.study.state import BASE, PARTS, ArchitecturesState
 from ui.widgets.components import show_chart, show_matrix
-from ui.widgets.legends import PIECES
+from ui.widgets.legends import pieces_legend
 from ui.widgets.messages import literal, show_note
-from ui.widgets.presenting import controls
+from ui.widgets.presenting import columns_or_slides, controls
 
 _WIDE = 11  # words beyond which a heatmap needs half the page
 
 
 def show_finding() -> None:
-    """Each figure stands beside its model's label, and is the one that the scores give it."""
+    """Say how much attention raises test BLEU, with the study's own figures."""
     kinds = {name: round(mean_bleu(name), 1) for name in ("dot", BASE, "additive")}
     best = max(kinds, key=kinds.__getitem__)
     st.markdown(
-        f"**Attention lifts test BLEU from {_figure('no-attention')} to {_figure(best)},** and "
-        f"from {_figure('plain-rnn')} to {_figure('plain-rnn-attention')}. Luong's and Bahdanau's "
-        f"kinds lie within {kinds[best] - min(kinds.values()):.1f} of each other. "
-        "Try a long sentence: without attention, all of it must fit into one vector."
+        f"**Attention lifts test BLEU from {_labelled_bleu('no-attention')} to "
+        f"{_labelled_bleu(best)},** and from {_labelled_bleu('plain-rnn')} to "
+        f"{_labelled_bleu('plain-rnn-attention')}. Luong's and Bahdanau's kinds lie within "
+        f"{kinds[best] - min(kinds.values()):.1f} of each other. Without attention, the whole "
+        "sentence must fit into one vector."
     )
 
 
-def _figure(setting: str) -> str:
+def _labelled_bleu(setting: str) -> str:
     return f"{mean_bleu(setting):.1f} ({ARCHITECTURE_LABELS[setting]})"
 
 
@@ -97,15 +100,15 @@ def _show_card(entry: Entry, sentence: str, number: int) -> None:
     else:
         context = get_anatomy(entry.translator, trace).initial_state
         st.caption(
-            f"No attention, so no heatmap. The whole sentence reaches the decoder as these "
-            f"{len(context)} numbers, blue above zero and orange below."
+            f"It has no attention. The whole sentence reaches its decoder as these "
+            f"{len(context)} numbers (blue is above zero)."
         )
         show_matrix(vector_data(context, "The context vector", compact=True), f"context-{key}")
 
 
 @section
 def show_lengths(entries: Sequence[Entry]) -> None:
-    metric = st.segmented_control(
+    metric = controls("quality").segmented_control(
         "Score",
         get_args(Metric),
         format_func=METRIC_NAMES.__getitem__,
@@ -118,11 +121,13 @@ def show_lengths(entries: Sequence[Entry]) -> None:
         "bottleneck": "A generated task: up to 50 random letters, to be written backwards. Each "
         "setting was trained again for it. Reading the source reversed makes it a copying task.",
     }
-    for column, part in zip(st.columns(2, gap="large"), PARTS, strict=True):
+    for column, part in zip(columns_or_slides(2, "lengths", gap="large"), PARTS, strict=True):
         with column:
             st.subheader(PARTS[part], anchor=False)
             _show_length_chart(entries, part, metric or "bleu")
-            st.caption(f"{remarks[part]} Bands run from the lowest seed to the highest.")
+            if series := series_in(part, entries):
+                bands = " Bands run from the lowest seed to the highest."
+                st.caption(remarks[part] + bands * has_bands(series))
 
 
 def _show_length_chart(entries: Sequence[Entry], part: Part, metric: Metric) -> None:
@@ -150,22 +155,22 @@ def show_gradients(sentence: str) -> None:
     if not entries:
         return
     loss, part = current(ArchitecturesState).loss, current(ArchitecturesState).over
-    left, right = st.columns(2, gap="large")
+    left, right = columns_or_slides(2, "gradients", gap="large")
     with left:
         st.subheader("Your sentence", anchor=False)
+        found = [
+            source_gradients(e.translator, sentence, _loss_target(e, sentence, reference), loss)
+            for e in entries
+        ]
         chart = sentence_gradient_chart(
-            [
-                (
-                    e.series,
-                    source_gradients(e.translator, sentence, _target(e, sentence, reference), loss),
-                )
-                for e in entries
-            ]
+            [(e.series, g) for e, g in zip(entries, found, strict=True)]
         )
         show_chart(chart, "gradients", "The gradient's size at each source token")
         st.caption(
             "L is −log p of the teacher-forced reference, and xᵢ the embedding of source token i. "
-            + PIECES
+            + pieces_legend(
+                map(piece_label, found[0].tokens if chart.layout.xaxis.ticktext else ())
+            )
         )
     with right:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -179,8 +184,8 @@ def show_gradients(sentence: str) -> None:
         )
 
 
-def _target(entry: Entry, sentence: str, reference: str) -> str:
-    """A guest that writes no French is measured against its own output."""
+def _loss_target(entry: Entry, sentence: str, reference: str) -> str:
+    """The translation to measure the loss against: the reference, if the model writes French."""
     if entry.translator.model.data.languages[1] == "fr":
         return reference
     return get_trace(entry.translator, sentence, SearchSettings()).text or reference

@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 
     @property
     def translator(self) -> Translator:
-        """The page has tidied its sentence once, so that all models are given the same."""
+        """The model, reading as typed: the page has tidied the sentence once for all models."""
         return get_translator(self.model).verbatim
 
     @property
@@ -67,7 +67,7 @@ def mean_bleu(setting: str) -> float:
 
 
 def note_weak_model(name: str) -> None:
-    """Its nonsense would otherwise look like a fault of the page."""
+    """Warn if a study model barely trains, since its nonsense looks like a fault of the page."""
     setting = name.removeprefix("study/")
     if (
         name != setting
@@ -81,7 +81,7 @@ def note_weak_model(name: str) -> None:
 
 
 def series_in(part: Part, entries: Iterable[Entry]) -> list[Series]:
-    """The entries' runs on one of the study's corpora. A guest on neither joins the main one."""
+    """The entries' runs on one of the study's corpora. A run on neither joins the main one."""
     runs = shipped_study().runs(part)
     second = {run.corpus for run in shipped_study().bottleneck}
     found = []
@@ -123,7 +123,7 @@ def pick_entries(
             try:
                 entries.append(_user_entry(listings[name], number))
             except SeqlensError as error:
-                show_error(str(error))
+                show_error(error)
         if not entries:
             show_note("Choose at least one to compare.")
     return entries
@@ -188,5 +188,5 @@ def _tested(listing: Listing, model: TrainedModel) -> MeasuredRun:
         ask = "The study's tests, on its own test split, add it to the tables. About a minute."
         run_job(f"Test {listing.name}", (listing.folder, model.fingerprint), work, ask=ask)
     except SeqlensError as error:  # its curves can still be shown
-        show_error(str(error))
+        show_error(error)
     return user_run(listing.folder, model)

@@ -8,18 +8,20 @@ import streamlit as st
 
 from seqlens.analysis.probes import Disturbance, compare_forcing, disturb
 from seqlens.errors import SeqlensError
+from seqlens.figures.beam.captions import count
+from seqlens.figures.study.series import has_bands
 from seqlens.figures.study.teacher_forcing import forcing_data, learning_curves, recovery_chart
 from seqlens.search.settings import SearchSettings
 from seqlens.study.measurements import results_of
-from ui.examples import FIRST_SENTENCE
 from ui.server.models import get_trace, get_translator
 from ui.state import bound
-from ui.study.entries import Entry, mean_bleu
+from ui.study.entries import Entry, mean_bleu, study_entries
 from ui.study.markup import Markup, element, labelled, output, section, show_markup, table
 from ui.study.sentence import reference_box
 from ui.study.state import BASE, MAX_WORD, Eased
-from ui.widgets.components import show_chart, show_view
-from ui.widgets.legends import PIECES
+from ui.widgets.components import is_presenting, show_chart, show_view
+from ui.widgets.legends import pieces_legend
+from ui.widgets.presenting import controls
 
 SCHEDULES: dict[str, str] = {name: name for name in get_args(Eased)}
 
@@ -39,7 +41,8 @@ The coin is flipped for each token. No gradient flows through the choice of an i
 """
 
 
-def show_finding() -> None:
+def show_finding(sentence: str) -> None:
+    """Say what the two extreme schedules score, and what each makes of the sentence."""
     mixed = {name: mean_bleu(name) for name in SCHEDULES if name not in (BASE, "never")}
     best = max(mixed, key=mixed.__getitem__)
     st.markdown(
@@ -47,12 +50,21 @@ def show_finding() -> None:
         f"{mean_bleu('never'):.1f}.** The best schedule between them, {best}, scores "
         f"{mixed[best]:.1f}."
     )
+    cards = (
+        element("span", labelled(entry.series), " ", _translation(entry, sentence))
+        for entry in study_entries({BASE: "always:", "never": "never:"})
+    )
+    show_markup(element("div", *cards, kind="extremes"))
+
+
+def _translation(entry: Entry, sentence: str) -> Markup:
+    return output(get_trace(entry.translator, sentence, SearchSettings()))
 
 
 @section
-def show_mechanism(sentence: str = FIRST_SENTENCE) -> None:
+def show_mechanism(sentence: str) -> None:
     """An English sentence as training feeds it to the decoder, with a slider for ε."""
-    slider, reference, model, coins = st.columns([4, 4, 2, 1.5], gap="medium")
+    slider, reference, model, coins = controls("forcing").columns([4, 4, 2, 1.5], gap="medium")
     epsilon = slider.slider(
         "ε, the chance of being fed the reference", 0.0, 1.0, step=0.05, **bound("epsilon")
     )
@@ -64,44 +76,52 @@ def show_mechanism(sentence: str = FIRST_SENTENCE) -> None:
         wanted = reference_box(sentence)
     translator = get_translator(f"study/{name or BASE}").verbatim
     comparison = compare_forcing(translator, sentence, wanted, epsilon, seed)
-    show_view("forcing", forcing_data(comparison), "forcing")
+    data = forcing_data(comparison)
+    show_view("forcing", data, "forcing")
+    labels = (step[row] for step in data["steps"] for row in ("predicted", "wanted"))
     st.caption(
-        "The loss at a step is −log p of the reference's token there, whatever the decoder was "
-        f"fed. {PIECES}"
+        f"Each step is fed the reference with the chance ε = {epsilon:g}. Its loss is −log p of "
+        f"the reference's token, whatever it was fed. {pieces_legend(labels)}"
     )
 
 
 @section
 def show_learning(entries: Sequence[Entry], sentence: str) -> None:
-    left, right = st.columns([3, 2], gap="large")
+    series, alt = [entry.series for entry in entries], "ε, the losses and BLEU over training"
+    left, right = (
+        (st.container(), st.container()) if is_presenting() else st.columns([3, 2], gap="large")
+    )
     with left:
-        chart = learning_curves([entry.series for entry in entries])
-        show_chart(chart, "learning-curves", "ε, the losses and BLEU over training")
+        if is_presenting():
+            show_chart(learning_curves(series, slice(3), 440), "learning-curves", alt)
+            show_chart(learning_curves(series, slice(3, None), 440), "learning-results", alt)
+        else:
+            show_chart(learning_curves(series), "learning-curves", alt)
     with right:
         st.markdown(
             "Lines are means over seeds, and bands run from the lowest seed to the highest. "
-            "Compare the last two panels: the loss on a model's own predictions is counted place "
+            * has_bands(series)
+            + "Compare the last two panels: the loss on a model's own predictions is counted place "
             "by place, so a good translation that is one word out of step scores terribly. "
             "Lowering that loss need not raise BLEU."
         )
         st.subheader("Your sentence, by each model", anchor=False)
-        traces = ((e, get_trace(e.translator, sentence, SearchSettings())) for e in entries)
-        rows = [(labelled(entry.series), output(trace)) for entry, trace in traces]
+        rows = [(labelled(entry.series), _translation(entry, sentence)) for entry in entries]
         show_markup(table(("Trained with", "Translation, at beam 5"), rows, "translations"))
-        with st.expander("The schedules' formulas"):
+        with controls("formulas"), st.expander("The schedules' formulas"):
             st.markdown(_DEFINITIONS)
 
 
 @section
 def show_disturbed(entries: Sequence[Entry], sentence: str) -> None:
-    with st.container(horizontal=True):
+    with controls("slip", horizontal=True):
         number = st.number_input("Replace word", 1, 99, width=150, **bound("slip"))
         word = st.text_input("With", max_chars=MAX_WORD, width=200, **bound("wrong"))
     rows = []
     for entry in entries:
         try:
             found = disturb(entry.translator, sentence, number - 1, word)
-            cells = _empty_case(found, number) or _disturbed_cells(found)
+            cells = _pointless_cells(found, number) or _disturbed_cells(found)
         except SeqlensError as error:  # such as a guest that cannot write the word
             cells = [str(error), "", ""]
         rows.append((labelled(entry.series), *cells))
@@ -109,12 +129,11 @@ def show_disturbed(entries: Sequence[Entry], sentence: str) -> None:
     show_markup(table(header, rows, "disturbed"))
 
 
-def _empty_case(found: Disturbance, number: int) -> list[str] | None:
-    """The cells of a probe that would show nothing, with the reason."""
+def _pointless_cells(found: Disturbance, number: int) -> list[str] | None:
+    """A row's cells if the wrong word could change nothing, with the reason; otherwise None."""
     if number >= len(found.before):
-        reason = (
-            f"It writes only {len(found.before)} words and marks, so none follows word {number}."
-        )
+        written = count(len(found.before), "word or mark", "words and marks")
+        reason = f"It writes only {written}, so nothing follows word {number}."
     elif [found.after[i] for i in found.inserted] == [found.before[found.position]]:
         reason = "That is the word that it writes anyway. Type another."
     else:

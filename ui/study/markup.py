@@ -11,6 +11,7 @@ import streamlit as st
 from seqlens.errors import SeqlensError
 from seqlens.figures.study.series import Series
 from seqlens.search.trace import Trace
+from ui.study.sentence import MEANINGS
 from ui.widgets.messages import show_error
 
 P = ParamSpec("P")
@@ -20,11 +21,14 @@ class Markup(str):
     """Text that is HTML already. Any other is escaped."""
 
 
-def element(tag: str, *children: str, kind: str = "", style: str = "") -> Markup:
+def element(
+    tag: str, *children: str, kind: str = "", style: str = "", part: bool = False
+) -> Markup:
+    """An HTML element of the class `kind`. A presented page may break before a `part`."""
     inside = "".join(child if isinstance(child, Markup) else escape(child) for child in children)
     attributes = {"class": kind, "style": style}
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items() if value)
-    return Markup(f"<{tag}{written}>{inside}</{tag}>")
+    return Markup(f"<{tag}{written}{' data-part' * part}>{inside}</{tag}>")
 
 
 def labelled(series: Series) -> Markup:
@@ -35,12 +39,20 @@ def labelled(series: Series) -> Markup:
 
 def output(trace: Trace) -> Markup:
     text = trace.text or "(nothing)"
-    return element("span", text, " … cut off" * (not trace.best.finished), kind="output")
+    written = element("span", text, " … cut off" * (not trace.best.finished), kind="output")
+    meaning = element("small", f" “{MEANINGS[text]}”") if text in MEANINGS else ""
+    return element("span", written, meaning)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "") -> Markup:
+def table(
+    header: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "", *, whole: bool = False
+) -> Markup:
+    """An HTML table. A presented page may break between its rows, unless it must stay `whole`."""
+
     def row(tag: str, cells: Sequence[str]) -> Markup:
-        return element("tr", *(element(tag, cell) for cell in cells))
+        return element(
+            "tr", *(element(tag, cell) for cell in cells), part=tag == "td" and not whole
+        )
 
     body = element("tbody", *(row("td", cells) for cells in rows))
     return element("table", element("thead", row("th", header)), body, kind=kind)
@@ -58,7 +70,7 @@ def section(show: Callable[P, None]) -> Callable[P, None]:
         try:
             show(*args, **kwargs)
         except SeqlensError as error:
-            show_error(str(error))
+            show_error(error)
 
     return st.fragment(guarded)
 

@@ -18,6 +18,7 @@ from seqlens.study.tables import (
 from ui.study.entries import Entry, shipped_study
 from ui.study.markup import Markup, element, labelled, show_markup, table
 from ui.widgets.messages import literal
+from ui.widgets.presenting import controls
 
 _SIGNS: dict[Verdict, str] = {"reproduced": "✓", "not reproduced": "✗", "within noise": "≈"}
 # A remark is shown only beside the verdict that it explains, should the study be run again.
@@ -71,14 +72,14 @@ def show_scores(entries: Sequence[Entry], key: str) -> None:
     rows = list(zip((entry.series for entry in entries), cells, strict=True))
     show_markup(table(header, [(labelled(series), *row) for series, row in rows], "numbers scores"))
     own = " Your runs' cost is from their own logs." * any(entry.own for entry in entries)
-    with st.container(horizontal=True, wrap=False):
+    with st.container(horizontal=True):
         st.caption(
             f"Means over seeds at beam {BEAM}, ± half of a 95% bootstrap interval over the test "
             "sentences. “Repeats a word” is the share of outputs that say one twice running. "
             f"{literal(hardware_note(shipped_study()))}{own}"
         )
         csv = to_csv([header, *((series.label, *row) for series, row in rows)])
-        st.download_button(
+        controls("csv", width="content").download_button(
             "Save as CSV", csv, f"{key}.csv", "text/csv", on_click="ignore", key=key, size="small"
         )
 
@@ -113,8 +114,10 @@ def _finding(finding: Finding, labels: Mapping[str, str]) -> Markup:
         element("p", element("small", f"{finding.measure}.")),
         element("p", _REMARKS.get((finding.name, finding.verdict), "")),
     )
-    numbers = table(("Comparison", "Corpus", "Means", "Difference", "Verdict"), rows, "numbers")
-    return element("div", words, element("div", numbers), kind="finding")
+    numbers = table(
+        ("Comparison", "Corpus", "Means", "Difference", "Verdict"), rows, "numbers", whole=True
+    )
+    return element("div", words, element("div", numbers), kind="finding", part=True)
 
 
 def _verdict(verdict: Verdict) -> Markup:

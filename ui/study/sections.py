@@ -17,24 +17,24 @@ class Section(NamedTuple):
 
 
 def section_picker(sections: Mapping[str, Section]) -> str:
-    if _open(sections) != next(iter(sections)):
-        pin(section=_open(sections))
+    if _open_section(sections) != next(iter(sections)):
+        pin(section=_open_section(sections))
     chosen = st.segmented_control(
         "Section",
         list(sections),
         required=True,
         format_func=lambda name: sections[name].label,
         label_visibility="collapsed",
-        **bound("section", _open(sections)),
+        **bound("section", _open_section(sections)),
     )
     return str(chosen)
 
 
 def section_stepper(sections: Mapping[str, Section]) -> Callable[[int], None]:
-    return lambda move: edit(section=beside(list(sections), _open(sections), move))
+    return lambda move: edit(section=beside(list(sections), _open_section(sections), move))
 
 
-def _open(sections: Mapping[str, Section]) -> str:
+def _open_section(sections: Mapping[str, Section]) -> str:
     given = current(StudyState).model_dump(exclude_defaults=True)
     about = (name for name, section in sections.items() if given.keys() & set(section.fields))
     linked = next(about, None) if is_first_view() else None

@@ -20,12 +20,23 @@ from ui.widgets.messages import show_note
 from ui.widgets.presenting import controls, show_while_folded
 from ui.widgets.reading import show_changes, show_notes, show_reading
 
-# Model-written. It is right, but not what the models would say, so their own inputs matter.
-FIRST_REFERENCE = "Elle s'est acheté une voiture rouge hier."
+# The pages' opening sentences are model-written, and each shows its page's finding.
+ATTENTION_EXAMPLE = "Yesterday we saw a cat in the garden."
+FORCING_EXAMPLE = "We wrote a letter to my sister."
+# What the wrong translations of those two say, for a reader who knows no French.
+MEANINGS = {
+    "Hier, j'ai vu un billet de l'Amérique.": "Yesterday I saw a ticket from America.",
+    "Nous avons écrit une lettre lettre ma ma.": "We wrote a letter letter my my.",
+}
+# These are right, but not what the models would say, so a model's own inputs put it out of step.
+_REFERENCES = {
+    FORCING_EXAMPLE: "Nous avons écrit à ma sœur une lettre.",
+    FIRST_SENTENCE: "Elle s'est acheté une voiture rouge hier.",
+}
 
 
-def english_bar() -> str:
-    """The sentence box and the examples. Gives the first sentence, as the models read it."""
+def english_bar(opening: str) -> str:
+    """Show the sentence box and the examples, and return the first sentence as it is read."""
     # Text that was typed for a model of another language stays as it is, for the other pages.
     key = "text" if _others_read_english() else "english"
     left, right = controls("sentence").columns([3, 2], vertical_alignment="center")
@@ -34,7 +45,7 @@ def english_bar() -> str:
             "English sentence",
             placeholder="Type an English sentence and press Enter",
             label_visibility="collapsed",
-            **bound(key, FIRST_SENTENCE),
+            **bound(key, opening),
         )
     with right, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Try", width="content")
@@ -47,7 +58,7 @@ def english_bar() -> str:
         typed = first_sentence(typed_sentences(text))
         reader = show_reading(get_translator(f"study/{BASE}"), typed)
         # Any forced target will do: only the notes on the source are wanted.
-        trace = reader.score(typed, FIRST_REFERENCE)
+        trace = reader.score(typed, "Oui.")
         show_notes(reader, trace, can_switch=False)
     return trace.source
 
@@ -68,10 +79,10 @@ def reference_box(sentence: str, model: str = f"study/{BASE}", field: str = "fre
 
 
 def suggested_reference(sentence: str, model: str = DEFAULT_MODEL) -> str:
-    """The best that a shipped model in the same languages can do."""
+    """A reference for a sentence that has none: a shipped model's translation of it."""
     if get_translator(model).model.data.languages == ("en", "fr"):
-        if sentence == FIRST_SENTENCE:
-            return FIRST_REFERENCE
+        if sentence in _REFERENCES:
+            return _REFERENCES[sentence]
         model = DEFAULT_MODEL
     return get_trace(get_translator(model), sentence, SearchSettings()).text
 

@@ -32,21 +32,21 @@ def show_evidence(translator: Translator, trace: Trace) -> None:
         if text and _is_searchable(text):
             _show_nearest(text, trace.source)
     except SeqlensError as error:
-        show_error(str(error))
+        show_error(error)
 
 
 def _rarity(translator: Translator, trace: Trace) -> str:
     if not (counts := word_counts(translator.model)):
         return "This model was stored without counts of its words."
     if not (rare := rare_words(trace.source.split(), counts)):
-        return f"Each of these words occurs at least {RARE} times in its training corpora."
+        return f"Every word of this sentence occurs at least {RARE} times in its training corpora."
     times = {0: "⚠ never", 1: "◔ once"}
     listed = (f"**{literal(w)}** {times.get(n, f'◔ {n} times')}" for w, n in rare.items())
     return f"Rare in its training corpora: {'; '.join(listed)}."
 
 
 def _is_searchable(text: TrainingText) -> bool:
-    """If it is not, says why. The first time, it makes the index."""
+    """Whether the training text can be searched. It builds the index, or says why it cannot."""
     if text.is_private and not may_change():
         st.caption("Its training pairs are a private file, which visitors cannot search.")
         return False
@@ -54,7 +54,7 @@ def _is_searchable(text: TrainingText) -> bool:
         return True
     if missing := [file for file in text.files if not file.find()]:
         names = literal(" and ".join(text.names))
-        st.caption(f"The nearest training pairs need {names}, which is not on this computer.")
+        st.caption(f"To find the nearest training pairs, this computer needs all of {names}.")
         if may_change() and st.button("Download the corpus"):
             download_all(missing, st.empty())
             st.rerun()

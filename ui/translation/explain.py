@@ -15,13 +15,12 @@ from seqlens.search.translator import Translator
 from seqlens.text.words import group_words, piece_label
 from ui.server.models import best_alone
 from ui.state import bound, current, edit, offered
-from ui.translation.evidence import show_evidence
 from ui.translation.state import TranslateState
 from ui.widgets.components import show_matrix
 from ui.widgets.jobs import QUICK, run_job
-from ui.widgets.legends import PIECES
+from ui.widgets.legends import pieces_legend
 from ui.widgets.messages import literal, show_note
-from ui.widgets.presenting import controls
+from ui.widgets.presenting import columns_or_slides, controls, slide
 
 _RIVALS = 300
 _MOST_ABREAST = 24  # source words
@@ -62,9 +61,11 @@ def show_explanation(translator: Translator, trace: Trace) -> None:
     grid = figures.explained_grid(explanation, view.unit)._replace(columns=words)
     step = chosen_step(trace)
     _show_heatmaps(explanation, grid, step)
-    left, right = st.columns(2, gap="large")
+    left, right = columns_or_slides(2, "why", gap="large")
     with left:
         _show_contrast(translator, trace, step, words)
+    from ui.translation.evidence import show_evidence  # it loads torch and sacrebleu
+
     with right:
         show_evidence(translator, trace)
 
@@ -95,7 +96,7 @@ def _contrast(
 
 
 def chosen_step(trace: Trace) -> int:
-    """Until the user chooses: the start of a word that the model was least sure of."""
+    """The step to explain. By default it begins the word that the model was least sure of."""
     best = trace.best
     offered("why", range(1, len(best.ids) + 1))
     starts = (word.start for word in group_words(best.tokens))
@@ -112,7 +113,7 @@ def _show_heatmaps(explanation: Explanation, grid: ExplainedGrid, step: int) -> 
 
     chosen = next(i for i, row in enumerate(grid.rows) if row.start <= step < row.stop)
     is_abreast = len(grid.columns) <= _MOST_ABREAST
-    left, right = st.columns(2, gap="large") if is_abreast else (st.container(), st.container())
+    left, right = st.columns(2, gap="large") if is_abreast else (slide("looked"), slide("moved"))
     with left:
         if grid.attention:
             st.markdown("**Where it looked:** attention. The rest of a row went to `</s>`")
@@ -129,7 +130,8 @@ def _show_heatmaps(explanation: Explanation, grid: ExplainedGrid, step: int) -> 
     unit = current(TranslateState).unit
     st.markdown(
         (f"**{figures.agreement_sentence(agreed, unit)}** " if agreed else "")
-        + "Attribution is in nats: blue words make a row likelier, orange ones less likely. "
+        + "Attribution is in nats: blue words make a row likelier"
+        + (", orange ones less likely. " if min(map(min, grid.attribution)) < 0 else ". ")
         + (figures.completeness_sentence(errors) if errors else "")
     )
 
@@ -147,7 +149,8 @@ def _show_contrast(translator: Translator, trace: Trace, step: int, words: list[
     st.markdown(cause if gap > 0 else f"No source word favours {own} over {other}.")
     st.caption(
         f"Their probabilities are {found.probabilities[0]:.3g} and {found.probabilities[1]:.3g}. "
-        f"The words already written count too, and are not shown. {PIECES}"
+        + "The words already written count too, and are not shown. " * (step > 0)
+        + pieces_legend(map(piece_label, found.tokens))
     )
 
 

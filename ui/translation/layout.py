@@ -1,11 +1,10 @@
-"""What stands where on the Translate page."""
+"""The layout of the Translate page."""
 
 import streamlit as st
 
 from seqlens.figures.attention.alignment import Grid, attention_grid
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
-from ui.server.models import get_replay
 from ui.server.turns import PAGE_TURNS
 from ui.state import current
 from ui.translation import views
@@ -26,7 +25,9 @@ _HEAD_START = 0.08
 def show_page() -> None:
     translator, sentences = sentence_bar(with_classics=True)
     # All that comes and goes has one container, so that the pictures below keep their place.
-    reading, translation_slot, notes = st.container(), st.container(), st.container()
+    reading = st.container()
+    translation_slot, beside_it = st.columns([3, 2], vertical_alignment="center")
+    notes = st.container()
     with notes:
         sentence = views.sentence_picker(sentences)
     with reading:
@@ -35,8 +36,8 @@ def show_page() -> None:
     state = current(TranslateState)
     what_if = WhatIf(translator, sentence, state.settings)
     left, right = views.panes(len(translator.encode_source(sentence).ids))
-    with left:
-        view_slot = controls("view", horizontal=True)
+    with beside_it:
+        view_slot = controls("column", horizontal=True, horizontal_alignment="right")
     with right:
         what_if_slot = controls("what-if", horizontal=True, vertical_alignment="center")
     with notes:
@@ -55,7 +56,7 @@ def show_page() -> None:
     with what_if_slot:
         _what_if_controls()
     if view == "heads":
-        show_heads(get_replay(translator, trace))
+        show_heads(translator, trace)
     elif view == "explain":
         show_explanation(translator, trace)
     else:

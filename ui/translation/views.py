@@ -13,6 +13,7 @@ from seqlens.figures.attention.formulas import TRANSFORMER_LATEX, step_latex
 from seqlens.figures.attention.heatmap import heatmap_data, vector_data
 from seqlens.figures.attention.steps import (
     SHOWN_DIMENSIONS,
+    STRUCK,
     lines_data,
     steps_data,
     translation_data,
@@ -30,23 +31,24 @@ from ui.translation.explain import choose_step, chosen_step
 from ui.translation.heads import queried_step, query_step, summary_caption
 from ui.translation.state import TranslateState, View
 from ui.translation.what_if import steer
-from ui.widgets.components import show_matrix, show_view
+from ui.widgets.components import is_presenting, show_matrix, show_view
 from ui.widgets.legends import token_legend
 from ui.widgets.messages import literal, show_note
-from ui.widgets.presenting import controls
+from ui.widgets.presenting import controls, slide
 
 _MOST_BESIDE_STEPS = 28  # source tokens; more columns than this need the page's whole width
+_MOST_ON_ONE_SLIDE = 12
 
 
 def panes(source_length: int) -> Sequence[DeltaGenerator]:
     """The places of the heatmap and of the steps."""
-    if source_length > _MOST_BESIDE_STEPS:
-        return st.container(), st.container()
-    return st.columns([5, 7], gap="medium")
+    if source_length > (_MOST_ON_ONE_SLIDE if is_presenting() else _MOST_BESIDE_STEPS):
+        return slide("attention"), slide("steps")
+    return st.columns([3, 5] if is_presenting() else 2, gap="medium")
 
 
 def sentence_picker(sentences: list[str]) -> str:
-    """Several sentences are shown one by one."""
+    """The sentence to show. If there are several, a row of page numbers chooses it."""
     offered("sentence", range(1, len(sentences) + 1))
     if len(sentences) == 1:
         return sentences[0]
@@ -76,7 +78,7 @@ def view_controls(translator: Translator) -> None:
 def show_translation(
     translator: Translator, trace: Trace, grid: Grid, view: View, users_steps: set[int]
 ) -> None:
-    """The word in outline is the one that `view` is about."""
+    """Show the translation's words, with an outline around the one that `view` is about."""
     data = translation_data(trace, grid, users_steps)
     if view == "heads":
         replay = get_replay(translator, trace)
@@ -96,7 +98,7 @@ def show_attention(translator: Translator, trace: Trace, grid: Grid, view: str) 
         show_view("lines", lines_data(grid), "lines")
     else:
         show_matrix(heatmap_data(grid, steps=True), "attention")
-    if offers(translator.model, "heads"):
+    if grid.weights and offers(translator.model, "heads"):
         st.caption(summary_caption(get_replay(translator, trace)))
 
 
@@ -110,11 +112,9 @@ def show_context(anatomy: Anatomy) -> None:
 
 
 def show_steps(translator: Translator, trace: Trace, opening: int = 0) -> None:
-    """`opening` is the step in view until the user moves on."""
-    model, legend = (
-        translator.model,
-        "Under each word is its probability: the more orange, the less sure.",
-    )
+    """Show the step player, which opens on the step `opening`."""
+    model = translator.model
+    legend = "Under each word is its probability: the more orange, the less sure."
     if offers(model, "heads"):
         data = transformer_steps_data(trace, get_replay(translator, trace))
     elif not offers(model, "cells"):
@@ -127,12 +127,14 @@ def show_steps(translator: Translator, trace: Trace, opening: int = 0) -> None:
             f" Strips show the first {min(shape.width, SHOWN_DIMENSIONS)} of a vector's "
             f"{shape.width} numbers, blue above zero and orange below."
         )
-    if trace.rules.apply:
-        legend += f" {trace.rules.describe()} ✕ marks a token that was struck out for that."
     data |= {"visit": visit_number(), "opening": opening}
     show_view("steps", data, "step-player", choose=steer, look=steer)
+    labels = [token["label"] for token in data["source"]]
+    labels += [candidate["label"] for step in data["steps"] for candidate in step["candidates"]]
+    if any(label.startswith(STRUCK) for label in labels):
+        legend += f" {trace.rules.describe()} {STRUCK}marks a token that was struck out for that."
     with controls("legend"):
-        st.caption(f"{legend} {token_legend(translator)}")
+        st.caption(f"{legend} {token_legend(translator, labels)}")
 
 
 def show_model(translator: Translator) -> None:

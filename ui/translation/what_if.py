@@ -63,7 +63,7 @@ class WhatIf:
     settings: SearchSettings
 
     def apply(self) -> Trace:
-        """The trace under the what-ifs, which are listed, each with its undo."""
+        """List the what-ifs, each with its undo, and return the trace that they give."""
         view, original = current(WhatIfState), self._search(Steering())
         changes = {code: _change(code) for code in view.whatif}
         try:
@@ -71,7 +71,7 @@ class WhatIf:
             trace, idle = stack(self._search, start, changes.values())
         except SeqlensError as error:
             with st.container(horizontal=True, vertical_alignment="center"):
-                show_error(str(error))
+                show_error(error)
                 st.button("Undo all", on_click=edit, kwargs=_NONE, icon=":material/undo:")
             return original
         if start != Steering() or changes:

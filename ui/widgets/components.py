@@ -8,16 +8,23 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from seqlens.figures.assets import stylesheet, view_modules
-from seqlens.figures.tables import figure_csv
-from ui.state import ViewState, current
+from seqlens.figures.chart_csv import figure_csv
+from ui.state.session import shared
 from ui.widgets.messages import show_note
 
 _COMPONENT = """const [base, view] = await {modules};
-export default (component) => base.mountInStreamlit(component, view.render);
+export default (component) => base.mountInStreamlit(component, (root, data, send) => {{
+  root.classList.toggle("presented", Boolean(data.presented));
+  return view.render(root, data, send);
+}});
 """
 MAX_PAGE_BYTES = 4_500_000  # of all the views of a page together
 _SENT = "_bytes_sent"
 _PLOTLY_CONFIG = {"displayModeBar": False, "doubleClick": "reset"}
+
+
+def is_presenting() -> bool:
+    return bool(shared("present"))
 
 
 def show_view(
@@ -28,8 +35,10 @@ def show_view(
     def callback(event: str) -> Callable[[], None]:
         return lambda: handlers[event](st.session_state[key][event])
 
+    if is_presenting():
+        data = {**data, "presented": True}
     content = json.dumps(data).encode()  # given a dict, Streamlit loads pandas to search it
-    if not _fits(key, len(content)):
+    if not _is_within_limit(key, len(content)):
         show_note("This picture is too large to send to a browser. Try a shorter sentence.")
         return
     callbacks: dict[str, Any] = {f"on_{event}_change": callback(event) for event in handlers}
@@ -45,7 +54,7 @@ def show_matrix(data: Mapping[str, Any], key: str, **handlers: Callable[[Any], N
 
 def show_chart(figure: go.Figure, key: str, alt: str) -> None:
     """A Plotly chart with its downloads. `key` (letters, digits, "-") also names the files."""
-    if current(ViewState).present:  # Streamlit's theme has smaller labels
+    if is_presenting():  # Streamlit's theme has smaller labels
         font = {"size": 12}
         figure.update_layout(font=font, legend_font=font).update_annotations(font=font)
         figure.update_xaxes(tickfont=font, title_font=font).update_yaxes(
@@ -63,7 +72,7 @@ def begin_count() -> None:
     st.session_state[_SENT] = {}
 
 
-def _fits(key: str, size: int) -> bool:
+def _is_within_limit(key: str, size: int) -> bool:
     sent: dict[str, int] = st.session_state.setdefault(_SENT, {})
     sent[key] = size
     if sum(sent.values()) > MAX_PAGE_BYTES:

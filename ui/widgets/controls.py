@@ -41,7 +41,7 @@ def sentence_bar(
     *,
     with_classics: bool = False,
 ) -> tuple[Translator, list[str]]:
-    """The text box, the model picker and the examples. Gives the model and the sentences typed."""
+    """Show the text box, the model picker and the examples; return the model and sentences."""
     with controls("sentence", gap="xsmall"):
         left, right = st.columns([3, 1], vertical_alignment="bottom")
         with right:
@@ -51,7 +51,7 @@ def sentence_bar(
             text = sentence_box(opening(data))
         with st.container(horizontal=True, vertical_alignment="center"):
             sentences = {label: classic.sentence for label, classic in classics.items()}
-            example_buttons({**examples(data), **sentences}, _caveat(data))
+            example_buttons({**examples(data), **sentences}, _language_remark(data))
             add_model_button()
         for classic in classics.values():
             if classic.sentence == text:
@@ -61,7 +61,7 @@ def sentence_bar(
 
 
 def training_data(name: str) -> TrainingData:
-    """A damaged model is reported later, once the widgets stand."""
+    """What a model was trained on. It is empty for a damaged model, which is reported later."""
     with suppress(SeqlensError):
         return get_translator(name).model.data
     return TrainingData()
@@ -121,7 +121,7 @@ def typed_sentences(text: str) -> list[str]:
 
 
 def first_sentence(sentences: list[str]) -> str:
-    """For pages that study one sentence at a time."""
+    """The first sentence, with a note if there are more."""
     if len(sentences) > 1:
         show_note(f"This page shows one sentence at a time: the first of {len(sentences)}.")
     return sentences[0]
@@ -142,7 +142,7 @@ def beam_slider(**layout: Any) -> None:
 
 
 def search_controls() -> None:
-    """k, T, the normalisation and α, in the container that is open."""
+    """Show the widgets of k, T, the normalisation and α, in the container that is open."""
     beam_slider()
     ranking_controls()
 
@@ -168,13 +168,13 @@ def ranking_controls() -> None:
 
 
 def _drop_unreadable_example(model: str) -> dict[str, Any]:
-    """An example gives way when the new model reads something else. The user's own text stays."""
+    """The edit that clears an example which the new model cannot read. Typed text stays."""
     before, after = training_data(current(ModelState).model), training_data(model)
     gives_way = source_kind(before) != source_kind(after) and shared("text") in all_examples(before)
     return {"text": None} if gives_way and examples_for(after) else {}
 
 
-def _caveat(data: TrainingData) -> str:
+def _language_remark(data: TrainingData) -> str:
     if not all(data.languages):
         return ""
     direction = " to ".join(data.language_names)

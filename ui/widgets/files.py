@@ -25,7 +25,7 @@ Files = Sequence[Upload]
 
 @contextmanager
 def on_disk(files: Files) -> Iterator[list[Path]]:
-    """The reader takes paths, and its messages give their names."""
+    """Write uploads to temporary files under their own names, which the reader's messages quote."""
     with tempfile.TemporaryDirectory(prefix="seqlens-") as folder:
         paths = []
         for number, file in enumerate(files):
@@ -57,7 +57,7 @@ def format_corrections() -> ReadOptions:
 
 
 def download_all(files: Sequence[RemoteFile], place: DeltaGenerator) -> None:
-    """With a progress bar in `place`."""
+    """Download the files, with a progress bar in `place`."""
 
     def show(file: RemoteFile, done: int, total: int | None) -> None:
         text = literal(f"{file.path}: {done / 1e6:.1f} MB")

@@ -1,4 +1,4 @@
-"""A page's side of long work: it waits for the pool, with a progress bar and a Cancel button.
+"""Running long work in the shared pool, with a progress bar and a Cancel button.
 
 Streamlit ends a script at its next call once the user clicks, leaves or closes the tab. So each
 redrawing of the bar is also the point at which a page stops waiting.
@@ -59,7 +59,7 @@ def run_job(
 
 
 def search_work(translator: Translator, beam: int, sentences: Iterable[str]) -> int:
-    """To be held against `QUICK`. A character counts as a token, since searching is slow."""
+    """An estimate of a search's work, to compare with `QUICK`. A character counts as a token."""
     return translator.model.parameter_count * beam * sum(map(len, sentences))
 
 

@@ -11,7 +11,7 @@ from ui.widgets.wording import in_page_words
 _LONGEST_CELL = 300
 
 
-def show_error(message: str) -> None:
+def show_error(message: str | Exception) -> None:
     _show(in_page_words(message), "error", "alert")
 
 
@@ -26,14 +26,15 @@ def show_success(message: str) -> None:
 def show_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     def line(tag: str, cells: Sequence[str]) -> str:
         short = (c if len(c) <= _LONGEST_CELL else c[:_LONGEST_CELL] + "…" for c in cells)
-        return "<tr>" + "".join(f"<{tag}>{html.escape(c)}</{tag}>" for c in short) + "</tr>"
+        inside = "".join(f"<{tag}>{html.escape(c)}</{tag}>" for c in short)
+        return f"<tr{' data-part' * (tag == 'td')}>{inside}</tr>"
 
     body = "".join(line("td", row) for row in rows)
     st.html(f'<div class="seqlens-table"><table>{line("th", header)}{body}</table></div>')
 
 
 def literal(text: str) -> str:
-    """`text` for a place that takes only Markdown, such as a label or a caption."""
+    """`text`, escaped for a place that takes only Markdown, such as a label or a caption."""
     # Streamlit rewrites ":smile:", "->" and "www." after unescaping; a word joiner beside each
     # mark keeps those from matching.
     escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)

@@ -28,7 +28,7 @@ def add_model_button() -> None:
 
 
 def task_prefix_box(translator: Translator) -> None:
-    """For a model that is told its task in words. The prefix is part of the model's name."""
+    """Show the box of a model's task prefix, if it has one. The prefix is part of its name."""
     prefix, name = getattr(translator.model, "task_prefix", None), translator.name
     if prefix is None or not (prefix or PretrainedName.parse(name).prefix is not None):
         return
@@ -65,7 +65,7 @@ def _download_dialog(name: PretrainedName) -> None:
         st.caption("It is downloaded once, works offline from then on, and opens in these pages.")
         _offer_download(st.session_state[_PLAN])
     except SeqlensError as error:
-        show_error(str(error))
+        show_error(error)
 
 
 @st.dialog("Add a model")
@@ -93,7 +93,7 @@ def _add_model_dialog() -> None:
         if plan := st.session_state.get(_PLAN):
             _offer_download(plan)
     except SeqlensError as error:
-        show_error(str(error))
+        show_error(error)
     _list_added()
 
 
@@ -118,7 +118,7 @@ def _offer_download(plan: hub.Download) -> None:
 
 
 def _download(plan: hub.Download, size: str) -> None:
-    """Only the page's thread may draw. The other is a daemon, so that Ctrl-C ends the server."""
+    """Download in a daemon thread, which Ctrl-C ends, while the page's thread draws the bar."""
     work: Future[None] = Future()
     done = [0]
 

@@ -1,6 +1,5 @@
 """A page's picture as a file for a paper, with the command that makes it again."""
 
-import uuid
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, get_args
 
@@ -21,8 +20,8 @@ from seqlens.search.settings import SearchSettings, Steering
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
 from ui.state import ViewState, bound, current
-from ui.widgets.components import show_view
 from ui.widgets.messages import show_error, show_note
+from ui.widgets.saving import start_download
 
 
 class PaperState(ViewState):
@@ -40,7 +39,10 @@ def offer_figure(
     options: Mapping[str, object],
     texts: Sequence[str] = (),
 ) -> None:
-    """Nothing is drawn until the panel is opened. `options` and `texts` are the command's."""
+    """Show the "For a paper" popover, which draws the figure only once it is opened.
+
+    `options` and `texts` are the arguments of the command that makes the same file.
+    """
     panel = st.popover("For a paper", icon=":material/download:", on_change="rerun", key="paper")
     if not panel.open:
         return
@@ -49,12 +51,14 @@ def offer_figure(
         try:
             content, notes = draw(style)
         except SeqlensError as error:
-            show_error(str(error))
+            show_error(error)
             return
         for note in notes:
             show_note(note)
         name = f"{FILE_STEMS[kind]}.{style.format}"
-        _download_button(content, name)
+        # A plain download button would hold the file from before a number that was just typed.
+        if st.button(f"Download {name}", type="primary", key="paper-download"):
+            start_download(content, name)
         st.caption("This command makes the same file:")
         st.code(figure_command(kind, style, options, texts), None, wrap_lines=True, width=520)
 
@@ -82,18 +86,6 @@ def offer_trace_figure(
         "steering": is_steered and trace.steering.model_dump_json(exclude_defaults=True),
     }
     offer_figure(kind, draw, options, [trace.typed])
-
-
-def _download_button(content: bytes, name: str) -> None:
-    """A download button holds the file from before a number that was only just typed.
-
-    So a plain button goes to the server with that number, and its answer presses a hidden one.
-    """
-    if st.button(f"Download {name}", type="primary", key="paper-download"):
-        press = uuid.uuid4().hex
-        with st.container(key="hidden"), st.container(key=press):
-            st.download_button("Save", content, name, on_click="ignore")
-            show_view("press", {"key": press}, f"press-{press}")
 
 
 def _style_controls(kind: Kind) -> PaperStyle:

@@ -22,7 +22,7 @@ _WHY = (
 
 
 def show_reading(translator: Translator, sentence: str) -> Translator:
-    """Where tidying changes the sentence: the changes, and a switch. Gives the reader to use."""
+    """Show what tidying changes, with a switch to turn it off. Return the translator to use."""
     read = translator.read(sentence)
     if read == sentence:
         return translator
@@ -41,7 +41,10 @@ def show_changes(label: str, typed: str, read: str) -> None:
 
 
 def show_notes(translator: Translator, trace: Trace, *, can_switch: bool = True) -> None:
-    """`can_switch`: the page has the model picker. Another page links to Translate instead."""
+    """Show the warnings about a translation.
+
+    `can_switch` says that the page has the model picker. Any other page links to Translate.
+    """
     reader = better_reader(translator.model.data, trace.source)
     notes = translator.notes(trace)
     if not notes:

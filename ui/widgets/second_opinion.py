@@ -1,7 +1,6 @@
 """Ways to judge a doubtful translation: runners-up, translations back, and full-size models."""
 
 import math
-from contextlib import suppress
 
 import streamlit as st
 
@@ -11,7 +10,7 @@ from seqlens.model.pretrained.full_size import Offer, full_size_models
 from seqlens.search.settings import SearchSettings
 from seqlens.search.trace import Trace
 from seqlens.search.translator import Translator
-from ui.server.models import get_trace, get_translator
+from ui.server.models import get_trace, reverse_model
 from ui.server.permissions import may_change
 from ui.state import edit
 from ui.widgets.messages import literal, show_table
@@ -22,7 +21,7 @@ _PANEL, _CHOSEN = "second-opinion", "_full_size_model"
 
 
 def second_opinion(translator: Translator, trace: Trace, *, can_switch: bool) -> None:
-    """A button. Nothing is worked out until it is opened."""
+    """Show the "Check it" popover, which computes nothing until it is opened."""
     panel = st.popover("Check it", key=_PANEL, on_change="rerun")
     if offer := st.session_state.pop(_CHOSEN, None):
         offer_model(offer.name)
@@ -40,7 +39,7 @@ def _show_runners_up(translator: Translator, trace: Trace) -> None:
     chances = {h.text: 0.0 for h in found}
     for hypothesis in {h.ids: h for h in found}.values():  # a text can be cut in several ways
         chances[hypothesis.text] += math.exp(hypothesis.logprob)
-    back = _reverse_model(translator)
+    back = reverse_model(translator)
     header = ["This translation, and the runners-up", "Chance"]
     rows = [[text, _percent(chance)] for text, chance in chances.items()][:_SHOWN]
     if back:
@@ -56,13 +55,6 @@ def _show_runners_up(translator: Translator, trace: Trace) -> None:
 
 def _percent(chance: float) -> str:
     return f"{chance:.1%}" if chance >= 0.001 else "under 0.1%"
-
-
-def _reverse_model(translator: Translator) -> Translator | None:
-    source, target = translator.model.data.languages
-    with suppress(SeqlensError):
-        return get_translator(f"{target}-{source}")
-    return None
 
 
 def _translated(back: Translator, text: str) -> str:

@@ -71,7 +71,7 @@ def files_box(
             accept_multiple_files=True,
             key=key,
             max_upload_size=upload_megabytes(max_bytes),
-            on_change=lambda: _take(key, field, most, also()),
+            on_change=lambda: _keep_uploads(key, field, most, also()),
         )
     for upload in uploads:
         st.button(
@@ -106,7 +106,7 @@ def take_files(key: str) -> list[UploadedFile]:
     return files
 
 
-def _take(key: str, field: str, most: int, changes: dict[str, Any]) -> None:
+def _keep_uploads(key: str, field: str, most: int, changes: dict[str, Any]) -> None:
     if not (files := [Upload(f.file_id, f.name, f.getvalue()) for f in take_files(key)]):
         return
     st.session_state.setdefault(_HELD, {}).update((upload.id, upload) for upload in files)
@@ -119,7 +119,7 @@ def _take(key: str, field: str, most: int, changes: dict[str, Any]) -> None:
 
 
 def held_files(field: str) -> list[Upload]:
-    """A session holds its own files. The shared cache carries them over a reload."""
+    """The uploads that `field` names. The session holds them; a shared cache outlasts reloads."""
     ids: Sequence[str] = getattr(current(ViewState), field)
     held: dict[str, Upload] = st.session_state.setdefault(_HELD, {})
     with _lock:

@@ -1,19 +1,7 @@
-"""The package's messages in the words of the pages, which have controls in place of flags."""
+"""The names that the pages give to settings, in labels and in the package's messages."""
 
-import re
+from seqlens.errors import FieldError, with_field_names
 
-_FLAGS = {
-    "--encoding": "Encoding",
-    "--separator": "Separator",
-    "--no-quoted": "Quoted cells",
-    "--sheet": "Sheet",
-    "--member": "File in the archive",
-    "--header": "Header row",
-    "--header, --no-header": "Header row",
-    "--source-column, --target-column": "Source column” and “Target column",
-    "--download": "Download",
-    "max_length": "Longest sentence",
-}
 SETTING_LABELS = {
     "seed": "Seed",
     "learning_rate": "Learning rate",
@@ -35,14 +23,17 @@ SETTING_LABELS = {
     "init_from": "Start from",
     "bidirectional": "Both directions",
     "reverse_source": "Reversed source",
+    "quoted": "Quoted cells",
+    "header": "Header row",
+    "member": "File in the archive",
 }
-_FLAG = re.compile(rf"\(({'|'.join(_FLAGS)})\)")
-_REFUSED_SETTING = re.compile(r"^(?:[a-z_]+\.)*([a-z_]+)(?= cannot be .*: it must )")
 
 
-def in_page_words(message: str) -> str:
-    message = _FLAG.sub(lambda flag: f"(“{_FLAGS[flag[1]]}”)", message)
-    return _REFUSED_SETTING.sub(lambda name: setting_label(name[1]), message)
+def in_page_words(message: str | Exception) -> str:
+    """The text of a note or an error, in which each field has the label of its widget."""
+    if isinstance(message, FieldError):
+        return f"{setting_label(message.field)} {message.complaint}"
+    return with_field_names(message, lambda field: f"“{setting_label(field)}”")
 
 
 def setting_label(name: str) -> str:

@@ -1,1 +1,1 @@
-"""Numbers in, picture out. Each topic has its Python, JavaScript and CSS side by side."""
+"""The pictures. Each topic has its Python, JavaScript and CSS side by side."""

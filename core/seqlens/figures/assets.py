@@ -13,7 +13,8 @@ _BASE = "common/base.js"
 def view_modules(name: str) -> str:
     """A JavaScript expression: the promise of `[base, view]`, two modules with their imports."""
     modules = [
-        {"path": path, "code": _read(path), "imports": _imports(path)} for path in _all(name)
+        {"path": path, "code": _read(path), "imports": _imports(path)}
+        for path in _script_paths(name)
     ]
     loader = _read("common/load_modules.js").partition("export default ")[2]
     return f"({loader.strip()})({as_literal(modules)})"
@@ -22,7 +23,7 @@ def view_modules(name: str) -> str:
 @cache
 def stylesheet(name: str) -> str:
     """The .css files beside the view's scripts."""
-    styles = (path.removesuffix(".js") + ".css" for path in _all(name))
+    styles = (path.removesuffix(".js") + ".css" for path in _script_paths(name))
     return "\n".join(_read(style) for style in styles if (_FOLDER / style).exists())
 
 
@@ -31,7 +32,7 @@ def as_literal(value: object) -> str:
     return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def _all(name: str) -> list[str]:
+def _script_paths(name: str) -> list[str]:
     """The paths of the view's scripts, each after those that it imports."""
 
     def needed(path: str) -> list[str]:

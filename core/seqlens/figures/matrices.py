@@ -1,4 +1,4 @@
-"""Anyone's attention matrix: checked, shown in a notebook, and written as JSON."""
+"""An attention matrix from any model: checked, shown in a notebook, and written as JSON."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seqlens.errors import SeqlensError
+from seqlens.search.trace import as_matrix
 from seqlens.text.cleaning import clean
 from seqlens.text.marks import as_pieces
 from seqlens.text.words import piece_label
@@ -21,7 +22,7 @@ _TOLERANCE = 0.03  # of a row's sum, where rounding does not explain more
 
 @dataclass(frozen=True)
 class AttentionMatrix:
-    """A row for each target token and a column for each source token."""
+    """Attention weights, with a row for each target token and a column for each source token."""
 
     source_tokens: tuple[str, ...]
     target_tokens: tuple[str, ...]
@@ -54,7 +55,7 @@ def heatmap(
     _check_length("The model's name", len(model), MAX_LABEL)
     _check_length("The source", len(source), MAX_SENTENCE)
     columns, rows = _tokens(source_tokens, "source"), _tokens(target_tokens, "target")
-    values = _numbers(weights)
+    values = _as_array(weights)
     if values.shape != (len(rows), len(columns)):
         raise SeqlensError(
             f"The weights have the shape {values.shape}, but {len(rows)} target and {len(columns)} "
@@ -62,8 +63,7 @@ def heatmap(
             + _shape_advice(values.shape, len(rows), len(columns))
         )
     _check_rows(values)
-    kept = tuple(map(tuple, values.tolist()))
-    return AttentionMatrix(columns, rows, kept, clean(model), clean(source))
+    return AttentionMatrix(columns, rows, as_matrix(values), clean(model), clean(source))
 
 
 def matrices_json(matrices: Sequence[AttentionMatrix]) -> str:
@@ -93,8 +93,8 @@ def _piece_labels(tokens: Sequence[str]) -> Sequence[str]:
     return [piece_label(piece) for piece in as_pieces(tokens) or ()] or tokens
 
 
-def _numbers(weights: Any) -> NDArray[np.float64]:
-    """Axes of one, such as a batch of one sentence, are dropped."""
+def _as_array(weights: Any) -> NDArray[np.float64]:
+    """The weights as an array, without axes of length one, such as a batch of one sentence."""
     try:
         values = np.array(_as_lists(weights), float)
     except (ValueError, TypeError, OverflowError, RecursionError):
@@ -105,7 +105,7 @@ def _numbers(weights: Any) -> NDArray[np.float64]:
 
 
 def _as_lists(weights: Any) -> Any:
-    """`tolist` also works on a tensor that has a gradient or is on a GPU."""
+    """The weights as nested lists, also from a tensor that has a gradient or is on a GPU."""
     if isinstance(weights, list | tuple) and not set(map(type, weights)) <= {float, int, str}:
         return [_as_lists(part) for part in weights]
     return weights.tolist() if hasattr(weights, "tolist") else weights
@@ -135,17 +135,18 @@ def _check_rows(values: NDArray[np.float64]) -> None:
         are_logs = values.max() <= 0 and _are_ones(np.exp(values).sum(1))
         cause = "logarithms: take exp" if are_logs else "scores: take the softmax of each row"
         raise SeqlensError(f"Some weights are negative. They look like {cause}.")
-    sums, gaps = values.sum(1), _gaps(values)
+    sums, gaps = values.sum(1), _excess_errors(values)
     # Coarse rounding could hide a transposed matrix, whose columns give it away.
     is_transposed = np.allclose(values.sum(0), 1) and not _are_ones(sums) and len(values) > 1
     if gaps.max() > 0 or is_transposed:
         row = int((np.abs(sums - 1) if is_transposed else gaps).argmax())
         raise SeqlensError(
-            f"Each row must sum to 1, but row {row + 1} sums to {sums[row]:.3g}. {_cause(values)}"
+            f"Each row must sum to 1, but row {row + 1} sums to {sums[row]:.3g}. "
+            + _likely_cause(values)
         )
 
 
-def _gaps(values: NDArray[np.float64]) -> NDArray[np.float64]:
+def _excess_errors(values: NDArray[np.float64]) -> NDArray[np.float64]:
     """How much further from 1 each row's sum is than rounding or the tolerance allow.
 
     Each weight may have moved by half of its last decimal, but a zero cannot have moved up.
@@ -157,7 +158,7 @@ def _gaps(values: NDArray[np.float64]) -> NDArray[np.float64]:
     return gaps
 
 
-def _cause(values: NDArray[np.float64]) -> str:
+def _likely_cause(values: NDArray[np.float64]) -> str:
     sums = values.sum(1)
     if _are_ones(values.sum(0)):
         return "The columns do: it is transposed, or the softmax ran over the wrong axis."

@@ -1,4 +1,4 @@
-"""Files of anyone's attention matrices: JSON, JSON Lines, or the text of Nematus and Sockeye."""
+"""Reading files of attention matrices: JSON, JSON Lines, or the text of Nematus and Sockeye."""
 
 import json
 import re
@@ -29,16 +29,16 @@ _SPACE = re.compile(r"\s*")
 
 
 class Matrices(NamedTuple):
-    """Those that can be drawn, and what is wrong with each of the others."""
+    """The matrices that can be drawn, and what is wrong with each of the others."""
 
     found: list[AttentionMatrix]
     faults: list[str]
 
 
 def read_matrices(files: Iterable[tuple[str, bytes]], most: int = MAX_WEIGHTS) -> Matrices:
-    """From names and contents, of about `most` weights at most.
+    """Read files, given as names and contents, that hold up to about `most` weights in all.
 
-    A bad matrix or file costs only itself, unless no other is left.
+    A bad matrix or file is left out. It is an error only if no matrix remains.
     """
     found: list[AttentionMatrix] = []
     faults: list[str] = []
@@ -93,7 +93,7 @@ def _without_tokens(name: str) -> SeqlensError:
 
 
 def _check_size(name: str, text: str, room: int, *, is_nematus: bool) -> None:
-    """By counting separators: parsed, a short number takes ten times its room in the file."""
+    """Refuse a file with too many numbers, before parsing multiplies its size by ten."""
     values, rows = (" \t", "\n") if is_nematus else (",", "[{")
     tokens = 2 * _MAX_ROWS
     if sum(map(text.count, values)) > room + tokens:
@@ -109,7 +109,10 @@ def _check_size(name: str, text: str, room: int, *, is_nematus: bool) -> None:
 
 
 def _records(name: str, text: str) -> Iterator[Any]:
-    """Each JSON value is a matrix, a list of them, or an object with that list as "matrices"."""
+    """The matrices of a JSON file.
+
+    Each JSON value is a matrix, a list of them, or an object with that list as "matrices".
+    """
     head = text[:1000].rpartition("\n")[0] or text[:1000]
     if _NUMBERS.fullmatch(head.rpartition("|||")[2]):  # also Marian's, which has no source
         raise _without_tokens(name)
@@ -127,8 +130,11 @@ def _blocks(text: str) -> Iterator[str]:
     return filter(str.strip, re.split(r"(?m)^(?=\d+ *\|\|\|)", text))
 
 
-def _from_block(block: str) -> dict[str, Any]:
-    """A line "id ||| target ||| score ||| source ||| sizes", then a line for each target token."""
+def _from_nematus(block: str) -> dict[str, Any]:
+    """One matrix of Nematus's text.
+
+    A line "id ||| target ||| score ||| source ||| sizes", then a line for each target token.
+    """
     header, *rows = filter(str.strip, block.split("\n"))
     if len(fields := header.split("|||")) < 5 or not rows:
         raise SeqlensError(
@@ -143,7 +149,7 @@ def _from_block(block: str) -> dict[str, Any]:
 
 
 def _matrix(entry: object) -> AttentionMatrix:
-    record = _from_block(entry) if isinstance(entry, str) and _HEADER.match(entry) else entry
+    record = _from_nematus(entry) if isinstance(entry, str) and _HEADER.match(entry) else entry
     record = record if isinstance(record, dict) else {}
     parts = [
         next((record[key] for key in keys if record.get(key) is not None), None)

@@ -1,4 +1,4 @@
-"""Anyone's tokens, made to read as words or as the pieces of words."""
+"""The labels of a user's own matrix: its tokens as words, or as the pieces of words."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ def has_subwords(matrix: AttentionMatrix) -> bool:
 
 
 def labelled(matrix: AttentionMatrix, unit: Unit) -> AttentionMatrix:
-    """A word gets the sum of its pieces' columns, and the mean of their rows."""
+    """The matrix by word or by subword. A word sums its pieces' columns and averages their rows."""
     if not has_subwords(matrix):
         return matrix
     source, target = _labels(matrix.source_tokens, unit), _labels(matrix.target_tokens, unit)
@@ -33,7 +33,7 @@ def labelled(matrix: AttentionMatrix, unit: Unit) -> AttentionMatrix:
 
 
 def labelled_wall(matrices: Sequence[AttentionMatrix], unit: Unit) -> Wall:
-    """Models share the row of a sentence, however each of them splits it."""
+    """A wall on which models share the row of a sentence, however each of them splits it."""
     wall = wall_of_matrices([_in_pieces(matrix) for matrix in matrices])
     tiles = [
         [tile._replace(matrix=tile.matrix and labelled(tile.matrix, unit)) for tile in row]

@@ -13,8 +13,9 @@ from seqlens.figures.attention.explanation import (
 )
 from seqlens.figures.beam.captions import number
 from seqlens.figures.beam.layout import MAX_DRAWN_BEAM
-from seqlens.figures.beam.player import embedded_player, player_data
+from seqlens.figures.beam.player import player_data
 from seqlens.figures.palette import BLUE, ORANGE
+from seqlens.figures.standalone import embedded_view
 from seqlens.metrics.attention import Rows
 from seqlens.search.trace import Trace
 
@@ -37,7 +38,7 @@ _HEATMAP_STYLE = """<style>
 
 def notebook_html(trace: Trace) -> str:
     """The translation and heatmap, which show even where scripts are off, and the beam player."""
-    return _framed(_translation(trace), _heatmap(attention_grid(trace)), _player(trace))
+    return _in_theme(_translation(trace), _heatmap(attention_grid(trace)), _player(trace))
 
 
 def _translation(trace: Trace) -> str:
@@ -54,17 +55,17 @@ def explanation_html(explanation: Explanation) -> str:
     grid = explained_grid(explanation)
     limit, agreed = scale_limit(grid.attribution), grid.agreement
     scale = f"{METHOD_NAMES[explanation.method]}: full blue from {limit:g} nats, orange below zero"
-    return _framed(
+    return _in_theme(
         _table(grid.attribution, grid.columns, grid.labels, limit),
         _remark(f"{scale}. {agreement_sentence(agreed, 'word') if agreed else ''}"),
     )
 
 
 def matrix_html(weights: Rows, source: Sequence[str], target: Sequence[str]) -> str:
-    return _framed(_table(weights, source, target))
+    return _in_theme(_table(weights, source, target))
 
 
-def _framed(*parts: str) -> str:
+def _in_theme(*parts: str) -> str:
     # MathJax would typeset a sentence with two dollar signs.
     return f'<div class="tex2jax_ignore mathjax_ignore" style="{_THEME}">{"".join(parts)}</div>'
 
@@ -73,7 +74,7 @@ def _heatmap(grid: Grid) -> str:
     if not grid.weights:
         return ""
     if len(grid.source) * len(grid.target) > _MAX_CELLS:
-        return _remark("The heatmap is too large to store here; attention_heatmap draws it.")
+        return _remark("The heatmap is too large to store here; seqlens figure draws it.")
     return _table(grid.weights, grid.source_labels, [word.text for word in grid.target])
 
 
@@ -102,7 +103,7 @@ def _player(trace: Trace) -> str:
         return _remark(f"The beam player draws widths up to {MAX_DRAWN_BEAM}.")
     if sum(len(step.candidates) for step in trace.steps) > _MAX_CANDIDATES:
         return _remark("This search is too large to store here; player_html makes a file of it.")
-    return embedded_player(player_data(trace))
+    return embedded_view("beam_player", player_data(trace))
 
 
 def _remark(text: str) -> str:

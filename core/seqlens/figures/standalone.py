@@ -41,6 +41,12 @@ def document(title: str, body: str) -> str:
     return _DOCUMENT.format(title=html.escape(title), view=body)
 
 
+def opening_on(page: str, query: str) -> str:
+    """A standalone page that opens on the view of `query`, such as "frame=7&node=2.1"."""
+    tag = f'<meta name="seqlens-view" content="{html.escape(query)}">'
+    return page.replace("<title>", f"{tag}\n<title>", 1)
+
+
 def embedded_view(view: str, data: dict[str, Any]) -> str:
     """The view as a piece of another page, which may hold any number of them."""
     literal = as_literal(data)

@@ -21,5 +21,5 @@ def new_figure(height: int = 320, **layout: Any) -> go.Figure:
 
 
 def as_text(text: str) -> str:
-    """A user's text for Plotly, which reads tags, entities and %{fields} in labels."""
+    """A user's text, escaped because Plotly reads tags, entities and %{fields} in labels."""
     return html.escape(text, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")

@@ -8,6 +8,7 @@ from seqlens.analysis.attribution import Method
 from seqlens.analysis.explanation import Contrast, Explanation
 from seqlens.figures.attention.alignment import Unit, units
 from seqlens.figures.attention.heatmap import matrix_data
+from seqlens.figures.beam.captions import count
 from seqlens.metrics.attention import Agreement, Rows, agreement, pooled
 from seqlens.search.trace import Matrix
 from seqlens.text.subwords import END
@@ -40,7 +41,7 @@ class ExplainedGrid(NamedTuple):
 
 
 def explained_grid(explanation: Explanation, unit: Unit = "word") -> ExplainedGrid:
-    """A word's log-probability is the sum of its pieces', so their attributions add up too."""
+    """An explanation's rows by word or by subword. A word's row is the sum of its pieces'."""
     words, rows = explanation.source_words, units(explanation.target_tokens, unit)
     pieces = (explanation.attribution[row.start : row.stop] for row in rows)
     columns = [Word(word, w, w + 1) for w, word in enumerate(words)]
@@ -70,7 +71,7 @@ def contrast_data(contrast: Contrast, words: Sequence[str]) -> dict[str, Any]:
 
 
 def marked_words(words: Sequence[str], counts: WordCounts | None) -> list[str]:
-    """With ⚠ before those that training lacked, and ◔ before rare ones."""
+    """The words, with ⚠ before those that training lacked and ◔ before rare ones."""
     rare = rare_words(words, counts)
     return [f"{'◔' if rare[w] else '⚠'} {w}" if w in rare else w for w in words]
 
@@ -84,7 +85,7 @@ def agreement_sentence(agreed: Agreement, unit: str = "token") -> str:
     tau = f"{agreed.kendall_tau:z.2f}".replace("-", "−")
     return (
         f"Attention and attribution put the same source word first for {agreed.same_top} of "
-        f"{agreed.rows} {unit}s. Their mean rank correlation (Kendall's τ) is {tau}."
+        f"{count(agreed.rows, unit)}. Their mean rank correlation (Kendall's τ) is {tau}."
     )
 
 
@@ -96,7 +97,10 @@ def completeness_sentence(errors: Sequence[float]) -> str:
 
 
 def scale_limit(values: Rows) -> float:
-    """A round number that three rows in four stay within: one long name must not pale the rest."""
+    """The end of the colour scale: the 75th percentile of the rows' largest values, rounded up.
+
+    Ending at the largest of all would let one long name make every other cell pale.
+    """
     peaks = sorted(max(map(abs, row)) for row in values)
     largest = max(1e-3, peaks[3 * len(peaks) // 4])
     power = 10.0 ** math.floor(math.log10(largest))

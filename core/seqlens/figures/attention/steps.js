@@ -34,7 +34,7 @@ class StepPlayer {
         button("Next step", "›", () => this.jump(this.step + 1)), this.slider, this.counter),
       this.body,
       html("div", { class: "footer" },
-        html("span", { class: "muted" }, html("b", {}, "What if? "), `Click ${moves}.`),
+        !data.presented && html("span", { class: "muted" }, html("b", {}, "What if? "), `Click ${moves}.`),
         downloadBar("step", () => pictureOf(this.body), { json: () => JSON.stringify(data) }))));
   }
 
@@ -81,7 +81,7 @@ export function render(root, data, send) {
     if (move && event.target !== player.slider) player.jump(player.step + move);
   });
   const stopListening = onStep((step, origin) => origin === player || player.jump(step));
-  const stopStepping = onStepOn(root, (move) => player.jump(player.step + move));
+  const stopStepping = onStepOn(root, (move) => player.step + move in data.steps && player.jump(player.step + move));
   return () => {
     stopStepping();
     player.pause();

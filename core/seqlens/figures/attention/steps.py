@@ -1,25 +1,19 @@
 """The data of the Translate page's views: the shaded translation, the lines and the steps."""
 
-import math
 from collections.abc import Collection, Sequence
 from typing import Any
-
-import plotly.graph_objects as go
 
 from seqlens.analysis.anatomy import Anatomy, NextToken, StepAnatomy, Vector
 from seqlens.architecture import AttentionKind
 from seqlens.figures.attention.alignment import Grid
 from seqlens.figures.attention.formulas import KEY_TEXT, SCORE_TEXT
-from seqlens.figures.palette import BLUE, GREY, ORANGE, translucent
-from seqlens.figures.style import new_figure
 from seqlens.figures.tables import for_view, to_csv
 from seqlens.search.trace import Trace
 from seqlens.text.subwords import END, START
 from seqlens.text.words import group_words, piece_label
 
 SHOWN_DIMENSIONS = 16
-_CONTEXT_COLUMNS = 16
-_STRUCK = "✕ "
+STRUCK = "✕ "
 
 
 def translation_data(trace: Trace, grid: Grid, chosen: Collection[int] = ()) -> dict[str, Any]:
@@ -53,7 +47,7 @@ def lines_data(grid: Grid) -> dict[str, Any]:
 def steps_data(trace: Trace, anatomy: Anatomy, kind: AttentionKind) -> dict[str, Any]:
     """What steps.js draws: each step's vectors, cut to their first numbers."""
     source = [
-        token | {"key": _shown(key), "value": _shown(value)}
+        token | {"key": _first_numbers(key), "value": _first_numbers(value)}
         for token, key, value in zip(
             source_tokens(trace), anatomy.keys, anatomy.values, strict=True
         )
@@ -62,38 +56,13 @@ def steps_data(trace: Trace, anatomy: Anatomy, kind: AttentionKind) -> dict[str,
     return {
         "attention": kind,
         "formulas": {"score": SCORE_TEXT[kind], "key": KEY_TEXT[kind]},
-        "initial": _shown(anatomy.initial_state),
+        "initial": _first_numbers(anatomy.initial_state),
         "source": source,
         "steps": [_step(trace, t, step) for t, step in enumerate(anatomy.steps)],
         "forced": len(steering.prefix),
         "moved": list(steering.looks),
         "beam": trace.settings.beam,
     }
-
-
-def context_figure(context: Vector) -> go.Figure:
-    """Every number of the one vector that a decoder without attention is given."""
-    count = math.ceil(len(context) / _CONTEXT_COLUMNS)
-    rows = [context[r * _CONTEXT_COLUMNS : (r + 1) * _CONTEXT_COLUMNS] for r in range(count)]
-    axis = {"showgrid": False, "zeroline": False, "fixedrange": True, "automargin": True}
-    firsts = [str(r * _CONTEXT_COLUMNS) for r in range(count)]
-    columns = list(range(_CONTEXT_COLUMNS))
-    figure = new_figure(
-        height=min(400, 50 + 26 * count),
-        xaxis=axis
-        | {"side": "top", "tickvals": columns, "ticktext": [str(c + 1) for c in columns]},
-        yaxis=axis | {"autorange": "reversed", "tickvals": list(range(count)), "ticktext": firsts},
-    )
-    return figure.add_heatmap(
-        z=[for_view(row) for row in rows],
-        colorscale=[[0, ORANGE], [0.5, translucent(GREY, 0.08)], [1, BLUE]],
-        zmin=-1,
-        zmax=1,
-        xgap=1,
-        ygap=1,
-        hovertemplate="%{z:.3f}<extra></extra>",
-        colorbar={"thickness": 8, "outlinewidth": 0, "tickvals": [-1, 0, 1]},
-    )
 
 
 def source_tokens(trace: Trace) -> list[dict[str, Any]]:
@@ -119,7 +88,7 @@ def step_outline(trace: Trace, t: int, candidates: Sequence[NextToken]) -> dict[
         "candidates": [
             {
                 "id": c.id,
-                "label": _STRUCK * (c.id in struck) + piece_label(c.token),
+                "label": STRUCK * (c.id in struck) + piece_label(c.token),
                 "probability": c.probability,
             }
             for c in candidates
@@ -133,12 +102,12 @@ def _end_id(candidates: Sequence[NextToken]) -> int:
 
 def _step(trace: Trace, t: int, step: StepAnatomy) -> dict[str, Any]:
     return step_outline(trace, t, step.candidates) | {
-        "query": _shown(step.query),
+        "query": _first_numbers(step.query),
         "scores": for_view(step.scores),
         "weights": for_view(step.weights),
-        "context": _shown(step.context),
+        "context": _first_numbers(step.context),
     }
 
 
-def _shown(vector: Vector) -> list[float]:
+def _first_numbers(vector: Vector) -> list[float]:
     return for_view(vector[:SHOWN_DIMENSIONS])

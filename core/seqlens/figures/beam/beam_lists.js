@@ -63,7 +63,8 @@ export function flyToShelf(root, step, milliseconds) {
   for (const row of root.querySelectorAll(`.shelf [data-step="${step}"]`)) {
     const node = root.querySelector(`.front .node[data-rank="${row.dataset.rank}"]`);
     const [from, to] = [node, row].map((element) => element.getBoundingClientRect());
-    const start = { translate: `${from.x - to.x}px ${from.y - to.y}px`, width: `${from.width}px` };
-    row.animate([start, { translate: "0 0", width: `${to.width}px` }], { duration: 1.3 * milliseconds, easing: "ease-in-out" });
+    const zoom = to.width / row.offsetWidth;
+    const start = { translate: `${(from.x - to.x) / zoom}px ${(from.y - to.y) / zoom}px`, width: `${from.width / zoom}px` };
+    row.animate([start, { translate: "0 0", width: `${row.offsetWidth}px` }], { duration: 1.3 * milliseconds, easing: "ease-in-out" });
   }
 }

@@ -13,9 +13,15 @@ const MARGIN = { left: 2, top: 21, right: 4 };
 const PAST_SHARE = 0.25;
 const SMALLEST_SCALE = 0.8; // a finished tree shrinks this far to fit, and scrolls beyond that
 
-function legend({ ghost }) {
-  const keys = { kept: "kept", pruned: "pruned", finished: "finished", winner: "winner", greedy: "greedy's path", line: "cut-off" };
-  const entries = Object.entries(ghost ? { ...keys, ghost: "yours" } : keys);
+const prunes = ({ columns, beam }) => columns.some(({ nodes }) => nodes.length > beam);
+
+function legend(search) {
+  const ends = search.columns.some(({ ended }) => ended.length);
+  const keys = {
+    kept: "kept", pruned: prunes(search) && "pruned", finished: ends && "finished", winner: "winner",
+    greedy: "greedy's path", line: prunes(search) && "cut-off", ghost: search.ghost && "yours",
+  };
+  const entries = Object.entries(keys).filter(([, text]) => text);
   return html("span", { class: "legend muted" }, entries.map(([name, text]) => html("span", {}, html("i", { class: `key-${name}` }), text)));
 }
 
@@ -44,8 +50,8 @@ class BeamPlayer {
     const fold = html("input", { type: "checkbox", checked: "", onchange: () => this.fold(fold.checked) });
     this.foldBox = fold;
     return html("div", { class: "footer" }, legend(this.search),
-      html("label", { class: "muted" }, fold, "Fold the pruned"),
-      html("span", { class: "muted" }, "Keys: ← → phase, with Shift a step, ↑ ↓ select"),
+      prunes(this.search) && html("label", { class: "muted hint" }, fold, "Fold the pruned"),
+      html("span", { class: "muted hint" }, "Keys: ← → phase, with Shift a step, ↑ ↓ select"),
       downloadBar("beam-search", () => pictureOf(this.drawing), { json: () => JSON.stringify(this.data) }));
   }
 
@@ -75,11 +81,14 @@ class BeamPlayer {
   fit() {
     const [width, height] = [this.size.width + MARGIN.left + MARGIN.right, this.size.height + MARGIN.top];
     const fitting = Math.min(1, (this.stage.clientWidth - 1) / width);
-    this.scale = this.isOver() && fitting >= (getComputedStyle(this.root).getPropertyValue("--least-scale") || SMALLEST_SCALE) ? fitting : 1;
+    this.scale = this.isOver() && !this.data.presented && fitting >= SMALLEST_SCALE ? fitting : 1;
     // The drawing keeps its width through a step, or the view would jump as the front is ranked.
     const room = this.isOver() ? width : Math.max(width, this.frontEnd());
-    this.drawing.setAttribute("viewBox", `0 0 ${room} ${height / this.scale}`);
-    this.drawing.setAttribute("width", room * this.scale);
+    const first = this.data.presented ? this.tree.firstFitting(this.step, room, this.stage.clientWidth) : -1;
+    const left = this.tree.leftOf(first);
+    this.tree.hideBefore(first);
+    this.drawing.setAttribute("viewBox", `${left} 0 ${room - left} ${height / this.scale}`);
+    this.drawing.setAttribute("width", (room - left) * this.scale);
     this.drawing.setAttribute("height", height);
   }
 
@@ -143,16 +152,17 @@ class BeamPlayer {
   }
 }
 
-// In the app, the frame, the selection and the folding are in the address.
+// The frame, the selection and the folding are in the address, and in a saved file.
 function linkPlayer(player, visit) {
   const address = placeInAddress("beam", visit);
   const [step, rank] = (address.linked.get("node") ?? "").split(".").map((part) => parseInt(part) - 1);
-  player.transport.show((parseInt(address.linked.get("frame")) || Infinity) - 1);
+  const opening = player.data.presented ? 0 : player.transport.last;
+  player.transport.show((parseInt(address.linked.get("frame")) || opening + 1) - 1);
   if (address.linked.has("unfolded")) player.fold((player.foldBox.checked = false));
   const isDrawn = player.tree.element.querySelector(`.node[data-step="${step}"][data-rank="${rank}"]`);
   if (isDrawn) player.select({ step, rank });
   player.onChange = () => address.keep({
-    frame: player.transport.frame < player.transport.last ? player.transport.frame + 1 : null,
+    frame: player.transport.frame === player.transport.last && !player.data.presented ? null : player.transport.frame + 1,
     node: player.selected ? `${player.selected.step + 1}.${player.selected.rank + 1}` : null,
     unfolded: player.foldBox.checked ? null : "true",
   });
@@ -162,8 +172,7 @@ function linkPlayer(player, visit) {
 
 export function render(root, data) {
   const player = new BeamPlayer(root, data);
-  const link = data.visit && linkPlayer(player, data.visit);
-  if (!link) player.transport.show(Infinity);
+  const link = linkPlayer(player, data.visit);
   player.showOpening();
   const stopTransport = player.transport.listen({
     "Shift+ArrowLeft": () => player.skip(-1),
@@ -177,6 +186,6 @@ export function render(root, data) {
   return () => {
     stopTransport();
     resizing.disconnect();
-    link?.stop?.();
+    link.stop();
   };
 }

@@ -100,7 +100,11 @@ export class Transport {
     };
     this.root.addEventListener("keydown", press);
     if (isAlone) document.addEventListener("keydown", pressOutside);
-    const stopStepping = onStepOn(this.root, (move) => this.jump(move > 0 && this.frame === this.last ? 0 : this.beside(move)));
+    const stopStepping = onStepOn(this.root, (move) => {
+      const before = this.frame;
+      this.jump(this.beside(move));
+      return this.frame !== before;
+    });
     return () => {
       stopStepping();
       this.pause();

@@ -1,4 +1,4 @@
-// The tree of one search: a column a step, a row a rank. beam_layout.py says where things stand.
+// The tree of one search: a column a step, a row a rank. layout.py says where things stand.
 import { fixed, svg, textWidth } from "../common/base.js";
 
 const ROW = 24;
@@ -9,6 +9,7 @@ export const CELL_GAP = 8;
 const LABEL_SIZE = 13;
 const NUMBER_SIZE = 11.5;
 const NODE_MARGINS = 13;
+const EDGE_STUB = 12;
 
 // Reads the compact arrays of a layout.
 export class Search {
@@ -95,6 +96,23 @@ export class Tree {
     const [x, width] = this.place(last);
     const right = front === null ? x + width : this.arrange(this.drawn[front], phase);
     return { width: right, height: this.height() };
+  }
+
+  // For a projector, where nothing scrolls: the step from which whole columns fit into `room`,
+  // up to the edge `right`. The proposers of `step` always stay.
+  firstFitting(step, right, room) {
+    let first = -1;
+    while (first < step - 1 && right - this.leftOf(first) > room) first++;
+    return first;
+  }
+
+  leftOf(step) {
+    return step < 0 ? 0 : this.place(step)[0] - EDGE_STUB;
+  }
+
+  hideBefore(first) {
+    const columns = [this.element.firstChild, ...this.drawn.map((column) => column?.element)];
+    columns.forEach((element, i) => element?.setAttribute("visibility", i - 1 < first ? "hidden" : "inherit"));
   }
 
   mark(name, path) {

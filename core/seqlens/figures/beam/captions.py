@@ -70,14 +70,16 @@ def raw_winner(trace: Trace) -> Hypothesis:
 
 
 def ranking_remark(trace: Trace, hypothesis: Hypothesis) -> str:
-    """What a list must add, lest a hypothesis seem complete or seem to be there twice."""
+    """A remark for a listed hypothesis that is cut off, or that repeats another's text."""
     if not hypothesis.finished:
         return "cut off"
     first = next(h for h in trace.hypotheses + trace.outranked if h.text == hypothesis.text)
-    return "" if first.ids == hypothesis.ids else f"same text, {_split_apart(hypothesis, first)}"
+    return (
+        "" if first.ids == hypothesis.ids else f"same text, {_differing_pieces(hypothesis, first)}"
+    )
 
 
-def _split_apart(hypothesis: Hypothesis, first: Hypothesis) -> str:
+def _differing_pieces(hypothesis: Hypothesis, first: Hypothesis) -> str:
     """The pieces in which two spellings of one text differ."""
     ours, theirs = hypothesis.tokens, first.tokens
     opcodes = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()

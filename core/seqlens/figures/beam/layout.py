@@ -103,7 +103,10 @@ def _tree(trace: Trace, expected: Hypothesis | None, losers: int) -> dict[str, A
 def _column(
     step: Step, numbers: dict[str, int], beam: int, losers: int, marked: set[int]
 ) -> dict[str, Any]:
-    """A node is [word, parent, log-probability, sum, its place among the parent's proposals]."""
+    """One step of the tree.
+
+    A node is [word, parent, log-probability, sum, its place among the parent's proposals].
+    """
     nodes = []
     proposed: Counter[int] = Counter()
     for c in step.candidates:

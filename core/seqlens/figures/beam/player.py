@@ -4,7 +4,7 @@ from typing import Any
 
 from seqlens.figures.beam.captions import divisor_formula, frames, ranking_remark
 from seqlens.figures.beam.layout import DECIMALS, tree_layouts
-from seqlens.figures.standalone import embedded_view, standalone_html
+from seqlens.figures.standalone import standalone_html
 from seqlens.search.trace import Hypothesis, Trace
 
 
@@ -23,11 +23,6 @@ def player_html(trace: Trace, expected: Hypothesis | None = None) -> str:
     """The player as one self-contained HTML file."""
     title = f"Beam search with k = {trace.settings.beam}: {trace.source}"
     return standalone_html("beam_player", player_data(trace, expected) | {"alone": True}, title)
-
-
-def embedded_player(data: dict[str, Any]) -> str:
-    """The player as a piece of another page, which may hold any number of them."""
-    return embedded_view("beam_player", data)
 
 
 def _ranked(trace: Trace, hypothesis: Hypothesis) -> dict[str, Any]:

@@ -23,11 +23,11 @@ function factList(facts) {
     html("div", { title: FACT_HINTS[name] }, html("dt", {}, name), html("dd", {}, value))));
 }
 
-function attentionPanel({ heatmap, beam }, root) {
+function attentionPanel({ heatmap, beam }, root, presented) {
   if (!heatmap) return html("p", { class: "muted" }, "This model has no attention, so there is no heatmap.");
   const crowd = Math.max(heatmap.source.length, heatmap.target.length);
-  const picture = smallHeatmap(heatmap, root, Math.max(13, Math.min(22, Math.floor(190 / crowd))));
-  picture.style.minWidth = `calc(var(--least-scale, 0.7) * ${picture.getAttribute("width")}px)`; // shrinks this far, then scrolls
+  const picture = smallHeatmap(heatmap, root, Math.max(13, Math.min(22, Math.floor((presented ? 150 : 190) / crowd))));
+  picture.style.minWidth = presented ? 0 : `${0.7 * picture.getAttribute("width")}px`; // shrinks this far, then scrolls
   return html("div", { class: "attention" }, html("div", { tabindex: crowd > 16 && 0 }, picture),
     downloadBar(`attention-k${beam}`, () => pictureOf(picture), { csv: () => heatmap.csv }));
 }
@@ -40,8 +40,11 @@ function bestList({ best }) {
     html("table", {}, row("th", [`${best.length}-best list`, "raw", "norm."]), rows));
 }
 
-export function render(root, { source, columns }) {
-  root.append(html("div", { class: "widths", "data-source": source }, columns.map((column) =>
+export function render(root, { source, columns, presented }) {
+  const winner = (column) => [markedText(column), factList(column.facts), attentionPanel(column, root, presented)];
+  // On a projector, the n-best lists have a slide of their own.
+  const rows = presented ? [winner, bestList] : [(column) => [winner(column), bestList(column)]];
+  root.append(...rows.map((content) => html("div", { class: "widths", "data-source": source, "data-part": "" }, columns.map((column) =>
     html("section", { class: "width", style: `--accent: ${column.colour}`, "aria-label": column.name },
-      html("b", {}, column.name), markedText(column), factList(column.facts), attentionPanel(column, root), bestList(column)))));
+      html("b", {}, column.name), content(column))))));
 }

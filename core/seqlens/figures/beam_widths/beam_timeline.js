@@ -46,8 +46,9 @@ export function render(root, data) {
   const transport = new Transport(root, places.length, TIMELINE_MILLISECONDS, (step, isNext) => {
     stacked.forEach(({ tree }) => tree.show(Math.min(step, tree.search.columns.length - 1), "settled"));
     counter.textContent = `Step ${step + 1} of ${places.length}`;
-    reveal(step, isNext);
-    address.keep({ frame: step < places.length - 1 ? step + 1 : null });
+    if (data.presented) follow();
+    else reveal(step, isNext);
+    address.keep({ frame: step < places.length - 1 || data.presented ? step + 1 : null });
   });
   transport.element.append(counter);
   const frame = root.appendChild(html("div", { class: "player timeline" },
@@ -55,10 +56,24 @@ export function render(root, data) {
     downloadBar("beam-trees", () => pictureOf(drawing), { json: () => JSON.stringify(data) })));
   stacked.forEach(({ tree }) => explainOnHover(tree, frame));
 
+  // On a projector, the latest whole columns are in view and nothing scrolls.
+  const follow = () => {
+    const step = transport.frame ?? 0;
+    const first = stacked[0].tree.firstFitting(step, right(step), stage.clientWidth);
+    const left = stacked[0].tree.leftOf(first);
+    for (const { tree, title } of stacked) {
+      tree.hideBefore(first);
+      title.setAttribute("x", left);
+    }
+    drawing.setAttribute("viewBox", `${left} 0 ${stage.clientWidth} ${height}`);
+    drawing.setAttribute("width", stage.clientWidth);
+    drawing.setAttribute("height", height);
+  };
   const fit = () => {
+    if (data.presented) return follow();
     const width = Math.max(right(places.length - 1), ...stacked.map(({ title }) => title.getComputedTextLength() + 16));
     const fitting = Math.min(1, (stage.clientWidth - 1) / width);
-    scale = fitting >= (getComputedStyle(root).getPropertyValue("--least-scale") || TIMELINE_SMALLEST_SCALE) ? fitting : 1;
+    scale = fitting >= TIMELINE_SMALLEST_SCALE ? fitting : 1;
     drawing.setAttribute("viewBox", `0 0 ${width} ${height}`);
     drawing.setAttribute("width", width * scale);
     drawing.setAttribute("height", height * scale);
@@ -67,7 +82,7 @@ export function render(root, data) {
   const resizing = new ResizeObserver(() => requestAnimationFrame(fit));
   resizing.observe(stage);
   fit();
-  transport.show((parseInt(address.linked.get("frame")) || Infinity) - 1);
+  transport.show((parseInt(address.linked.get("frame")) || (data.presented ? 1 : Infinity)) - 1);
   reveal(data.parting ?? 0);
   const stopTransport = transport.listen();
   return () => {

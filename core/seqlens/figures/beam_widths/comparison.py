@@ -58,7 +58,7 @@ def timeline_data(traces: Sequence[Trace]) -> dict[str, Any]:
             "tree": tree,
             "name": _name(trace),
             "colour": beam_colour(trace.settings.beam),
-            "remark": _remark(trace, leader),
+            "remark": _lane_remark(trace, leader),
         }
         for trace, tree in zip(traces, trees, strict=True)
     ]
@@ -145,7 +145,7 @@ def _heatmap(trace: Trace) -> dict[str, Any] | None:
 
 
 def _words(hypothesis: Hypothesis) -> list[str]:
-    """Each with the space before it, if it has one."""
+    """A hypothesis's words, each with the space before it if it has one."""
     tokens = hypothesis.tokens[: -1 if hypothesis.finished else None]
     words = group_words(tokens)
     return [
@@ -153,8 +153,8 @@ def _words(hypothesis: Hypothesis) -> list[str]:
     ]
 
 
-def _remark(trace: Trace, leader: Trace) -> str:
-    """Its translation, and why it missed the best that any of the widths found."""
+def _lane_remark(trace: Trace, leader: Trace) -> str:
+    """A width's translation, and why it missed the best that any of the widths found."""
     if trace.text == leader.text:
         return trace.text
     step = falling_step(trace, leader.best.ids)

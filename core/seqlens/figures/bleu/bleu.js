@@ -27,7 +27,7 @@ const bleuStages = (unit) => ({
 
 function stageSection(name, data) {
   const [draw, title, lead] = bleuStages(data.unit)[name];
-  const section = html("section", { class: "stage", "data-stage": name, "aria-label": title },
+  const section = html("section", { class: "stage", "data-stage": name, "data-part": "", "aria-label": title },
     html("p", { class: "lead" }, html("b", {}, title), " ", lead), draw(data));
   return [section, downloadBar(`bleu-${name}`, () => pictureOf(section), { csv: () => data.csv })];
 }

@@ -2,6 +2,7 @@
 import { html } from "../common/base.js";
 import { plural, ratio, referenceName } from "./bleu_parts.js";
 
+const FATE_NAMES = { matched: "matched", clipped: "clipped: used too often", missed: "missed" };
 const GRAM_HINT = "Point at a bar, or Tab to a sentence and use the arrow keys, to find it in both.";
 
 // Overlapping n-grams take turns among n lanes. A bar is cut at each token, so that lines can wrap.
@@ -79,11 +80,12 @@ function gramRow(data, { n, candidate, references, tallies }, status) {
 export function ngramsStage(data) {
   const status = html("span", { class: "story", role: "status" }, GRAM_HINT);
   const key = (fate, text) => html("span", { class: "key" }, html("i", { class: `bar ${fate} first last` }), text);
+  const drawn = data.orders.flatMap(({ candidate, references }) => [candidate, references]).flat(2);
   const names = ["", "Candidate", data.references.length > 1 ? "References" : "Reference", "Precision"];
   return [
     html("div", { class: "gram-row heads" }, names.map((name) => html("span", { class: "name" }, name))),
     data.orders.map((order) => gramRow(data, order, status)),
     html("div", { class: "keys" },
-      key("matched", "matched"), key("clipped", "clipped: used too often"), key("missed", "missed"), status),
+      Object.entries(FATE_NAMES).map(([fate, name]) => drawn.includes(fate) && key(fate, name)), status),
   ];
 }

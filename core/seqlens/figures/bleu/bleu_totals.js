@@ -25,7 +25,7 @@ export function scoreStage({ working, chrfSignature }) {
 }
 
 function corpusRow(first, { counts, totals, candidate_length: c, reference_length: r, score }, kind = "") {
-  return html("tr", { class: kind }, html("th", { scope: "row" }, first),
+  return html("tr", { class: kind, "data-part": !kind && "" }, html("th", { scope: "row" }, first),
     counts.map((count, i) => html("td", {}, totals[i] ? `${count}/${totals[i]}` : "–")),
     html("td", {}, `${c}`), html("td", {}, `${r}`), scoreCells(score, kind && "green"));
 }

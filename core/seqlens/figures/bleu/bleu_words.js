@@ -50,7 +50,8 @@ function rearrange(row, elements) {
   if (prefersReducedMotion()) return;
   elements.forEach((element, i) => {
     const { x, y } = element.getBoundingClientRect();
-    const from = `translate(${before[i].x - x}px, ${before[i].y - y}px)`;
+    const zoom = row.getBoundingClientRect().width / row.offsetWidth;
+    const from = `translate(${(before[i].x - x) / zoom}px, ${(before[i].y - y) / zoom}px)`;
     element.animate({ transform: [from, "none"] }, { duration: 600, easing: "ease-in-out" });
   });
 }

@@ -24,7 +24,7 @@ _FILLERS = {"Hangul": "음", "Chinese": "嗯", "Japanese": "え"}
 
 
 def headline_data(sheet: Worksheet, row: int = 0) -> dict[str, Any]:
-    """For the view `bleu_headline`: one sentence's score as a formula."""
+    """What bleu_headline.js draws: one sentence's score as a formula."""
     corpus = sheet.corpus.score if len(sheet) > 1 else None
     return {"working": _working(sheet.sentence(row)), "corpus": corpus, "line": row + 1}
 
@@ -32,7 +32,7 @@ def headline_data(sheet: Worksheet, row: int = 0) -> dict[str, Any]:
 def worksheet_data(
     sheet: Worksheet, row: int = 0, stages: Sequence[str] = STAGES
 ) -> dict[str, Any]:
-    """For the view `bleu`: these stages, on one sentence of the worksheet."""
+    """What bleu.js draws: these stages, on one sentence of the worksheet."""
     candidate, references = _tokens(sheet, row)
     nearest = references[matching.nearest_reference(candidate, references)]
     working = sheet.sentence(row)
@@ -49,7 +49,7 @@ def worksheet_data(
         "words": _words(candidate, nearest),
         "shuffles": list(_shuffles(sheet, nearest)) if "words" in stages else [],
         "orders": [_order(candidate, references, n) for n in ORDERS],
-        "favourite": _favourite(references),
+        "favourite": _commonest_token(references),
         "penalties": [brevity_penalty(c, working.reference_length) for c in lengths],
         "corpus": _corpus(sheet) if "corpus" in stages else None,
         "csv": to_csv(_records(sheet)),
@@ -94,7 +94,7 @@ def _order(candidate: Tokens, references: Sequence[Tokens], n: int) -> dict[str,
     }
 
 
-def _favourite(references: Sequence[Tokens]) -> dict[str, Any]:
+def _commonest_token(references: Sequence[Tokens]) -> dict[str, Any]:
     """The token that a cheat would repeat: the one that a reference has most."""
     counts = [pair for reference in references for pair in Counter(reference).items()]
     word, allowed = max(counts, key=lambda pair: (pair[0].isalnum(), pair[1]), default=("", 0))

@@ -1,6 +1,17 @@
 // The part of a view that only the browser knows, such as the step in view, kept in the address.
 
-const BROWSER_FIELDS = ["step", "frame", "node", "pass", "unfolded", "snapshot", "sample"];
+const BROWSER_FIELDS = [
+  "step",
+  "frame",
+  "node",
+  "detail",
+  "pass",
+  "unfolded",
+  "snapshot",
+  "sample",
+  "slide",
+  "part",
+];
 const USER_EVENTS = ["click", "keydown", "pointerup", "change", "drop"];
 // Safari limits how often the address may change, and a slider would exceed that.
 const WRITE_DELAY_MILLISECONDS = 150;
@@ -51,7 +62,12 @@ function write(values) {
 
 // `linked` holds the address's fields when a view is first drawn in a visit. After an edit it is
 // empty, as they were about the picture before. `keep` writes fields; null removes one.
+// Without a `visit` the view is outside the app: it writes nothing, and reads what a saved file holds.
 export function placeInAddress(view, visit) {
+  if (!visit) {
+    const saved = document.querySelector("meta[name=seqlens-view]")?.content;
+    return { linked: new URLSearchParams(saved), keep() {}, stop() {} };
+  }
   document.seqlensVisits ??= {};
   const hasArrived = document.seqlensVisits[view] !== visit;
   document.seqlensVisits[view] = visit;
@@ -71,6 +87,12 @@ export function placeInAddress(view, visit) {
     );
   };
   return { linked: new URLSearchParams(hasArrived ? location.search : ""), keep, stop };
+}
+
+// The browser's fields as a query, once any that are waiting have been written.
+export async function browserFields() {
+  await new Promise((resolve) => setTimeout(resolve, WRITE_DELAY_MILLISECONDS));
+  return withBrowserFields("?").searchParams.toString();
 }
 
 export function render(_root, _data, send) {

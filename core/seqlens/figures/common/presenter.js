@@ -1,35 +1,25 @@
-// Presenting: the arrow keys, and a clicker's Page Up and Page Down, step on wherever the focus is.
+// @ts-check
+// How a player takes the clicker's presses while its page is presented.
 
 const STEP_EVENT = "seqlens-step-on";
-const MOVES = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
-const TYPING = "textarea, select, input:not([type=checkbox], [type=range])";
 
-// The first player in sight takes the step. Returns the function that stops listening.
+/**
+ * Lets the clicker step a player while it is in sight. Returns the function that stops listening.
+ * @param {HTMLElement} root
+ * @param {(move: number) => unknown} step returns false if the player is at its end that way
+ */
 export function onStepOn(root, step) {
+  /** @param {Event} event */
   const listener = (event) => {
     const { top, bottom } = root.getBoundingClientRect();
-    if (event.defaultPrevented || bottom < 0 || top > innerHeight) return;
-    event.preventDefault();
-    step(event.detail);
+    if (event.defaultPrevented || bottom <= 0 || top > innerHeight) return;
+    if (step(/** @type {CustomEvent} */ (event).detail) !== false) event.preventDefault();
   };
   document.addEventListener(STEP_EVENT, listener);
   return () => document.removeEventListener(STEP_EVENT, listener);
 }
 
-// `hasSteps`: the page has steps of its own, such as a lecture's stops, which a clicker moves by.
-export function render(root, { hasSteps }, send) {
-  const press = (event) => {
-    const [move, isClicker] = [MOVES[event.key], event.key.startsWith("Page")];
-    const isTyping = !isClicker && event.composedPath()[0].matches?.(TYPING);
-    if (!move || isTyping || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    event.stopPropagation();
-    const offer = new CustomEvent(STEP_EVENT, { detail: move, cancelable: true });
-    if (!(isClicker && hasSteps) && !document.dispatchEvent(offer)) return;
-    if (hasSteps) send("step", { move });
-    else document.querySelector("[data-testid=stMain]").scrollBy(0, 0.8 * move * innerHeight);
-  };
-  window.addEventListener("keydown", press, true);
-  root.dataset.listening = ""; // it draws nothing else that shows it has loaded
-  return () => window.removeEventListener("keydown", press, true);
+/** Offers a press to the players in sight. Returns whether one of them moved. @param {number} move */
+export function stepPlayers(move) {
+  return !document.dispatchEvent(new CustomEvent(STEP_EVENT, { detail: move, cancelable: true }));
 }

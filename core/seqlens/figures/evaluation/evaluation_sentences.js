@@ -15,7 +15,7 @@ function sentenceRow({ source, references, more, outputs, disagreement }, system
     const selecting = event.target.tagName !== "BUTTON" && String(getSelection());
     if (!selecting) goTo(links[system]);
   });
-  return html("div", { class: links[0] ? "sentence linked" : "sentence", role: "listitem" },
+  return html("div", { class: links[0] ? "sentence linked" : "sentence", role: "listitem", "data-part": "" },
     html("div", { class: "given", ...(links[0] && { onclick: opener(0) }) }, html("b", { class: "source" }, source),
       references.map((reference) => html("div", { class: "reference" }, reference)),
       more > 0 && html("div", { class: "muted" }, `and ${more} more`)),

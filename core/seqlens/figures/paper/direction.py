@@ -10,7 +10,7 @@ _IS_LEFTWARD = {"L": False, "R": True, "AL": True}
 
 
 def runs_leftward(words: Iterable[str]) -> bool:
-    """Whether most of the words are in a right-to-left script. A token such as </s> has no say."""
+    """Whether most of the words, apart from tokens such as </s>, are in a right-to-left script."""
     found = [_direction(word) for word in words if not word.startswith("<")]
     return any(found) and found.count(True) >= found.count(False)
 
@@ -27,7 +27,7 @@ def directions(words: Sequence[str], leftward: bool) -> list[bool]:
         own = _direction(word)
         last = last if own is None else own
         found.append(last if any(map(str.isdigit, word)) else own)
-    before, after = _carried(found, leftward), _carried(found[::-1], leftward)[::-1]
+    before, after = _forward_filled(found, leftward), _forward_filled(found[::-1], leftward)[::-1]
     return [a if a == b else leftward for a, b in zip(before, after, strict=True)]
 
 
@@ -45,5 +45,5 @@ def _direction(word: str) -> bool | None:
     return next((_IS_LEFTWARD[kind] for kind in kinds if kind in _IS_LEFTWARD), None)
 
 
-def _carried(found: Iterable[bool | None], last: bool) -> list[bool]:
+def _forward_filled(found: Iterable[bool | None], last: bool) -> list[bool]:
     return [last := last if own is None else own for own in found]

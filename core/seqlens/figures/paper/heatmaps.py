@@ -25,7 +25,7 @@ _REFERENCE = re.compile(r" (?=\(\d+\) )")
 
 
 def heatmap_figure(matrix: AttentionMatrix, style: PaperStyle | None = None) -> PaperFigure:
-    """The source runs along the top, or down the side if `style` transposes it."""
+    """A heatmap with the source along the top, or down the side if `style` transposes it."""
 
     def draw(sheet: Sheet) -> float:
         _check_size([matrix], sheet.style)
@@ -44,7 +44,7 @@ def trace_figure(trace: Trace, unit: Unit = "word", style: PaperStyle | None = N
 
 
 def wall_figure(wall: Wall, style: PaperStyle | None = None) -> PaperFigure:
-    """Words that differ are underlined. Transposing turns each heatmap, not the wall."""
+    """A wall with the differing words underlined. Transposing turns each heatmap in its place."""
 
     def draw(sheet: Sheet) -> float:
         _check_size(wall.matrices, sheet.style)
@@ -105,7 +105,7 @@ class _Panel:
         return self.label_width + cell * len(self.columns)
 
     def draw(self, x: float, y: float, width: float, tallest: float = 2.0) -> float:
-        """`tallest` is a row's height in font sizes. Gives the y below the last row."""
+        """Draw the matrix and return the y below it. A row is at most `tallest` font sizes high."""
         sheet, x = self.sheet, x + self.label_width * (not self.is_mirrored)
         across = (width - self.label_width) / len(self.columns)
         down = max(1.15 * sheet.size, min(across, tallest * sheet.size))
@@ -137,7 +137,7 @@ class _Panel:
 
 
 def _colour_scale(sheet: Sheet, y: float) -> float:
-    """At the bottom right. Gives the sheet's height."""
+    """Draw the colour scale at the bottom right, and return the sheet's height."""
     size = sheet.size
     right, y = sheet.width - _MARGIN - size, y + 1.2 * size
     edges = np.linspace(right - 4 * size, right, 21), [y - 0.3 * size, y + 0.3 * size]

@@ -34,7 +34,7 @@ class _Word(NamedTuple):
 
 
 class Sheet:
-    """Its width is fixed first. Its height is whatever the drawing comes to."""
+    """A page whose width is fixed first, and whose height follows from what is drawn on it."""
 
     def __init__(self, style: PaperStyle) -> None:
         self.style, self.size, self.width = style, style.font_size, 0.0
@@ -66,7 +66,7 @@ class Sheet:
     def write(
         self, x: float, y: float, text: str, *, bold: bool = False, scale: float = 1, **look: Any
     ) -> None:
-        """`y` is the middle of the line, which stays level whatever letters the text has."""
+        """Write one line of text, with its middle at `y` whatever letters it has."""
         drop = 0.35 * self.size * scale
         place = (x + drop, y) if look.get("rotation") else (x, y + drop)
         font = self._font(text, bold, scale)
@@ -80,7 +80,7 @@ class Sheet:
         width: float,
         **look: Any,
     ) -> float:
-        """Words in lines, underlined where marked. Gives the y below the last line."""
+        """Write words in lines, underline the marked ones, and return the y below the last line."""
         height, space = 1.35 * self.size, 0.35 * self.size
         leftward = direction.runs_leftward(text for text, _ in words)
         for line in _lines(
@@ -105,11 +105,11 @@ class Sheet:
     ) -> Iterator[_Word]:
         turned = direction.directions([text for text, _ in words], leftward)
         for (text, is_marked), is_leftward in zip(words, turned, strict=True):
-            for part in self._parts(text, width, bold):
+            for part in self._break_word(text, width, bold):
                 yield _Word(part, is_marked, is_leftward, self.measure(part, bold=bold))
 
-    def _parts(self, word: str, width: float, bold: bool) -> Iterator[str]:
-        """A word that is longer than a line, such as a Chinese sentence, is broken."""
+    def _break_word(self, word: str, width: float, bold: bool) -> Iterator[str]:
+        """The parts of a word that is longer than a line, such as a Chinese sentence."""
         start, length = 0, 0.0
         if self.measure(word, bold=bold) > width:
             for place, letter in enumerate(word):
@@ -159,7 +159,10 @@ def _lines(words: Iterator[_Word], width: float, space: float) -> Iterator[list[
 
 
 def draw_on_sheet(style: PaperStyle, draw: Callable[[Sheet], float]) -> PaperFigure:
-    """`draw` gives the height that it used. The user's own matplotlib settings do not apply."""
+    """Make a figure with `draw`, which returns the height that it used.
+
+    The user's own matplotlib settings do not apply.
+    """
     with _lock, matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the figure's notes say so
         sheet = Sheet(style)
@@ -167,5 +170,5 @@ def draw_on_sheet(style: PaperStyle, draw: Callable[[Sheet], float]) -> PaperFig
 
 
 def plain(text: str) -> list[tuple[str, bool]]:
-    """For `Sheet.paragraph`."""
+    """The words of `text`, none of them marked, as `Sheet.paragraph` takes them."""
     return [(word, False) for word in text.split()]

@@ -39,7 +39,10 @@ class PaperFigure(NamedTuple):
 def figure_command(
     kind: Kind, style: PaperStyle, options: Mapping[str, object], texts: Sequence[str] = ()
 ) -> str:
-    """For a POSIX shell. A list repeats its option; None and False leave it out."""
+    """The POSIX shell command that makes a figure.
+
+    A list repeats its option, and None or False leaves the option out.
+    """
     looks = style.model_dump(exclude_defaults=True, exclude={"format"})
     looks["no_values"] = style.values is False
     words = ["seqlens", "figure", kind, "--out", f"{FILE_STEMS[kind]}.{style.format}"]

@@ -35,7 +35,7 @@ class _Node(NamedTuple):
 
 
 def tree_figure(trace: Trace, style: PaperStyle | None = None) -> PaperFigure:
-    """Steps run to the right and ranks downward, or the other way if `style` transposes it."""
+    """A search's tree, with its steps running to the right, or downward if it is transposed."""
     check_drawable(trace)
     style = style or PaperStyle()
     steps = _steps(trace, with_totals=style.values is not False)
@@ -44,10 +44,12 @@ def tree_figure(trace: Trace, style: PaperStyle | None = None) -> PaperFigure:
 
     def draw(sheet: Sheet) -> float:
         y = _draw_downward(sheet, steps) if sheet.style.transposed else _draw_bands(sheet, steps)
-        sums = " Numbers are summed log-probabilities." * (sheet.style.values is not False)
+        fates = {node.fate for nodes in steps for node in nodes}
         legend = (
-            f"Beam width {trace.settings.beam}. Thick: the chosen translation. Shaded: finished. "
-            f"Dashed: the best of the pruned.{sums}"
+            f"Beam width {trace.settings.beam}. Thick: the chosen translation."
+            + " Shaded: finished." * ("finished" in fates)
+            + " Dashed: the best of the pruned." * ("pruned" in fates)
+            + " Numbers are summed log-probabilities." * (sheet.style.values is not False)
         )
         width = sheet.width - 2 * _MARGIN
         return sheet.paragraph(plain(legend), _MARGIN, y, width, color="0.3") + _MARGIN
@@ -96,7 +98,7 @@ def _draw_bands(sheet: Sheet, steps: Sequence[Sequence[_Node]]) -> float:
 
 
 def _bands(widths: Sequence[float], gap: float, room: float) -> Iterator[range]:
-    """Each band begins with the last step of the one before, so that its edges have a start."""
+    """The steps of each band. One begins with the last step of the band before it."""
     start = 0
     while start < len(widths) - 1:
         stop = start + 2

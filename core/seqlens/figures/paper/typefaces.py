@@ -29,13 +29,13 @@ def has_letter(families: Iterable[str], letter: str) -> bool:
 
 @lru_cache(4096)
 def installed_family(letter: str) -> str | None:
-    """One that has the letter, if any has."""
+    """An installed font family that has the letter, or None."""
     entry = next((entry for entry in _installed() if ord(letter) in _entry_codes(entry)), None)
     return _own_family(entry) if entry else None
 
 
 def is_truetype(family: str) -> bool:
-    """Or else its outlines are PostScript's, as in most Chinese and Japanese fonts."""
+    """Whether a font's outlines are TrueType. Most Chinese and Japanese fonts' are PostScript."""
     profile = _font(family).get_sfnt_table("maxp")
     return bool(profile and profile["version"][0] == 1)
 
@@ -63,14 +63,14 @@ def _installed() -> list[FontEntry]:
         with suppress(OSError, RuntimeError):  # a bitmap font, such as one of coloured emoji
             fontManager.addfont(path)
     faces: dict[str, FontEntry] = {}
-    for entry in sorted(fontManager.ttflist, key=_plainness):
+    for entry in sorted(fontManager.ttflist, key=_preference):
         if entry.fname in paths and "lastresort" not in entry.name.lower().replace(" ", ""):
             faces.setdefault(entry.name, entry)
     return list(faces.values())
 
 
-def _plainness(entry: FontEntry) -> tuple[object, ...]:
-    """Of a Chinese, Japanese and Korean font, Simplified Chinese has the most readers."""
+def _preference(entry: FontEntry) -> tuple[object, ...]:
+    """A sort key that puts plain fonts first, and Simplified Chinese among CJK ones."""
     weight, name = font_manager.weight_dict.get(str(entry.weight), entry.weight), entry.name
     looks = entry.style != "normal", abs(int(weight) - 400), "Sans" not in name, "Mono" in name
     return *looks, not name.endswith(" SC"), name, entry.fname
@@ -83,7 +83,7 @@ def _hangul_family() -> str:
 
 @cache
 def _own_family(entry: FontEntry) -> str:
-    """A family of this one face, which must serve for bold as well."""
+    """Register one face as a family of its own, for regular and bold text alike."""
     name = f"seqlens {entry.name}"
     fontManager.ttflist += [replace(entry, name=name, weight=weight) for weight in (400, 700)]
     return name

@@ -6,6 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from seqlens.analysis.probes import Loss, SourceGradients
+from seqlens.figures.beam.captions import count
 from seqlens.figures.study.series import Series, add_spread
 from seqlens.figures.style import as_text, new_figure
 from seqlens.metrics.statistics import METRIC_NAMES, Metric
@@ -37,7 +38,9 @@ def length_chart(chosen: Sequence[Series], metric: Metric = "bleu") -> go.Figure
             series,
             [score.shortest for score in seeds[0]],
             [[getattr(score, metric) for score in seed] for seed in seeds],
-            text=[f"{_span(score)} words, {score.sentences} sentences" for score in seeds[0]],
+            text=[
+                f"length {_span(score)}, {count(score.sentences, 'sentence')}" for score in seeds[0]
+            ],
             hovertemplate=f"{as_text(series.label)}: %{{y:.1f}}<br>%{{text}}<extra></extra>",
         )
     return figure
@@ -73,7 +76,7 @@ def sentence_gradient_chart(models: Sequence[tuple[Series, SourceGradients]]) ->
 def mean_gradient_chart(
     chosen: Sequence[Series], loss: Loss = "sentence", *, untrained: bool = False
 ) -> go.Figure:
-    """The same over long test sentences, lined up at their ends."""
+    """Each model's mean gradient along long test sentences, which are lined up at their ends."""
     steps = {"title": "Tokens before the source's end", "autorange": "reversed", "zeroline": False}
     figure = new_figure(
         height=380, xaxis=steps | {"automargin": True}, yaxis=_GRADIENT_AXIS, showlegend=True

@@ -95,7 +95,7 @@ function forcingSummary(steps, overflows) {
   const mean = (name) => fixed(steps.reduce((sum, step) => sum + step[name], 0) / steps.length);
   const own = steps.filter((step) => !step.from_reference).length;
   return html("p", { role: "status" },
-    html("b", {}, `${own} of ${steps.length - 1}`), " inputs are its own predictions. Mean loss ",
+    steps.length > 1 && ["Inputs that are its own predictions: ", html("b", {}, `${own} of ${steps.length - 1}`), ". "], "The mean loss is ",
     html("b", {}, mean("loss")), ` nats a token, against ${mean("forced_loss")} at ε = 1 `,
     "(the line across each bar).", overflows && ` Scroll sideways for all ${steps.length} steps.`);
 }
@@ -103,7 +103,7 @@ function forcingSummary(steps, overflows) {
 function forcingPicture({ steps, highest }, root) {
   const columns = forcingColumns(steps, root);
   const size = { width: columns.at(-1).right + 2, height: FORCING.height };
-  return svg("svg", { ...size, role: "img", "aria-label": "The decoder's inputs and losses" },
+  return svg("svg", { ...size, viewBox: `0 0 ${size.width} ${size.height}`, role: "img", "aria-label": "The decoder's inputs and losses" },
     forcingLabels(),
     columns.map((column, index) => forcingColumn(column, index, columns, highest)));
 }
@@ -123,7 +123,7 @@ function forcingScroller(picture, steps) {
 export function render(root, data) {
   const picture = forcingPicture(data, root);
   const downloads = downloadBar("teacher-forcing", () => pictureOf(picture), { csv: () => data.csv });
-  const overflows = picture.getAttribute("width") > (root.clientWidth || Infinity);
+  const overflows = !data.presented && picture.getAttribute("width") > (root.clientWidth || Infinity);
   root.append(html("div", { class: "forcing" },
     forcingScroller(picture, data.steps),
     html("div", { class: "foot" }, forcingSummary(data.steps, overflows), downloads)));

@@ -55,6 +55,11 @@ def own_series(label: str, run: MeasuredRun, number: int) -> Series:
     return Series(label, [run], palette.GREY, _OWN_DASHES[number % len(_OWN_DASHES)])
 
 
+def has_bands(chosen: Sequence[Series]) -> bool:
+    """Whether any of these has several seeds, and so a band around its line."""
+    return any(len(series.runs) > 1 for series in chosen)
+
+
 def add_spread(
     figure: go.Figure,
     series: Series,

@@ -22,7 +22,7 @@ _PANELS = (
     ("free_loss", "Validation loss, fed its own predictions", 1),
     ("bleu", "Validation BLEU, greedy", 1.4),
 )
-_PANEL_GAP = 0.045
+_PANEL_GAP = 32  # pixels
 _EPSILON_POINTS = 200
 
 
@@ -43,17 +43,20 @@ def _step(step: ForcedStep) -> dict[str, Any]:
     return step._asdict() | labels | {"is_right": step.predicted == step.wanted}
 
 
-def learning_curves(chosen: Sequence[Series]) -> go.Figure:
-    """ε, the three losses and BLEU, one above the other over the same updates."""
-    bottom = f"y{len(_PANELS)}"
+def learning_curves(
+    chosen: Sequence[Series], part: slice = slice(None), height: int = 700
+) -> go.Figure:
+    """Panels of ε, the three losses and BLEU, or a `part` of those, over the same updates."""
+    panels = _place_panels(_PANELS[part], _PANEL_GAP / height)
+    bottom = f"y{len(panels)}"
     figure = new_figure(
-        height=700,
+        height=height,
         xaxis={"title": "Updates", "anchor": bottom, "automargin": True, "rangemode": "tozero"},
-        legend={"orientation": "h", "y": 1.03, "yanchor": "bottom", "x": 0},
+        legend={"orientation": "h", "y": 1 + 22 / height, "yanchor": "bottom", "x": 0},
     )
-    for number, (column, title, domain) in enumerate(_panels(), 1):
+    for number, (column, title, domain) in enumerate(panels, 1):
         axis = str(number) if number > 1 else ""
-        scale = {"domain": domain, "range": _range(chosen, column)}
+        scale = {"domain": domain, "range": _axis_range(chosen, column)}
         figure.layout[f"yaxis{axis}"] = scale | {"automargin": True, "zeroline": False}
         place = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         figure.add_annotation(text=f"<b>{title}</b>", x=0, y=domain[1], showarrow=False, **place)
@@ -80,17 +83,20 @@ def epsilon_curve(run: MeasuredRun) -> tuple[list[int], list[float]]:
     return updates.tolist(), [schedule.epsilon(Position(*position)) for position in positions]
 
 
-def _panels() -> list[tuple[str, str, tuple[float, float]]]:
-    unit = (1 - _PANEL_GAP * (len(_PANELS) - 1)) / sum(share for *_, share in _PANELS)
-    panels, top = [], 1.0
-    for column, title, share in _PANELS:
-        panels.append((column, title, (max(0, top - share * unit), top)))
-        top -= share * unit + _PANEL_GAP
-    return panels
+def _place_panels(
+    panels: Sequence[tuple[str, str, float]], gap: float
+) -> list[tuple[str, str, tuple[float, float]]]:
+    """The panels, each with its bottom and top in place of its share of the height."""
+    unit = (1 - gap * (len(panels) - 1)) / sum(share for *_, share in panels)
+    placed, top = [], 1.0
+    for column, title, share in panels:
+        placed.append((column, title, (max(0, top - share * unit), top)))
+        top -= share * unit + gap
+    return placed
 
 
-def _range(chosen: Sequence[Series], column: str) -> tuple[float, float] | None:
-    """Without the loss before the first update, which would flatten all that follows."""
+def _axis_range(chosen: Sequence[Series], column: str) -> tuple[float, float] | None:
+    """A loss panel's range, without the loss before the first update, which would flatten it."""
     logs = (run.curves.get(column, ())[1:] for series in chosen for run in series.runs)
     values = [value for log in logs for value in log if value is not None]
     if not column.endswith("loss") or len(set(values)) < 2:

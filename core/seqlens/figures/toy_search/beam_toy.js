@@ -27,7 +27,7 @@ function toyTree({ rows, nodes }, { name, fates }) {
 
 export function render(root, data) {
   const panels = html("div", { class: "toys" }, data.searches.map((search) =>
-    html("section", { class: "toy", style: `--accent: ${search.colour}` },
+    html("section", { class: "toy", "data-part": "", style: `--accent: ${search.colour}` },
       html("header", {}, html("b", {}, search.name), html("span", { class: "muted" }, search.work)),
       html("div", { class: "result" }, search.result), toyTree(data, search))));
   root.append(panels, downloadBar("three-searches", () => pictureOf(panels), { json: () => JSON.stringify(data) }));

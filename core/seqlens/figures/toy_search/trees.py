@@ -55,7 +55,7 @@ def _is_leaf(prefix: _Ids) -> bool:
 def _node(
     model: ToyModel, prefix: _Ids, prefixes: list[_Ids], leaves: list[_Ids]
 ) -> dict[str, Any]:
-    """A node stands midway between the leaves below it."""
+    """One node of the tree, which stands midway between the leaves below it."""
     rows = [row for row, leaf in enumerate(leaves) if leaf[: len(prefix)] == prefix]
     factors = [model.probabilities(prefix[:t])[CHOICES.index(i)] for t, i in enumerate(prefix)]
     return {

@@ -1,1 +1,1 @@
-"""A run as it learns."""
+"""The pictures of a training run: its curves, and its attention at each snapshot."""

@@ -58,7 +58,7 @@ def task_alignment(solution: TaskSolution, unit: Unit = "word") -> dict[str, Any
 
 
 def _labels(texts: Iterable[str]) -> list[str]:
-    """Before a digit, the dot that continues a word would read as a sign or a decimal point."""
+    """The labels, without a continuing dot before a digit, where it would read as a point."""
     return [re.sub(r"^·(?=\d)", "", text) for text in texts]
 
 

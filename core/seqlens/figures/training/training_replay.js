@@ -17,7 +17,7 @@ function placeIn(root, data, linked) {
   if (place.first !== sources[0] || !sources.includes(place.source)) place.source = sources[0];
   place.first = sources[0];
   if (place.visit !== data.visit) {
-    place.snapshot = parseInt(linked.get("snapshot")) > 0 ? parseInt(linked.get("snapshot")) - 1 : null;
+    place.snapshot = parseInt(linked.get("snapshot")) > 0 ? parseInt(linked.get("snapshot")) - 1 : data.presented ? 0 : null;
     place.source = sources[linked.get("sample") - 1] ?? sources[0];
   }
   place.visit = data.visit;
@@ -115,7 +115,7 @@ export function render(root, data) {
   focusable[place.focus]?.focus({ preventScroll: true });
   const resizing = new ResizeObserver(() => requestAnimationFrame(draw));
   resizing.observe(controls);
-  const stopStepping = onStepOn(root, (move) => moveTo(move > 0 && current() === last ? 0 : Math.max(0, current() + move)));
+  const stopStepping = onStepOn(root, (move) => current() + move in data.captions && moveTo(current() + move));
   return () => {
     stopStepping();
     place.focus = focusable.indexOf(root.getRootNode().activeElement);

@@ -34,7 +34,7 @@ function tileOf({ words, note, matrix }, link, label) {
 function rowOf({ sentence, remark }, tiles) {
   return html(
     "div",
-    { class: "wall-row", role: "group", "aria-label": sentence },
+    { class: "wall-row", "data-part": "", role: "group", "aria-label": sentence },
     html(
       "div",
       { class: "sentence" },
@@ -61,7 +61,8 @@ export function render(root, { headings, rows, links }) {
     rows.map((row, r) => rowOf(row, tiles[r])),
   );
   const scale = html("div", { class: "wall-scale muted" }, "Attention: 0", html("i"), "1, in every heatmap");
-  root.append(html("div", { class: "wall-scroller" }, wall), scale);
+  root.append(html("div", { class: "wall-scroller" }, wall));
+  if (rows.some((row) => row.tiles.some((tile) => tile.matrix))) root.append(scale);
   let drawnWidth = null;
   const draw = () => {
     // Measured once: asking each tile would lay the page out again for each.

@@ -1,4 +1,4 @@
-"""What a wall holds, from traces or from anyone's matrices."""
+"""The data of a wall of heatmaps, from traces or from a user's own matrices."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -41,7 +41,10 @@ class Wall:
         return self.remarks[row] if self.remarks else ""
 
     def marked_words(self, row: int, column: int) -> list[tuple[str, bool]]:
-        """Against the other models of its language, or the sentence above (or else below)."""
+        """A tile's words, each with whether it differs from the tiles that it is compared with.
+
+        Those are the other models of its language, or else the sentence above it or below it.
+        """
         own = self.tiles[row][column]
         if self.marking == "models":
             others = [t for t in self.tiles[row] if len({own.language, t.language} - {""}) < 2]
@@ -71,17 +74,17 @@ def wall_of_attempts(
 
 
 def wall_of_matrices(matrices: Sequence[AttentionMatrix]) -> Wall:
-    """Matrices share a row if they have one source, and a column if they name one model."""
+    """A wall with a row for each source among the matrices, and a column for each model."""
     headings = list(dict.fromkeys(matrix.model or _UNNAMED for matrix in matrices))
     rows: list[tuple[str, dict[str, Tile]]] = []
     by_source: dict[str, list[dict[str, Tile]]] = {}
     for matrix in matrices:
-        source, model = matrix.source or _spelt(matrix.source_tokens), matrix.model or _UNNAMED
+        source, model = matrix.source or _joined(matrix.source_tokens), matrix.model or _UNNAMED
         own = by_source.setdefault(source, [])
         if not own or model in own[-1]:  # a model's second matrix of a source starts a new row
             own.append({})
             rows.append((source, own[-1]))
-        own[-1][model] = Tile(_spelt(matrix.target_tokens), matrix)
+        own[-1][model] = Tile(_joined(matrix.target_tokens), matrix)
     check_size(len(rows), len(headings))
     tiles = [[row.get(heading, Tile()) for heading in headings] for _, row in rows]
     return Wall(headings, [source for source, _ in rows], tiles)
@@ -132,8 +135,8 @@ def _tile_data(wall: Wall, row: int, column: int) -> dict[str, Any]:
     return {"words": wall.marked_words(row, column), "note": note, "matrix": picture}
 
 
-def _spelt(tokens: Sequence[str]) -> str:
-    """Pieces that mark where words begin are joined; any other tokens are words."""
+def _joined(tokens: Sequence[str]) -> str:
+    """The tokens as a sentence. Tokens that do not mark where words begin are taken as words."""
     has_marks = any(token.startswith(WORD_START) for token in tokens)
     return join_tokens(
         tokens if has_marks else [*(f"{token} " for token in tokens[:-1]), tokens[-1]]
