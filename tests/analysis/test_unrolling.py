@@ -6,7 +6,7 @@ import torch
 from seqlens.analysis.anatomy import dissect
 from seqlens.analysis.probes import forcing_steps
 from seqlens.analysis.unrolling import unroll
-from seqlens.figures.network.drawing import network_data
+from seqlens.figures.network.recurrent_drawing import recurrent_data
 from seqlens.search.settings import SearchSettings, Steering
 from tests.toys import ATTENTIONS, CELLS, toy_translator
 
@@ -106,7 +106,7 @@ def test_a_reference_is_fed_as_in_training(en_fr, forced):
 def test_the_parts_parameters_add_up_and_bahdanau_looks_first(attention):
     translator = toy_translator(attention=attention, layers=2)
     model = translator.model
-    data = network_data(model, unroll(model, translator.translate("a", 1, max_steps=2)))
+    data = recurrent_data(model, unroll(model, translator.translate("a", 1, max_steps=2)))
     counts = [
         part["parameters"] * (1 + name.startswith("encoder"))
         for name, part in data["parts"].items()

@@ -5,8 +5,6 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
-import streamlit as st
-
 from seqlens.analysis.inspection import drawn_trace
 from seqlens.architecture import RecurrentArchitecture
 from seqlens.corpora.tasks import TASKS
@@ -23,6 +21,7 @@ from ui.server.models import get_replay, get_translator
 from ui.state import edit, query_of
 from ui.state.session import visit_number
 from ui.widgets.components import show_view
+from ui.widgets.presenting import controls
 
 
 def family_switch(translator: Translator, *, is_transformer: bool) -> dict[str, Any]:
@@ -54,7 +53,7 @@ def show_families(
         nets.insert(0, recurrent_panel(name, shape, drawn_trace(other, sentence, reference)))
     data = {"nets": nets, "switches": switches, "visit": visit_number()}
     show_view("families", data, "families", switch=lambda changes: edit(**changes))
-    st.caption(
+    controls("families-legend").caption(
         "Orange lines are self-attention and blue dots attention to the source, each the mean of "
         "a layer's heads; weights under 0.03 have no line. Beside each word is its probability. "
         + "With the reference given, a Transformer works out all the decoder's rows at once. "

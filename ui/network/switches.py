@@ -23,14 +23,14 @@ _SWITCHES: dict[str, tuple[str, Mapping[Any, str]]] = {
 
 
 def wiring_switches(translator: Translator) -> list[dict[str, Any]]:
-    """What network_switches.js draws."""
+    """The switches of a recurrent model's wiring, as network_switches.js draws them."""
     model = as_recurrent(translator.model)
-    own, models = model.architecture, _models(model.data.languages)
+    own, models = model.architecture, _models_by_wiring(model.data.languages)
 
     def position(field: str, value: Any, label: str) -> dict[str, Any]:
         wanted = own.model_copy(update={field: value})
         name = translator.name if wanted == own else models.get(_wiring(wanted))
-        found = {"changes": {"net": name}} if name else _missing(wanted, field, models)
+        found = {"changes": {"net": name}} if name else _why_missing(wanted, field, models)
         return {"label": label, "chosen": wanted == own, **found}
 
     return [
@@ -52,7 +52,7 @@ def _wiring(shape: RecurrentArchitecture) -> tuple[Any, ...]:
     return *(getattr(shape, field) for field in _SWITCHES), shape.layers
 
 
-def _models(languages: tuple[str, str]) -> dict[tuple[Any, ...], str]:
+def _models_by_wiring(languages: tuple[str, str]) -> dict[tuple[Any, ...], str]:
     """A model for each wiring that has one in these languages. The study's come first."""
     models: dict[tuple[Any, ...], str] = {}
     for listing in sorted(
@@ -65,7 +65,7 @@ def _models(languages: tuple[str, str]) -> dict[tuple[Any, ...], str]:
     return models
 
 
-def _missing(
+def _why_missing(
     wanted: RecurrentArchitecture, field: str, models: Mapping[tuple[Any, ...], str]
 ) -> dict[str, str]:
     reason = (

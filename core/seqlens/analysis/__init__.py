@@ -1,1 +1,1 @@
-"""One model on one sentence: diagnosis, the anatomy of a step, and probes."""
+"""One model on one sentence: activations, neighbours, ablation, attribution and diagnosis."""

@@ -72,8 +72,8 @@ def without_heads(translator: Translator, heads: Iterable[Head]) -> Translator:
         raise SeqlensError(CANNOT_SWITCH_OFF)
     if missing := [head for head in off if head not in known]:
         raise SeqlensError(f"This model has no head {missing[0].code}.")
-    parts = {field.name: getattr(model, field.name) for field in fields(model)}
-    return replace(translator, model=_AblatedModel(**parts | {"off": off}), int8=False)
+    parts = {field.name: getattr(model, field.name) for field in fields(TrainedModel)}
+    return replace(translator, model=_AblatedModel(**parts, off=off), int8=False)
 
 
 def ablate(translator: Translator, trace: Trace, heads: Iterable[Head]) -> Ablation:

@@ -8,7 +8,7 @@ import numpy as np
 from seqlens.equations.basics import Array
 from seqlens.model.protocols import Ids, Inspectable, Tokenizer, TranslationModel, proposals
 from seqlens.model.trained import as_recurrent
-from seqlens.search.trace import Matrix, Trace
+from seqlens.search.trace import Matrix, Trace, as_matrix
 from seqlens.text.byte_pieces import token_after
 
 Vector = tuple[float, ...]
@@ -73,10 +73,8 @@ def dissect(model: TranslationModel, trace: Trace, candidates: int = 6) -> Anato
     parts = [found.get("attention.query", state)]
     parts += [found.get(f"attention.{n}", state[:, :0]) for n in ("scores", "weights", "context")]
     likeliest = next_tokens(found["logprobs"][0], trace.best.ids, model.target, candidates)
-    steps = tuple(StepAnatomy(*step) for step in zip(*map(rows, parts), likeliest, strict=True))
-    values, keys = (rows(found[f"attention.{name}"][0]) for name in ("values", "keys"))
-    return Anatomy(values, keys, rows(found["encoder.final"])[-1], steps)
-
-
-def rows(array: Array) -> Matrix:
-    return tuple(map(tuple, array.tolist()))
+    steps = tuple(
+        StepAnatomy(*step) for step in zip(*map(as_matrix, parts), likeliest, strict=True)
+    )
+    values, keys = (as_matrix(found[f"attention.{name}"][0]) for name in ("values", "keys"))
+    return Anatomy(values, keys, as_matrix(found["encoder.final"])[-1], steps)

@@ -7,11 +7,10 @@ from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
 
-from seqlens.analysis.anatomy import rows
 from seqlens.equations.basics import Array
 from seqlens.errors import SeqlensError
 from seqlens.model.protocols import Ids, TranslationModel, offers
-from seqlens.search.trace import Matrix, Trace
+from seqlens.search.trace import Matrix, Trace, as_matrix
 from seqlens.text.words import Word, spaced_words
 
 Method = Literal["occlusion", "gradient", "integrated-gradients"]
@@ -30,7 +29,7 @@ class Choice(NamedTuple):
 
 
 class Attributed(NamedTuple):
-    """A row for each choice and a column for each source word, in nats."""
+    """Attributions in nats, with a row for each choice and a column for each source word."""
 
     values: Matrix
     # Integrated gradients: what each row should add up to, log p(source) − log p(baseline).
@@ -60,7 +59,7 @@ class Attributor:
         return [Choice(*choice) for choice in enumerate(self.trace.best.ids)]
 
     def work(self, choices: Sequence[Choice]) -> int:
-        """Parameters × tokens. A backward pass counts as two forward ones."""
+        """The cost, as parameters × tokens. A backward pass counts as two forward ones."""
         source = len(self.trace.source_ids)
         if self.method == "occlusion":
             tokens = (len(self.words) + 1) * (source + max(step for step, _ in choices))
@@ -82,7 +81,7 @@ class Attributor:
         self.check(choices)
         match self.method:
             case "occlusion":
-                return Attributed(rows(self._occlusion(choices, tell)))
+                return Attributed(as_matrix(self._occlusion(choices, tell)))
             case "gradient" | "integrated-gradients":
                 return self._by_gradients(choices, tell)
         raise SeqlensError(
@@ -94,7 +93,7 @@ class Attributor:
         return (self.model.target.start_id, *self.trace.best.ids[:step])
 
     def _occlusion(self, choices: Sequence[Choice], tell: OnProgress) -> Array:
-        """log p(token | source) − log p(token | source without the word)."""
+        """Each word's effect: log p(token | source) − log p(token | source without the word)."""
         steps, tokens = map(list, zip(*choices, strict=True))
         found = []
         for source in self._occluded_sources():

@@ -1,4 +1,4 @@
-"""Why not my translation? Whether the model or the search is to blame, and where."""
+"""The diagnosis of a missed translation: whether the model or the search lost it, and where."""
 
 import math
 from collections.abc import Sequence
@@ -68,7 +68,7 @@ def diagnose(
         diagnosis = _with_other_widths(translator, trace, diagnosis, budget)
     if diagnosis.verdict == "model error":
         diagnosis = replace(diagnosis, accented=_accented(translator, trace, expected))
-    return replace(diagnosis, remedy=_remedy(translator, trace, diagnosis))
+    return replace(diagnosis, remedy=_winning_search(translator, trace, diagnosis))
 
 
 def follow(trace: Trace, ids: Sequence[int]) -> tuple[int, ...]:
@@ -90,12 +90,12 @@ def falling_step(trace: Trace, ids: Sequence[int]) -> int | None:
 
 
 def finished_hypotheses(trace: Trace) -> list[Hypothesis]:
-    """All that ended, best score first. The last step can bring them to more than k."""
+    """The hypotheses that ended, best first. The last step can bring them to more than k."""
     return [h for h in trace.hypotheses + trace.outranked if h.finished]
 
 
 def fits(trace: Trace, hypothesis: Hypothesis) -> bool:
-    """Whether it can end within the step limit."""
+    """Whether the hypothesis can end within the step limit."""
     return len(hypothesis.ids) <= (trace.settings.max_steps or 0)
 
 
@@ -122,8 +122,11 @@ def _accented(translator: Translator, trace: Trace, expected: Hypothesis) -> Hyp
     return accented if accented.score > expected.score else None
 
 
-def _remedy(translator: Translator, trace: Trace, diagnosis: Diagnosis) -> Trace | None:
-    """Advice is tried before it is given: beating today's winner need not be winning."""
+def _winning_search(translator: Translator, trace: Trace, diagnosis: Diagnosis) -> Trace | None:
+    """A search under other settings in which the expected translation wins, if there is one.
+
+    The search is really run, because beating the present winner does not ensure winning.
+    """
     expected, settings, other = diagnosis.expected, trace.settings, diagnosis.found_by
     if other and other.text == expected.text:
         return other
@@ -140,7 +143,7 @@ def _remedy(translator: Translator, trace: Trace, diagnosis: Diagnosis) -> Trace
 
 
 def _best_split(translator: Translator, trace: Trace, usual: Hypothesis) -> Hypothesis:
-    """Of the splits of the text, one that beats the winner, else one that finished, else any."""
+    """The text's best split: one that beats the winner, else a finished one, else any."""
     finished = [h for h in finished_hypotheses(trace) if h.text == usual.text]
     if finished and finished[0] is trace.best:
         return trace.best
@@ -183,7 +186,10 @@ def _outcome(trace: Trace, expected: Hypothesis) -> Outcome:
 def _with_other_widths(
     translator: Translator, trace: Trace, diagnosis: Diagnosis, budget: float
 ) -> Diagnosis:
-    """Narrower ones too: a wider beam does not always keep what a narrower one does."""
+    """The diagnosis, with the first other beam width that finds the translation.
+
+    Narrower widths are tried too: a wider beam does not always keep what a narrower one does.
+    """
     tried: tuple[int, ...] = ()
     widths = tuple(width for width in TRIED_WIDTHS if width != trace.settings.beam)
     steps = max(len(trace.steps), len(diagnosis.expected.ids))

@@ -18,7 +18,7 @@ class Differentiable(Protocol):
         """The embeddings (source, width), and as many that stand for no token."""
 
     def next_logprobs(self, embedded: Tensor, inputs: Ids) -> Tensor:
-        """(batch, vocabulary) after `inputs`, for each source of `embedded`."""
+        """The log-probabilities (batch, vocabulary) after `inputs`, for each embedded source."""
 
 
 class EmbeddingPath(NamedTuple):
@@ -32,7 +32,10 @@ class EmbeddingPath(NamedTuple):
 
     @classmethod
     def of(cls, network: Differentiable, source: Ids, points: int | None) -> "EmbeddingPath":
-        """Without `points`, it gives gradient × input: one point, at the end of a line from 0."""
+        """The path from the baseline to the embeddings of `source`.
+
+        Without `points`, it gives gradient × input: one point, at the end of a line from 0.
+        """
         embedded, baseline = (part.detach() for part in network.source_embeddings(source))
         if points is None:
             return cls(network, torch.zeros_like(embedded), embedded, torch.ones(1), torch.ones(1))
@@ -54,5 +57,6 @@ class EmbeddingPath(NamedTuple):
 
     @torch.no_grad()
     def rise(self, inputs: Ids, token: int) -> float:
+        """How much the token's log-probability rises from the start to the end."""
         start, end = self.network.next_logprobs(torch.stack([self.start, self.end]), inputs)
         return float(end[token] - start[token])

@@ -37,7 +37,7 @@ class Contrast(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
-    """Rows are target tokens, and columns the source's words, split at spaces."""
+    """A translation's attributions. Rows are target tokens, and columns are source words."""
 
     source: str  # as the model read it
     typed: str
@@ -53,7 +53,7 @@ class Explanation:
 
     @property
     def agreement(self) -> Agreement | None:
-        """Of attention with attribution, leaving out the row of </s>."""
+        """How well attention agrees with attribution, leaving out the row of </s>."""
         rows = slice(len(self.target_tokens) - (self.target_tokens[-1] == END))
         return agreement(self.attention[rows], self.attribution[rows]) if self.attention else None
 
@@ -101,7 +101,10 @@ def explain(
 
 
 def explanation_of(attributor: Attributor, tell: OnProgress = lambda _: None) -> Explanation:
-    """The tokens are forced afresh, so attention that a what-if moved is back in its place."""
+    """The explanation of every token that was written.
+
+    The tokens are forced afresh, so attention that a what-if moved is back in its place.
+    """
     model, trace = attributor.model, attributor.trace
     found, written = attributor.attribute(attributor.written, tell), trace.best
     target = Encoding(written.ids, written.tokens)

@@ -40,7 +40,7 @@ def inspect(
     *,
     gradients: bool = True,
 ) -> Inspection:
-    """Only a recurrent model's `gradients` need torch."""
+    """Run the model on `text`, without the heads `off`. Only `gradients` need torch."""
     heads = tuple(off)
     reader = without_heads(translator, heads)
     model, trace = reader.model, drawn_trace(reader, text, reference)

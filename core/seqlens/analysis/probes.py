@@ -66,7 +66,10 @@ class Disturbance(NamedTuple):
 def forcing_steps(
     translator: Translator, source: str, reference: str, epsilon: float, seed: int = 0
 ) -> list[ForcedStep]:
-    """A pair as training feeds it. A seed fixes the coins: raising ε only adds forced steps."""
+    """The steps of a pair as training feeds it.
+
+    The seed fixes the coins, so raising ε only adds forced steps.
+    """
     network, pieces = as_trained(translator.model).twin, translator.model.target.pieces
     wanted = translator.encode_target(reference)
     target = pad([wanted.ids])
@@ -186,7 +189,7 @@ def source_gradients(
 def gradient_norms(
     network: Network, sources: Sequence[Ids], targets: Sequence[Ids], loss: Loss = "sentence"
 ) -> list[NDArray[np.float64]]:
-    """‖∂L/∂xᵢ‖ for each source embedding xᵢ, in reading order.
+    """The gradient's size ‖∂L/∂xᵢ‖ at each source embedding xᵢ, in reading order.
 
     L is −log p of the teacher-forced target: summed over the sentence, or of its first token.
     """

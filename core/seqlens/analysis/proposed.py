@@ -8,7 +8,7 @@ from seqlens.text.cleaning import clean
 
 
 def as_meant(translator: Translator, trace: Trace, translation: str) -> str:
-    """Case, apostrophes, spacing and a missing stop are not held against a translation.
+    """A typed translation with the model's own case, apostrophes, spacing and final stop.
 
     It gets the case that the search gave it, or else the one that the model finds likeliest.
     """
@@ -27,15 +27,15 @@ def as_meant(translator: Translator, trace: Trace, translation: str) -> str:
 def with_accents(translator: Translator, trace: Trace, text: str) -> str | None:
     """The text with the accents that the model would add to it, if any."""
     accented = _likeliest(translator, trace, text, lambda t: without_accents(t.lower()))
-    return accented if _accents(accented) > _accents(text) else None
+    return accented if _count_accents(accented) > _count_accents(text) else None
 
 
-def _accents(text: str) -> int:
+def _count_accents(text: str) -> int:
     return sum(letter != without_accents(letter) for letter in text)
 
 
 def _likeliest(translator: Translator, trace: Trace, text: str, fold: Fold) -> str:
-    """Of the texts that `fold` makes equal to this one."""
+    """The likeliest of the texts that `fold` makes equal to this one."""
     network, target = translator.model.network, translator.model.target
     limit = 2 * len(translator.encode_target(text.lower()).ids) + 2
     found = likely_spellings(network, target, trace.source_ids, text, limit, fold)

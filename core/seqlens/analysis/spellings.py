@@ -10,12 +10,14 @@ from seqlens.model.protocols import Ids, StepModel, Tokenizer
 from seqlens.text.byte_pieces import BYTES
 from seqlens.text.subwords import WORD_START
 
-_KEPT = 32  # partial spellings a step; nearly all the probability is in the first few
+_BEAM_WIDTH = 32  # partial spellings a step; nearly all the probability is in the first few
 
 Fold = Callable[[str], str]  # makes texts equal that are to count as the same
 
 
 class _Partial(NamedTuple):
+    """A spelling of the text's beginning."""
+
     total: float
     ids: tuple[int, ...]
     position: int  # bytes spelt
@@ -29,7 +31,7 @@ def likely_spellings(
 
     The tokenizer gives one split, but a search may write "voit ·ure" as well as "voiture".
     """
-    moves, end = _moves(target, text, fold), target.end_id
+    moves, end = _next_pieces(target, text, fold), target.end_id
     state = network.begin([source])
     live, found = [_Partial(0.0, (), 1, 0)], []
     while live and len(live[0].ids) < limit:
@@ -42,12 +44,12 @@ def likely_spellings(
             for token, stop in moves[partial.position]
         ]
         found += [(partial.total, partial.ids) for partial in longer if partial.ids[-1] == end]
-        live = sorted((p for p in longer if p.ids[-1] != end), reverse=True)[:_KEPT]
+        live = sorted((p for p in longer if p.ids[-1] != end), reverse=True)[:_BEAM_WIDTH]
         state = prediction.state.select(np.array([p.parent for p in live], np.int64))
     return found
 
 
-def _moves(target: Tokenizer, text: str, fold: Fold) -> list[list[tuple[int, int]]]:
+def _next_pieces(target: Tokenizer, text: str, fold: Fold) -> list[list[tuple[int, int]]]:
     """For each byte of " the text ", the tokens that can come next and where they lead."""
     spelt = f" {fold(text)} ".encode()
     special, ids = {*target.banned_ids, target.end_id}, defaultdict(list)

@@ -27,10 +27,10 @@ from seqlens.text.subwords import START, Encoding
 
 Origin = Literal["phrasebook", "task", "examples"]
 
-BANK_SENTENCES = 1500
+BANK_SENTENCES = 1000
 _MOST_TRANSLATED = 60  # sentences with no translation, which the model must translate one by one
 _LONGEST = 24  # source tokens of a phrasebook's or a task's sentence
-_BATCH = 32
+_BATCH = 24
 _WHOLE = -1  # the position of a context vector, which stands for no one token
 
 
@@ -72,7 +72,8 @@ def state_bank(translator: Translator, sentences: int = BANK_SENTENCES) -> State
     model = as_trained(translator.model)
     origin, pairs = _example_pairs(translator, sentences)
     pairs.sort(key=lambda pair: (len(pair.source.ids), len(pair.target.ids)))
-    directions, places = defaultdict(list), defaultdict(list)
+    directions: dict[str, list[Array]] = defaultdict(list)
+    places: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for numbers in _batches(pairs):
         batch = [pairs[number] for number in numbers]
         for name, states in _states(_forced_pass(model, batch)).items():
@@ -108,9 +109,10 @@ def _neighbourhood(
     bank: StateBank, name: str, state: Array, cosines: Array, count: int
 ) -> Neighbourhood:
     """The nearest states, at most one from a sentence."""
-    rows, occurrences, sentences = [], [], bank.places[name][:, 0]
+    rows: list[int] = []
+    occurrences, sentences = [], bank.places[name][:, 0]
     while len(rows) < count and np.isfinite(cosines.max()):
-        rows.append(row := cosines.argmax())
+        rows.append(row := int(cosines.argmax()))
         number, position = bank.places[name][row].tolist()
         source, target = (side.tokens for side in bank.pairs[number])
         shown = ((START, *target[:-1]), source) if name.startswith("decoder") else (source, ())

@@ -21,7 +21,7 @@ CHOICES = (EOS, GOOD, VERY)
 STEPS = 3
 FIRST_VERY = 0.4
 
-_SILENCE = 0.04  # the probability of ending at once
+_END_AT_ONCE = 0.04  # the probability of an empty output
 _TARGET = Pieces(PIECES)
 _SOURCE = Encoding((EOS,), (END,))
 # After each prefix: the probabilities of </s>, "good" and "very".
@@ -42,13 +42,14 @@ class ToyModel:
     very: float = FIRST_VERY  # the probability of beginning with "very"
 
     def __post_init__(self) -> None:
-        if not 0 < self.very < 1 - _SILENCE:
-            raise SeqlensError(f"The probability of “very” must be between 0 and {1 - _SILENCE}.")
+        if not 0 < self.very < 1 - _END_AT_ONCE:
+            most = 1 - _END_AT_ONCE
+            raise SeqlensError(f"The probability of “very” must be between 0 and {most}.")
 
     def probabilities(self, prefix: tuple[int, ...]) -> tuple[float, float, float]:
         """The probability of each of `CHOICES` after `prefix`."""
         if not prefix:
-            return _SILENCE, 1 - _SILENCE - self.very, self.very
+            return _END_AT_ONCE, 1 - _END_AT_ONCE - self.very, self.very
         # The search also feeds the rows of finished hypotheses, and ignores the answer.
         return _TABLE.get(prefix, (1.0, 0.0, 0.0))
 

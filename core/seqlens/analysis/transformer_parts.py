@@ -74,13 +74,13 @@ def _attention(replay: Replay, kind: Kind) -> tuple[str, str, str]:
 def _outside_parts(model: TranslationModel, replay: Replay) -> dict[str, Any]:
     """The library computes these, so neither its code nor its counts are given."""
     sources, targets = len(model.source.pieces), len(model.target.pieces)
-    facts = {
+    facts: dict[str, tuple[str, str, str]] = {
         "source": ("Source embedding", "x = E[token]", f"one of {sources:,} tokens"),
         "target": ("Target embedding", "x = E[token]", f"one of {targets:,} tokens"),
         "feed": ("Feed-forward layer", "x ← x + W_2 f(W_1 x)", "each token on its own"),
         "readout": ("Readout", "o_t = x, normalised", "the top layer's state"),
     }
-    shown = {kind: _attention(replay, kind) for kind in _ATTENTIONS}
-    softmax = "Softmax", "P(y_t) = softmax(W o_t)", f"over {targets:,} tokens"
-    parts = {name: part(*f, {}, None) for name, f in {**facts, **shown, "softmax": softmax}.items()}
+    shown: dict[str, tuple[str, str, str]] = {k: _attention(replay, k) for k in _ATTENTIONS}
+    shown["softmax"] = "Softmax", "P(y_t) = softmax(W o_t)", f"over {targets:,} tokens"
+    parts = {name: part(*fact, {}, None) for name, fact in (facts | shown).items()}
     return parts | {name: parts[name] | {"note": _NOT_SHOWN} for name in facts}

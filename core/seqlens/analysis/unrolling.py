@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seqlens.analysis.anatomy import NextToken, Vector, next_tokens, rows
+from seqlens.analysis.anatomy import NextToken, Vector, next_tokens
 from seqlens.equations.basics import Array
 from seqlens.equations.recurrent import reading_order
 from seqlens.model.protocols import Ids, TranslationModel, proposals
 from seqlens.model.trained import RecurrentModel, as_recurrent
-from seqlens.search.trace import Trace
+from seqlens.search.trace import Trace, as_matrix
 from seqlens.text.subwords import Encoding
 
 _CANDIDATES = 5
@@ -25,7 +25,7 @@ class CellStep(NamedTuple):
 
 
 class DecoderStep(NamedTuple):
-    """One step. Without attention, `scores`, `weights` and `context` are empty."""
+    """One step of the decoder. Without attention, `scores`, `weights` and `context` are empty."""
 
     fed: str
     embedding: Vector
@@ -41,7 +41,7 @@ class DecoderStep(NamedTuple):
 
 @dataclass(frozen=True)
 class Unrolled:
-    """The whole computation. Source positions are in the order that the encoder reads them."""
+    """The whole unrolled network. Source positions are in the order that the encoder reads them."""
 
     source: tuple[str, ...]
     embeddings: list[Vector]
@@ -50,7 +50,6 @@ class Unrolled:
     keys: list[Vector]
     steps: list[DecoderStep]
     attended_gradients: list[Vector]  # by position, then output: what arrives through attention
-    is_forced: bool  # the decoder was fed the wanted tokens, and not its own
 
 
 def unroll(
@@ -81,13 +80,12 @@ def unroll(
     cells = {part: _cells(part, found, sizes.get(part)) for part in names}
     return Unrolled(
         tuple(trace.source_tokens[i] for i in order),
-        embeddings=list(rows(embedded)),
+        embeddings=list(as_matrix(embedded)),
         encoder=[_directions(cells, layer) for layer in range(own.architecture.layers)],
-        contexts=list(rows(found["encoder.final"])),
-        keys=list(rows(found["attention.keys"][0, order])),
+        contexts=list(as_matrix(found["encoder.final"])),
+        keys=list(as_matrix(found["attention.keys"][0, order])),
         steps=_steps(own, found, cells, inputs, wanted),
-        attended_gradients=list(rows(sizes["attention"])) if gradients else [],
-        is_forced=forced,
+        attended_gradients=list(as_matrix(sizes["attention"])) if gradients else [],
     )
 
 
@@ -113,12 +111,14 @@ def _own_inputs(model: RecurrentModel, source: Ids, count: int) -> list[int]:
 def _cells(part: str, found: dict[str, Array], sizes: Array | None) -> list[CellStep]:
     """One cell at each of its turns."""
     own = {
-        n.removeprefix(f"{part}."): rows(a) for n, a in found.items() if n.startswith(f"{part}.")
+        n.removeprefix(f"{part}."): as_matrix(a)
+        for n, a in found.items()
+        if n.startswith(f"{part}.")
     }
     states = own.pop("state")
     return [
         CellStep(states[turn], {name: gate[turn] for name, gate in own.items()}, gradients)
-        for turn, gradients in enumerate([()] * len(states) if sizes is None else rows(sizes))
+        for turn, gradients in enumerate([()] * len(states) if sizes is None else as_matrix(sizes))
     ]
 
 
@@ -136,7 +136,7 @@ def _steps(
 ) -> list[DecoderStep]:
     logprobs, embeddings = found["logprobs"][0], found["decoder.embedding"]
     scores, weights, contexts = (
-        rows(found.get(f"attention.{name}", embeddings[:, :0]))
+        as_matrix(found.get(f"attention.{name}", embeddings[:, :0]))
         for name in ("scores", "weights", "context")
     )
     likeliest = next_tokens(logprobs, wanted.ids, model.target, _CANDIDATES)

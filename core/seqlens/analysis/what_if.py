@@ -16,7 +16,7 @@ class Change(NamedTuple):
 
     @property
     def slot(self) -> tuple[int, bool]:
-        """Two changes in one slot exclude each other. A step looks before it writes."""
+        """What it changes. Two changes in one slot exclude each other; looking comes first."""
         return self.step, self.token is not None
 
 

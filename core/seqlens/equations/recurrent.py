@@ -48,7 +48,7 @@ def encoder_layer(inputs: Array, cell: Cell, w: Weights, see: See = unseen) -> t
     if "leftward" not in w:
         return right, right[-1]
     left = sweep(inputs[::-1], cell, w["leftward"], within("leftward", see))[::-1]
-    return np.concatenate([right, left], -1), np.concatenate([right[-1], left[0]])
+    return np.concatenate([right, left], -1), np.concatenate([right[-1], left[0]], -1)
 
 
 def encode(

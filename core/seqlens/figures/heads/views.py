@@ -19,6 +19,7 @@ KIND_NAMES: dict[Kind, str] = {
     "encoder": "Encoder self-attention",
     "decoder": "Decoder self-attention",
 }
+_HEAD_HEIGHT = 230  # pixels; about that of the query's rows beside it
 
 
 class Place(NamedTuple):
@@ -56,6 +57,7 @@ def head_data(replay: Replay, place: Place) -> dict[str, Any]:
         "causal": place.kind == "decoder",
         "lead": 0 if place.kind == "decoder" else replay.source_lead,
         "chosenRow": place.query,
+        "height": _HEAD_HEIGHT,
     }
 
 

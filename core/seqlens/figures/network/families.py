@@ -12,7 +12,7 @@ from seqlens.text.words import piece_label
 
 
 def recurrent_panel(name: str, shape: RecurrentArchitecture, trace: Trace) -> dict[str, Any]:
-    """For one layer with Luong's attention."""
+    """The panel of a recurrent model that has one layer and Luong's attention."""
     return _written(trace) | {
         "name": name,
         "cell": CELL_NAMES[shape.cell],
@@ -24,7 +24,7 @@ def recurrent_panel(name: str, shape: RecurrentArchitecture, trace: Trace) -> di
 
 
 def transformer_panel(name: str, trace: Trace, replay: Replay) -> dict[str, Any]:
-    """Each layer's weights are the mean of its heads'."""
+    """The Transformer's panel. Each layer's weights are the mean of its heads'."""
     encoder, decoder = replay.stacks["encoder"], replay.stacks["decoder"]
     written = _written(trace)
     given = [{"label": piece_label(t)} for t in decoder.rows[1 : replay.target_lead + 1]]

@@ -32,21 +32,21 @@ class Moment(NamedTuple):
 def moments(
     net: Unrolled, shape: RecurrentArchitecture, steps: list[dict[str, Any]], *, has_reference: bool
 ) -> list[Moment]:
-    """Encoding, then decoding, in the order in which the model computes."""
+    """The moments of encoding and then of decoding, in the order in which the model computes."""
     count = len(net.source)
     reading = [
-        Moment("read", layer * count + i, _reading(net, shape, layer, i))
+        Moment("read", layer * count + i, _reading_caption(net, shape, layer, i))
         for layer in range(shape.layers)
         for i in range(count)
     ]
-    found = [*reading, Moment("context", 0, _context(shape))]
+    found = [*reading, Moment("context", 0, _context_caption(shape))]
     for t, step in enumerate(steps):
-        found += _step(net, shape, t, has_reference)
-        found.append(Moment("predict", t, predicting(step, has_reference)))
+        found += _step_moments(net, shape, t, has_reference)
+        found.append(Moment("predict", t, prediction_caption(step, has_reference)))
     return found
 
 
-def predicting(step: dict[str, Any], has_reference: bool) -> str:
+def prediction_caption(step: dict[str, Any], has_reference: bool) -> str:
     """The caption of a step's last moment, from the step as it is drawn."""
     (token, probability), wanted = step["candidates"][0], step["wanted"]
     said = f"A softmax over the vocabulary gives “{token}” {probability:.0%}."
@@ -58,7 +58,7 @@ def predicting(step: dict[str, Any], has_reference: bool) -> str:
     return f"{said} {ending}"
 
 
-def _reading(net: Unrolled, shape: RecurrentArchitecture, layer: int, i: int) -> str:
+def _reading_caption(net: Unrolled, shape: RecurrentArchitecture, layer: int, i: int) -> str:
     token, mirrored = (piece_label(net.source[place]) for place in (i, -1 - i))
     if layer:
         return f"Layer {layer + 1} reads the states of the layer below, as that read the tokens."
@@ -81,7 +81,7 @@ def _reading(net: Unrolled, shape: RecurrentArchitecture, layer: int, i: int) ->
     )
 
 
-def _context(shape: RecurrentArchitecture) -> str:
+def _context_caption(shape: RecurrentArchitecture) -> str:
     last = "two last states, joined, are" if shape.bidirectional else "last state is"
     role = (
         "all that the decoder will know"
@@ -91,11 +91,11 @@ def _context(shape: RecurrentArchitecture) -> str:
     return f"The encoder's {last} the context vector. These {shape.width} numbers are {role}."
 
 
-def _step(
+def _step_moments(
     net: Unrolled, shape: RecurrentArchitecture, t: int, has_reference: bool
 ) -> Iterator[Moment]:
     step = net.steps[t]
-    cell = Moment("cell", t, _feeding(net, shape, t, has_reference))
+    cell = Moment("cell", t, _feeding_caption(net, shape, t, has_reference))
     if shape.attention != "additive":
         yield cell
     if step.weights:
@@ -115,7 +115,9 @@ def _step(
         yield cell
 
 
-def _feeding(net: Unrolled, shape: RecurrentArchitecture, t: int, has_reference: bool) -> str:
+def _feeding_caption(
+    net: Unrolled, shape: RecurrentArchitecture, t: int, has_reference: bool
+) -> str:
     also = " with the weighted sum" * (shape.attention == "additive")
     if t == 0:
         return f"The decoder starts from the context vector, and is fed the start mark <s>{also}."

@@ -91,7 +91,7 @@ class NetworkPlayer {
     const saving = downloadBar("network", () => pictureOf(this.drawing));
     this.element = html(
       "div",
-      { class: "player network-player" },
+      { class: `player network-player ${data.family}` },
       this.transport.element,
       this.caption,
       data.changes && changesPanel(data, send),

@@ -103,7 +103,7 @@ function sentence({ before, word, after, source, cosine }, unread) {
       "div",
       {},
       html("span", {}, half(before, "before"), word && html("mark", {}, word), half(after, "after")),
-      fixed(cosine),
+      fixed(cosine, 3),
     ),
     source && html("small", { class: "muted" }, source),
   );

@@ -9,6 +9,7 @@ import { BOX_HEIGHT, percentsOf } from "./transformer_layout.js";
 /** @import {Data, Layout} from "./transformer_layout.js" */
 
 const HALF = BOX_HEIGHT / 2;
+const BEND = 16;
 const FAINTEST = { focus: 2, other: 12 }; // per cent
 
 /**
@@ -24,7 +25,7 @@ export function fan(keys, below, [x, y], kind = "focus") {
     .map(([from, percent]) =>
       svg("path", {
         class: `look ${kind}`,
-        d: `M${from} ${below}L${x} ${y + HALF}`,
+        d: `M${from} ${below}C${from} ${below - BEND} ${x} ${y + HALF + BEND} ${x} ${y + HALF}`,
         "stroke-width": (kind === "focus" ? 0.09 : 0.04) * percent + 0.5,
       }),
     );
@@ -55,7 +56,7 @@ export function earlierKeys(data, layout, layer, t) {
 export function crossAttention(data, layout, { moment, t, layer, top, y }) {
   const weights = percentsOf(data.stacks.cross, layer, t).map((percent) => percent / 100);
   const [sumX, sumY] = sumPlace(layout);
-  const [turn, lane] = [layout.encoderEnd + 6, y + 20];
+  const [turn, lane] = [layout.encoderEnd + 6, y + 21];
   const x = layout.decoderX(t) - cellWidth(layout.decoder) / 4;
   const path = `M${sumX + 16} ${sumY}H${turn - 6}q6 0 6 6V${lane - 6}q0 6 6 6H${x}v-5`;
   const columns = weights.map((weight, i) => [

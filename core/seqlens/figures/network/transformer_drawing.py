@@ -10,7 +10,7 @@ from seqlens.analysis.ablation import Head
 from seqlens.analysis.heads import Replay
 from seqlens.analysis.transformer_parts import describe_transformer_parts
 from seqlens.equations.basics import Array
-from seqlens.figures.network.moments import Moment, predicting
+from seqlens.figures.network.moments import Moment, prediction_caption
 from seqlens.figures.network.vectors import shown
 from seqlens.model.protocols import Kind, TranslationModel
 from seqlens.search.trace import Trace
@@ -26,7 +26,7 @@ def transformer_data(
     means = {kind: _mean(stack.weights, kind, off) for kind, stack in replay.stacks.items()}
     moments = list(_encoding(replay))
     for t, step in enumerate(steps):
-        feeding = _feeding(step["fed"], t, t <= replay.target_lead, has_reference)
+        feeding = _feeding_caption(step["fed"], t, t <= replay.target_lead, has_reference)
         moments += [Moment("cell", t, feeding), *_decoding(means, source, steps, t, has_reference)]
     return {
         "family": "transformer",
@@ -38,7 +38,7 @@ def transformer_data(
             if name.endswith((".attended", ".state"))
         },
         "stacks": {kind: _stack(replay.stacks[kind].weights, mean) for kind, mean in means.items()},
-        "focus": _telling_token(replay),
+        "focus": _opening_token(replay),
         "steps": steps,
         "hasReference": has_reference,
         "isForced": has_reference,
@@ -80,13 +80,15 @@ def _step(trace: Trace, replay: Replay, t: int) -> dict[str, Any]:
     }
 
 
-def _telling_token(replay: Replay) -> int:
+def _opening_token(replay: Replay) -> int:
     """The source token whose self-attention is worth seeing: the word most drawn to another."""
     stack = replay.stacks["encoder"]
     is_word = np.array([token[1:].isalpha() and len(token) > 3 for token in stack.rows])
     is_word[: replay.source_lead] = False
-    others = stack.weights.mean(1) * ~np.eye(len(is_word), dtype=bool) * is_word
-    return int((others.max(-1).sum(0) + 100 * is_word).argmax())
+    mean = stack.weights.mean(1)
+    keys = mean.argmax(-1)  # (layers, queries)
+    is_drawn_away = is_word[keys] & (keys != np.arange(len(is_word)))
+    return int((is_word * (1 + (mean.max(-1) * is_drawn_away).sum(0))).argmax())
 
 
 def _strongest(weights: Array, labels: list[str]) -> str:
@@ -144,10 +146,12 @@ def _decoding(
             f"Feed-forward {layer + 1}: a small network works on what the token has gathered.",
         )
     given = f"“{step['wanted']}” is given to this model, so nothing is predicted here."
-    yield Moment("predict", t, predicting(step, has_reference) if step["candidates"] else given)
+    yield Moment(
+        "predict", t, prediction_caption(step, has_reference) if step["candidates"] else given
+    )
 
 
-def _feeding(token: str, t: int, is_given: bool, has_reference: bool) -> str:
+def _feeding_caption(token: str, t: int, is_given: bool, has_reference: bool) -> str:
     if t == 0:
         return f"The decoder is fed the start mark {token}. No state is handed to it."
     if is_given:

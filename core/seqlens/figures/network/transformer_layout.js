@@ -6,7 +6,7 @@ export const BOX_HEIGHT = 18;
 const LABELS = 102;
 const GUTTER = 120;
 const LAYERS_SHOWN = 2;
-const RISE = { attention: 44, cross: 38, feed: 30 }; // from the row beneath
+const RISE = { attention: 44, cross: 42, feed: 28 }; // from the row beneath
 
 /**
  * @typedef {"encoder" | "decoder" | "cross"} Kind

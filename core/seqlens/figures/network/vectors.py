@@ -8,7 +8,7 @@ SHOWN = 16  # numbers of each vector
 
 
 def rounded(numbers: Sequence[float] | Array) -> list[float]:
-    """With three more digits than the screen shows."""
+    """The numbers with three more digits than the screen shows."""
     return [round(float(number), 6) for number in numbers]
 
 
