@@ -22,7 +22,7 @@ class Gold(NamedTuple):
 
 
 class AlignmentScores(Settings):
-    """From 0 to 1, over all the links of a test set."""
+    """The scores of an alignment, from 0 to 1, over all the links of a test set."""
 
     aer: float
     precision: float
@@ -31,7 +31,10 @@ class AlignmentScores(Settings):
 
 
 def parse_links(line: str) -> Gold:
-    """As in "0-0 1-2 2?1": "-" makes a sure link, and "?", "p" or a final "-P" a possible one."""
+    """Read links such as "0-0 1-2 2?1".
+
+    A "-" makes a sure link, and "?", "p" or a final "-P" makes a possible one.
+    """
     sure, possible = set(), set()
     for word in line.split():
         if not (found := _LINK.fullmatch(word)):

@@ -21,7 +21,7 @@ class Agreement(NamedTuple):
 def pooled(
     weights: Rows, target: Sequence[Word], source: Sequence[Word]
 ) -> tuple[tuple[float, ...], ...]:
-    """A source word gets the sum of its pieces' weights; a target word, its pieces' mean row."""
+    """Attention by word. A source word sums its pieces' columns; a target word averages rows."""
 
     def merged(rows: Rows) -> tuple[float, ...]:
         count = max(1, len(rows))
@@ -45,7 +45,10 @@ def off_diagonal(weights: Rows) -> float:
 
 
 def agreement(first: Rows, second: Rows) -> Agreement | None:
-    """None if there is nothing to rank. Sizes are compared, as in Jain and Wallace 2019."""
+    """How alike two matrices rank the source words by size, as in Jain and Wallace 2019.
+
+    It is None if there is nothing to rank.
+    """
     ours, theirs = np.abs(first), np.abs(second)
     if not len(ours) or ours.shape[1] < 2:
         return None
@@ -55,6 +58,6 @@ def agreement(first: Rows, second: Rows) -> Agreement | None:
 
 
 def _kendall_tau(first: Sequence[float], second: Sequence[float]) -> float:
-    """τ-b, which allows for ties."""
+    """Kendall's rank correlation τ-b, which allows for ties."""
     ours, theirs = (np.sign(np.subtract.outer(row, row)) for row in (first, second))
     return float((ours * theirs).sum() / max(1, np.sqrt(abs(ours).sum() * abs(theirs).sum())))

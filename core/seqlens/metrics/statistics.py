@@ -71,7 +71,7 @@ class Statistics:
         return score_from_sums(self.sums, metric)
 
     def sentence_scores(self, metric: Metric = "bleu") -> list[float]:
-        """Each sentence alone, as `sacrebleu.sentence_bleu` and `sentence_chrf` score it."""
+        """The score of each sentence, as `sacrebleu.sentence_bleu` and `sentence_chrf` give it."""
         return [score_from_sums(row, metric, effective_order=True) for row in self.counts]
 
     def select(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Statistics":

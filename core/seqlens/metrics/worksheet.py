@@ -34,7 +34,7 @@ class BleuSettings(Settings):
 
 
 def read_weights(text: str) -> tuple[float, ...]:
-    """Such as "0.5, 0.5", "(1/3 1/3 1/3)" or nothing."""
+    """The weights of the orders, from text such as "0.5, 0.5", "(1/3 1/3 1/3)" or nothing."""
     try:
         parts = re.findall(r"[^\s,;()\[\]]+", text[:200])
         weights = tuple(float(Fraction(part)) for part in parts if "e" not in part.lower())
@@ -96,11 +96,11 @@ class Worksheet:
 
     @cached_property
     def corpus(self) -> BleuBreakdown:
-        """All counts summed, as the `sacrebleu` command scores files."""
+        """The working for all counts summed, as the `sacrebleu` command scores files."""
         return self._working(self.statistics, effective_order=False)
 
     def sentence(self, row: int) -> BleuBreakdown:
-        """One sentence alone, as `sacrebleu.sentence_bleu` scores it."""
+        """The working for one sentence alone, as `sacrebleu.sentence_bleu` scores it."""
         counts, tokenizer = self.statistics.counts[row : row + 1], self.settings.tokenizer
         alone = Statistics(counts, tokenizer, len(self.references[row]))
         return self._working(alone, effective_order=True)

@@ -11,7 +11,7 @@ Fate = Literal["matched", "clipped", "missed"]
 
 
 class Overlap(NamedTuple):
-    """Shared words, whatever their order. Each word of the reference can be used once."""
+    """The words that two sentences share, in any order. A reference's word can be used once."""
 
     shared: int
     precision: float
@@ -56,7 +56,7 @@ def tallies(candidate: Tokens, references: Sequence[Tokens], n: int) -> list[Tal
 
 
 def candidate_fates(candidate: Tokens, references: Sequence[Tokens], n: int) -> list[Fate]:
-    """Of each n-gram, by where it starts. Occurrences past the allowance are the clipped ones."""
+    """The fate of each n-gram, by where it starts. Those past the allowance are clipped."""
     return list(_spend(ngrams(candidate, n), _allowance(references, n), "clipped"))
 
 

@@ -8,7 +8,10 @@ _INVISIBLE = re.compile("[\u200b\ufeff\u00ad\ud800-\udfff]")
 
 
 def clean(text: str) -> str:
-    """NFC, no invisible characters, single spaces. (NFKC would garble loose Hangul letters.)"""
+    """The text in NFC, with no invisible characters and with single spaces.
+
+    NFKC would garble loose Hangul letters.
+    """
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     return " ".join(text.split())

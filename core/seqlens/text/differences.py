@@ -16,6 +16,9 @@ def word_matcher(first: str, second: str) -> SequenceMatcher[str]:
 
 
 def _shared(text: str, other: str) -> set[int]:
-    """The matcher is not symmetric, so a pair always meets it in the same order."""
+    """The places of the words that `other` has too.
+
+    The matcher is not symmetric, so a pair always meets it in the same order.
+    """
     blocks = word_matcher(*sorted((text, other))).get_matching_blocks()
     return {block[text > other] + i for block in blocks for i in range(block.size)}

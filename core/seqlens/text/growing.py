@@ -42,7 +42,7 @@ def _beginnings(vocabulary: Vocabulary, word: str) -> Iterator[str]:
 
 
 def _extended(vocabulary: Vocabulary, pieces: list[str]) -> Vocabulary:
-    """With the bytes, and with `pieces` as the last merges."""
+    """The vocabulary with the bytes added, and with `pieces` as its last merges."""
     from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
     model = ModelProto.FromString(vocabulary.proto)

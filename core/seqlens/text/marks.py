@@ -63,7 +63,7 @@ def _marked(texts: Sequence[str], starts: Sequence[bool]) -> list[str]:
 
 
 def _from_byte_level(tokens: Sequence[str]) -> list[str]:
-    """GPT-2's and BART's tokens, such as "ĠÃ©tÃ©" for " été". Empty if these are not such."""
+    """The pieces of GPT-2's or BART's tokens, such as "ĠÃ©tÃ©" for " été". Empty for others."""
     # Ġ is also a letter of Maltese, but one that begins few words.
     has_marks = 4 * sum(token.startswith("Ġ") for token in tokens) >= len(tokens)
     decoder = codecs.getincrementaldecoder("utf-8")()

@@ -13,7 +13,10 @@ _MARGIN = 3  # sentences that a cue must put right, beyond those that it puts wr
 
 
 def learn_cues(sentences: Sequence[str]) -> dict[str, bool]:
-    """A decision list. A narrow cue ("do it") is kept only where it corrects a wide one ("do")."""
+    """Learn the cues that tell a question, as a decision list.
+
+    A narrow cue ("do it") is kept only where it corrects a wide one ("do").
+    """
     # People leave apostrophes out: "whats" must be a cue wherever "what's" is.
     sentences = [*sentences, *(re.sub("['’]", "", s) for s in sentences if re.search("['’]", s))]
     asks = [sentence.endswith(QUESTION_MARKS) for sentence in sentences]
@@ -34,7 +37,7 @@ def is_question(sentence: str, learnt: Mapping[str, bool]) -> bool:
 
 
 def _cues(text: str) -> tuple[str, ...]:
-    """The widest first: a last syllable (Korean), an inverted "-vous", the opening, a tag."""
+    """A text's cues, widest first: a last syllable (Korean), a "-vous", the opening, a tag."""
     words = _WORD.findall(re.split(r"[.?!] ", text)[-1].lower())
     if not words:
         return ("",) * _CUES

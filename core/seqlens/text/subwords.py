@@ -55,7 +55,7 @@ class Vocabulary(Pieces):
     """A SentencePiece model: the tokenizer of every model that seqlens trains."""
 
     def __init__(self, proto: bytes, *, writes_bytes: bool = False) -> None:
-        """`writes_bytes`: its model has learnt to write them. If not, they are banned."""
+        """Read a SentencePiece model. Its bytes are banned unless the network `writes_bytes`."""
         self.proto = proto
         self._processor = sentencepiece.SentencePieceProcessor(model_proto=proto)
         size = self._processor.get_piece_size()

@@ -15,7 +15,7 @@ _QUOTED = 30  # characters beside a brace that an error repeats
 
 
 def expand(templates: Iterable[str], most: int) -> list[str]:
-    """Every sentence, the last choice varying fastest. They are counted before any is made."""
+    """The sentences of the templates, the last choice varying fastest. Too many are refused."""
     parsed = [_parts(template) for template in templates if clean(template)]
     count = sum(math.prod(map(len, parts)) for parts in parsed)
     if count > most:
@@ -31,14 +31,14 @@ def escaped(sentence: str) -> str:
 
 
 def _parts(template: str) -> list[list[str]]:
-    """Fixed text and choices, in turn."""
+    """A template's fixed text and its choices, in turn."""
     _check_braces(template)
     parts = enumerate(_CHOICE.split(template))
     return [part.split("|") if i % 2 else [part] for i, part in parts]
 
 
 def _check_braces(template: str) -> None:
-    """A brace that is left over would be translated, as if it were a word."""
+    """Refuse a brace that is left over, since it would be translated as if it were a word."""
     rest = template
     for pattern in (_CHOICE, _PLAIN):
         rest = pattern.sub(lambda found: "|" * len(found[0]), rest)

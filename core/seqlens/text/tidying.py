@@ -85,7 +85,7 @@ class Tidier(Settings):
 
 
 class Tidying(Settings):
-    """What a model keeps: how to read its sources, and a translation that a user proposes."""
+    """A model's two tidiers: for its sources, and for a translation that a user proposes."""
 
     source: Tidier
     target: Tidier
@@ -96,7 +96,7 @@ class Tidying(Settings):
         return cls(source=Tidier.learn(sources), target=Tidier.learn(targets, words=False))
 
     def with_words(self, cases: CaseTable) -> Self:
-        """Also knowing the words of another table."""
+        """A copy that also knows the words of another table."""
         return self.replace(source=self.source.replace(cases=self.source.cases.over(cases)))
 
 

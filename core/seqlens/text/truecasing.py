@@ -63,7 +63,7 @@ class CaseTable(Settings):
         )
 
     def over(self, other: "CaseTable") -> "CaseTable":
-        """Both tables. Where they disagree this one wins: Parliament writes "the House"."""
+        """Both tables merged. Where they disagree this one wins: Parliament writes "the House"."""
         usual, common = other.usual | self.usual, other._common | self._common
         losers = (form for form in other.common.split() if usual[form.lower()] != form)
         return CaseTable(
@@ -113,11 +113,11 @@ class CaseTable(Settings):
         return text if knows_names else _PAIR.sub(self._as_phrase, text)
 
     def _may_raise(self, word: str, careful: bool) -> bool:
-        """A rare name, in a sentence that was typed with care, is more likely another word."""
+        """Whether a word may gain a capital. Typed with care, a rare name is another word."""
         return self.is_common(word) or not careful
 
     def _is_headline(self, words: list[str], careful: bool) -> bool:
-        """Every word has a capital, even a short one such as "Is". A row of names has none such."""
+        """Whether every word has a capital, even a short one such as "Is", which names lack."""
         small = (w for w in words[1:] if len(w) < 4 and w.istitle() and self.is_common(w))
         has_small = any(self.usual[word.lower()].islower() for word in small)
         return has_small and len(words) > 2 + careful and not any(w[0].islower() for w in words)
@@ -128,14 +128,14 @@ class CaseTable(Settings):
         return could_be and _cue(text, start) in self._name_cues
 
     def _as_phrase(self, found: re.Match[str]) -> str:
-        """The first of two words gets its capital where they are one name, as in "New York"."""
+        """A word, with a capital if it forms one name with its neighbour, as in "New York"."""
         before = WORD.findall(found.string, max(0, found.start() - _LOOK_BACK), found.start())[-1:]
         pairs = f"{found[1]}_{found[2]}", "_".join([*before, found[1]])
         is_phrase = len(found[0]) > 1 and any(self._is_phrase(pair.lower()) for pair in pairs)
         return found[0].capitalize() if is_phrase and found[0].islower() else found[0]
 
     def _is_phrase(self, pair: str) -> bool:
-        """One of its words must be a name by itself. "The Thief" is only some book's title."""
+        """Whether two words are one name. One must be a name itself, which "The Thief" lacks."""
         forms = (self.usual.get(word, word) for word in pair.split("_"))
         return pair in self._phrases and any(form.istitle() for form in forms)
 

@@ -13,12 +13,12 @@ _WORD = re.compile(r"[^\s\x00-/:-@\[-`{-~¡«»¿\u2010-\u205e\u3001-\u3011]+") 
 
 
 def bare_words(text: str) -> list[str]:
-    """Without case or punctuation. "L'ami," gives "l" and "ami"."""
+    """A text's words without case or punctuation. "L'ami," gives "l" and "ami"."""
     return _WORD.findall(text.casefold())
 
 
 class WordCounts(Settings):
-    """Words between spaces, by their count: far smaller in a file than a count by word."""
+    """How often each word occurs. Listing the words by count makes a far smaller file."""
 
     by_count: dict[int, str]
 
@@ -27,11 +27,11 @@ class WordCounts(Settings):
         return cls._of(Counter(word for sentence in sentences for word in bare_words(sentence)))
 
     def joined(self, other: "WordCounts") -> Self:
-        """The higher count of each word. A sum would count a corpus that both know twice."""
+        """Both tables, with each word's higher count. A sum would count a shared corpus twice."""
         return self._of(self._counts | other._counts)
 
     def count(self, word: str) -> int | None:
-        """That of its rarest part, as in "don't". None for mere punctuation."""
+        """A word's count, or its rarest part's, as in "don't". None for mere punctuation."""
         return min((self._counts[part] for part in bare_words(word)), default=None)
 
     @cached_property
