@@ -16,7 +16,7 @@ import psutil
 from seqlens.errors import SeqlensError
 from seqlens.lab.exercises.inputs import EXERCISES
 from seqlens.lab.results import REWARD, Report, Result, Reward
-from seqlens.threads import stop_if_unwanted
+from seqlens.stopping import stop_if_unwanted
 
 SUFFIXES = (".py", ".ipynb")
 _POLL = 0.02  # seconds
@@ -26,7 +26,7 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
 class Limits(NamedTuple):
-    """Seconds are the processor's, so that a busy machine fails nobody."""
+    """What one submission may use. Seconds are the processor's, so a busy machine fails nobody."""
 
     seconds: float = 15.0  # for the whole file
     megabytes: int = 1000
@@ -42,7 +42,10 @@ class _StoppedError(Exception):
 
 
 def check_file(path: Path, limits: Limits | None = None, sentence: str | None = None) -> Report:
-    """After an exercise that is stopped, a new process goes on. `sentence` asks for the reward."""
+    """Check every exercise of a student's file. `sentence` also asks for the reward.
+
+    After an exercise that had to be stopped, a new process goes on with the rest.
+    """
     if not path.is_file() or path.suffix.lower() not in SUFFIXES:
         raise SeqlensError(f"{path} is no .py file or notebook. `seqlens lab DIR` writes both.")
     limits, report, spent = limits or Limits(), Report(results=[]), 0.0
@@ -73,10 +76,10 @@ def _results(
 
 
 def _reward(path: Path, report: Report, sentence: str, megabytes: int) -> Reward | None:
-    from seqlens.lab.reward import IN_NETWORK
+    from seqlens.lab.reward import RUNNABLE
 
     running = [result.name for result in report.results if result.ran]
-    if not (used := [name for name in running if name in (*IN_NETWORK, "beam_search")]):
+    if not (used := [name for name in running if name in RUNNABLE]):
         return None
     with _Worker(path, sentence, (",".join((REWARD, *used)),), megabytes) as worker:
         try:
@@ -87,7 +90,7 @@ def _reward(path: Path, report: Report, sentence: str, megabytes: int) -> Reward
 
 
 class _Worker:
-    """worker.py at work, in an empty folder."""
+    """A process that runs worker.py in an empty folder, watched against the limits."""
 
     def __init__(self, path: Path, sentence: str, tasks: tuple[str, ...], megabytes: int) -> None:
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)

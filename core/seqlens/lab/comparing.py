@@ -95,7 +95,7 @@ def _close(hers: Any, right: Any) -> Any:
 
 
 def _is_same(hers: Any, right: Any) -> bool:
-    """Lists, tuples and arrays count alike."""
+    """Whether two results agree. Lists, tuples and arrays count alike."""
     if isinstance(right, list | tuple) or np.ndim(right):
         is_sequence = isinstance(hers, list | tuple) or getattr(hers, "ndim", 0) > 0
         return is_sequence and len(hers) == len(right) and all(map(_is_same, hers, right))
@@ -103,7 +103,7 @@ def _is_same(hers: Any, right: Any) -> bool:
 
 
 def _mistake(name: str, function: Callable[..., Any]) -> str:
-    """An input on which either of the two fails says nothing."""
+    """The classic mistake that gives her results, or "". An input that fails is passed over."""
 
     def agrees(faulty: Callable[..., Any], trial: int) -> bool | None:
         try:

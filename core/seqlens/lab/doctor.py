@@ -143,7 +143,7 @@ class _Probes:
             yield Finding("future", (Picture.of(title, moved, steps, inputs),))
 
     def _padding(self) -> Iterator[Finding]:
-        """Beside a longer sentence, as in a real batch."""
+        """Probe whether a sentence's outputs change beside a longer one, as in a real batch."""
         if (pad := self.model.source.pad_id) < 0:
             return
         padded = np.pad(self.sources, ((0, 0), (0, _WORDS)), constant_values=pad)
@@ -153,7 +153,7 @@ class _Probes:
             yield Finding("padding", self._compared(runs, ("alone", "padded")))
 
     def _shift(self) -> Iterator[Finding]:
-        """On the tokens that the model knows best, since it may know nothing of rare ones."""
+        """Probe whether the model repeats its input, on the tokens that it knows best."""
         ids = np.array(ordinary_ids(self.model.target))
         usual = ids[np.argsort(-self._chances(self.sources, self.inputs).mean((0, 1))[ids])[:20]]
         inputs = self.inputs.copy()
@@ -171,7 +171,7 @@ class _Probes:
             yield Finding("source", self._compared(runs, ("one source", "another source")))
 
     def _end(self) -> Iterator[Finding]:
-        """An untrained model may not end either, but it gives the end token its even share."""
+        """Probe whether the model never ends. An untrained one gives </s> its even share."""
         target, best = self.model.target, []
         for source in self.sources:
             (history,) = beam_search(self.network, target, [source.tolist()], [_LONG], 1)
@@ -186,7 +186,7 @@ class _Probes:
             yield Finding("end", (Picture.of(title, table, rows, columns),))
 
     def _compared(self, runs: Sequence[Array], names: Sequence[str]) -> tuple[Picture, ...]:
-        """For the pair on which they differ most."""
+        """A picture of the two outputs, for the pair on which they differ most."""
         pair = int(np.nan_to_num(np.abs(runs[0] - runs[1]), nan=1).sum((1, 2)).argmax())
         tokens = runs[0][pair].argmax(-1)
         table = np.array([run[pair, range(_STEPS), tokens] for run in runs])

@@ -16,7 +16,7 @@ def headline(report: Report) -> str:
 
 
 def result_text(result: Result) -> str:
-    """All that there is to say under its heading."""
+    """The feedback on one exercise as text, without its heading."""
     parts = [result.message, _mistake(result), *map(str, result.pictures), _details(result)]
     return "\n".join(filter(None, parts))
 
@@ -59,7 +59,7 @@ def searches_data(reward: Reward) -> dict[str, Any]:
 
 
 def result_html(result: Result) -> str:
-    """All that there is to show under its heading."""
+    """The feedback on one exercise as HTML, without its heading."""
     details = f'<pre style="white-space:pre-wrap;font-size:13px">{escape(_details(result))}</pre>'
     return (
         _paragraph(result.message)

@@ -24,7 +24,7 @@ class Submission(NamedTuple):
 
 
 def find_submissions(folder: Path, out: Path) -> list[Submission]:
-    """A file or a subfolder for each student."""
+    """The submissions in a folder, which has a file or a subfolder for each student."""
     if not folder.is_dir():
         raise SeqlensError(f"{folder} is not a folder.")
     found: dict[str, list[Path]] = {}
@@ -94,7 +94,7 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def _best_report(submission: Submission, limits: Limits) -> Report:
-    """She was handed two files, and has worked in one of them."""
+    """The better report of a student's files: she was handed two, and has worked in one."""
     if submission.files:
         reports = (check_file(path, limits) for path in submission.files)
         return max(

@@ -17,6 +17,7 @@ from seqlens.lab.reward import SENTENCE, reward
 from seqlens.storage import write_bytes
 
 SCRIPT, NOTEBOOK = "lab.py", "lab.ipynb"
+_NOTATION = (handout.__doc__ or "").split("\n\n")[-1]
 _INTRODUCTION = """# Build a translation model from its equations
 
 Replace each `raise NotImplementedError` with your own code, in any order, and run its cell. The
@@ -26,7 +27,7 @@ cell's last line checks it. The last cell runs your functions inside a real mode
 
 
 def write_handouts(folder: Path) -> list[Path]:
-    """Nothing is written if either file is there: it may hold a student's work."""
+    """Write lab.py and lab.ipynb, unless either is there already: it may hold a student's work."""
     files = {folder / SCRIPT: inspect.getsource(handout), folder / NOTEBOOK: _notebook()}
     if taken := next(filter(Path.exists, files), None):
         raise SeqlensError(f"{taken} exists already, and may hold your work. Name another folder.")
@@ -38,6 +39,12 @@ def write_handouts(folder: Path) -> list[Path]:
 
 def exercise_source(name: str) -> str:
     return inspect.getsource(getattr(handout, name))
+
+
+def handout_parts() -> dict[str, str]:
+    """lab.py in parts: its imports under the notation, and then each exercise."""
+    exercises = {name: exercise_source(name) for name in EXERCISES}
+    return {"imports": f'"""{_NOTATION}"""\n\n{_imports()}\n', **exercises}
 
 
 @dataclass(frozen=True)
@@ -62,14 +69,16 @@ def check_lab(names: Mapping[str, Any], only: str = "", sentence: str = SENTENCE
     return Feedback(Report(results=results, reward=None if only else reward(running, sentence)))
 
 
-def _notebook() -> str:
+def _imports() -> str:
     source = inspect.getsource(handout)
-    imports = source[source.index("from collections") : source.index("\n\n\ndef ")]
-    imports = imports.replace("as np\n", "as np\n\nfrom seqlens.lab.handouts import check_lab\n")
+    return source[source.index("from collections") : source.index("\n\n\ndef ")]
+
+
+def _notebook() -> str:
+    imports = _imports().replace("as np\n", "as np\n\nfrom seqlens.lab.handouts import check_lab\n")
     exercises = (f'{exercise_source(n)}\n\ncheck_lab(globals(), "{n}")' for n in EXERCISES)
     code = imports, *exercises, f'check_lab(globals(), sentence="{SENTENCE}")'
-    notation = (handout.__doc__ or "").split("\n\n")[-1]
-    cells: list[dict[str, Any]] = [{"cell_type": "markdown", "source": _INTRODUCTION + notation}]
+    cells: list[dict[str, Any]] = [{"cell_type": "markdown", "source": _INTRODUCTION + _NOTATION}]
     cells += [
         {"cell_type": "code", "source": c, "outputs": [], "execution_count": None} for c in code
     ]

@@ -41,7 +41,7 @@ class Picture(BaseModel):
         columns: Sequence[str] = (),
         marked: tuple[int, int] | None = None,
     ) -> Self:
-        """Without labels, rows and columns are numbered from 0."""
+        """The picture of an array. Without labels, rows and columns are numbered from 0."""
         table = np.atleast_2d(values)
         down, across = ([str(i) for i in range(size)] for size in table.shape)
         labels = {"rows": list(rows) or down, "columns": list(columns) or across}

@@ -11,7 +11,7 @@ REWARD = "reward"  # the task after the exercises
 
 
 class Result(BaseModel):
-    """Of one exercise."""
+    """What checking one exercise found."""
 
     name: str
     status: Status
@@ -28,7 +28,7 @@ class Result(BaseModel):
 
 
 class Reward(BaseModel):
-    """Her functions inside the real model."""
+    """What a student's functions do inside the real model."""
 
     source: str = ""
     used: list[str] = []  # the functions that were hers
@@ -40,7 +40,7 @@ class Reward(BaseModel):
 
 
 class Report(BaseModel):
-    """Of one file."""
+    """What checking one file found."""
 
     results: list[Result]
     problems: list[str] = []  # with the file as a whole

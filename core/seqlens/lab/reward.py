@@ -25,13 +25,14 @@ from seqlens.text.words import piece_label
 SENTENCE = "She bought a red car yesterday."
 BEAM = 3
 IN_NETWORK = ("lstm_cell", "encoder", "general_scores", "attention", "decoder_step")
+RUNNABLE = (*IN_NETWORK, "beam_search")
 _LISTED = 2 * BEAM  # hypotheses of a step
 
 Functions = Mapping[str, Callable[..., Any]]
 
 
 def reward(functions: Functions, sentence: str) -> Reward:
-    """`functions` are those of hers that run. The model's own code stands in for the rest."""
+    """Translate a sentence with her `functions`. The model's own code stands in for the rest."""
     translator = load(DEFAULT_MODEL)
     right = translator.translate(sentence, BEAM)
     found = Reward(source=right.source, right_translation=right.text)
@@ -117,7 +118,7 @@ class _Assembled:
 
 
 def _encoder(inputs: Array, cell: Callable[..., Any], state: Any) -> Array:
-    """The references take only their own cell, and these two must take hers."""
+    """The encoder for a student who has written none. Unlike the reference, it takes her cell."""
     return np.stack([(state := cell(x, state)[1])[0] for x in inputs])
 
 
@@ -134,7 +135,7 @@ def _translate(translator: Translator, functions: Functions, right: Trace) -> Tr
 
 
 def _hers(translator: Translator, search: Callable[..., Any], right: Trace) -> list[list[str]]:
-    """What she kept live at each step is what she went on to ask the model about."""
+    """The steps of her search. What she kept live is what she went on to ask the model about."""
     network, target = translator.model.network, translator.model.target
     asked: dict[int, dict[tuple[int, ...], None]] = {}  # by length, in her order
 

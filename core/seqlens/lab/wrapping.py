@@ -57,7 +57,7 @@ def ordinary_ids(tokenizer: Tokenizer) -> list[int]:
 def _try_out(
     network: WrappedNetwork, source: Tokenizer, target: Tokenizer, *, has_step: bool
 ) -> None:
-    """On a batch whose sizes all differ, so that exchanged axes cannot pass."""
+    """Try the model on a batch whose sizes all differ, so that exchanged axes cannot pass."""
     ids = [*np.resize(ordinary_ids(source), 4).tolist(), *source.encode("").ids]
     inputs = [target.start_id, *np.resize(ordinary_ids(target), 2).tolist()]
     with network.evaluating():

@@ -109,5 +109,5 @@ EXERCISES = tuple(_ARGUMENTS)
 
 
 def arguments(exercise: str, trial: int) -> tuple[Any, ...]:
-    """Made afresh on each call, since a function may change its arguments."""
+    """The arguments of one trial. They are made afresh, since a function may change them."""
     return _ARGUMENTS[exercise](_Draw(trial))

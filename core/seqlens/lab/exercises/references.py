@@ -65,7 +65,7 @@ def lstm_cell(x: Array, h: Array, c: Array, W: Array, U: Array, b: Array) -> cel
 
 
 def encoder(inputs: Array, cell: GivenCell, state: cells.State) -> Array:
-    """The first state is always zeros."""
+    """The encoder's states. The first state is always zeros."""
     return recurrent.sweep(inputs, "lstm", cell.w)
 
 

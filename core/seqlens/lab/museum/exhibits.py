@@ -79,7 +79,7 @@ def exhibit(name: str) -> Translator:
 
 
 def symptoms(name: str, sentence: str) -> Symptoms:
-    """The same on every call, also where dropout is on."""
+    """What an exhibit's model does. It is the same on every call, also where dropout is on."""
     translator = exhibit(name)
     model = translator.model
 
