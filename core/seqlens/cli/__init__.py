@@ -7,13 +7,14 @@ from importlib import import_module
 
 import typer
 
+from seqlens.cli.messages import with_flags
 from seqlens.errors import SeqlensError
 from seqlens.serving import collect_garbage_less_often
 
 COMMANDS = (
     *("app", "models", "translate", "score", "explain", "figure"),
     *("corpus", "train", "evaluate", "robustness", "bleu", "study"),
-    *("lab", "check", "grade"),
+    *("lab", "check", "grade", "site"),
 )
 
 
@@ -38,7 +39,7 @@ def main() -> None:
         status = program(prog_name="seqlens", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
     except SeqlensError as error:
-        sys.exit(str(error))
+        sys.exit(with_flags(error))
     except typer.TyperException as error:
         message = error.format_message()
         if message:
