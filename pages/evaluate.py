@@ -29,10 +29,11 @@ with bar:
     systems = system_controls(get_translator(name)) if has_model and not stored else []
     st.space("stretch")
     metric = views.metric_picker()
+with notes:
+    with st.container():  # however many notes it has, the upload boxes below keep their place
+        test_set = None if stored else data.chosen_set(source, name)
     if not stored:
         extras.extra_uploads()
-with notes:
-    test_set = None if stored else data.chosen_set(source, name)
     submissions = extras.submissions_for(test_set) if test_set else []
     golds = extras.golds_for(test_set) if test_set and systems else []
     result = jobs.evaluation_of(systems, test_set, submissions, golds) if test_set else None

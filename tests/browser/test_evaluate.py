@@ -13,7 +13,7 @@ MARKUP = "=1+1 *a* <b>d</b> ![c](c.png)"
 
 def upload(page, name, text, encoding="utf-8"):
     file = {"name": name, "mimeType": "text/plain", "buffer": text.encode(encoding)}
-    page.locator("input[type=file]").set_input_files(file)
+    page.locator("input[type=file]").first.set_input_files(file)
     page.locator("[class*=st-key-remove]", has_text=name[-2:]).first.wait_for()
     view_of(page)
 
@@ -56,6 +56,26 @@ def test_an_upload_is_checked_scored_swept_and_exported(app, page):
     assert f"\n'{MARKUP}," in saved.value.path().read_text("utf-8")
     page.get_by_role("button", name="Run the sweep").click()
     expect(page.locator(".st-key-chart-sweep .scatterlayer .point")).to_have_count(14)
+
+
+def test_outputs_are_scored_though_their_panel_closes_while_they_upload(app, page):
+    lines = "\n".join(example.references[0] for example in sample_set(("en", "fr")).examples)
+    files = [
+        {"name": f"{n}.txt", "mimeType": "text/plain", "buffer": lines.encode()} for n in range(12)
+    ]
+    held = []
+    page.route("**/upload_file/**", lambda route: held.append(route))
+    page.goto(app.link("evaluate", on="Samples"))
+    view_of(page)
+    page.get_by_text("Add outputs or links").click()
+    page.locator("input[type=file]").first.set_input_files(files)
+    page.get_by_text("Add outputs or links").click()
+    expect(page.get_by_text("Other systems' translations")).to_be_hidden()
+    while len(held) < len(files):
+        page.wait_for_timeout(50)
+    for route in held:
+        route.continue_()
+    expect(page.get_by_text("14 systems on")).to_be_visible()
 
 
 def test_cancel_stops_the_work(app, page):

@@ -1,6 +1,7 @@
 """What can be added to a test set: other systems' translations, and gold word alignments."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import streamlit as st
 
@@ -21,19 +22,26 @@ from ui.state import bound, current, offered
 from ui.widgets.components import show_matrix
 from ui.widgets.files import on_disk
 from ui.widgets.messages import literal, show_error
+from ui.widgets.presenting import controls
 from ui.widgets.uploads import files_box, held_files
 
 
 def extra_uploads() -> None:
-    """In a horizontal container."""
-    if not may_change():
+    """Show the boxes for outputs and links, once there is a test set for them to belong to."""
+    if not (may_change() and current(EvaluateState).test_set_name):
         return
-    # They belong to a test set, so that comes first.
-    with st.popover("Add outputs or links", disabled=not current(EvaluateState).test_set_name):
-        label = "Other systems' translations: a text file each, with a line for each source"
-        if files_box(label, "outputs", MAX_SUBMISSIONS):
-            st.toggle("Score only these, with no model", **bound("outputs_only"))
-        files_box("Gold word alignments: a line such as 0-0 1-2 2?1 for each pair", "links", 1)
+    # Not a popover: closing one removes its boxes, and loses the files that are on their way.
+    with controls("additions"), st.expander("Add outputs or links", type="compact"):
+        st.html(Path(__file__).with_name("style.css"))
+        outputs, links = st.columns([3, 2])
+        with outputs:
+            label = "Other systems' translations: a text file each, with a line for each source"
+            with st.container(horizontal=True, gap="xsmall", key="added-outputs"):
+                files = files_box(label, "outputs", MAX_SUBMISSIONS)
+            if files:
+                st.toggle("Score only these, with no model", **bound("outputs_only"))
+        with links:
+            files_box("Gold word alignments: a line such as 0-0 1-2 2?1 for each pair", "links", 1)
 
 
 def has_model() -> bool:
