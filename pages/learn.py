@@ -1,13 +1,8 @@
-"""A lecture in stops: at each, predict what a model will do, then watch it."""
+"""A lecture in slides: on each, predict what a model will do, and then watch it."""
 
-from ui.learn.lecture import show_lecture, step_on
+from ui.learn.deck import show_deck
 from ui.learn.state import LearnState
 from ui.navigation import begin_page
 
-begin_page(
-    "Learn",
-    "Ten ideas, each the answer to the last one's problem. Predict, and let a real model answer.",
-    LearnState,
-    step_on,
-)
-show_lecture()
+begin_page("Learn", "Predict what a real model will do, and then let it answer.", LearnState)
+show_deck()

@@ -1,25 +1,15 @@
 """The record of the Learn page."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
-from seqlens.architecture import AttentionKind
+from pydantic import Field
+
 from ui.state import BelongsTo, ViewState
-
-_Guess = Annotated[str | None, BelongsTo("own")]
 
 
 class LearnState(ViewState):
-    stop: str | None = None
-    own: str = ""  # the reader's sentence; without one, each stop has its example
-    score: AttentionKind = "general"
-    # The prediction at each stop, by its number.
-    guess1: _Guess = None
-    guess2: _Guess = None
-    guess3: _Guess = None
-    guess4: _Guess = None
-    guess5: _Guess = None
-    guess6: _Guess = None
-    guess7: _Guess = None
-    guess8: _Guess = None
-    guess9: _Guess = None
-    guess10: _Guess = None
+    stop: str | None = Field(None, title="slide")
+    lang: Literal["en", "ko"] = Field("en", title="language")
+    own: str = ""  # the reader's sentence; without one, each slide has its example
+    # A choice's number, or "?" where the answer was just shown.
+    guess: Annotated[str | None, BelongsTo("stop", "lang", "own")] = Field(None, pattern="^[1-9?]$")

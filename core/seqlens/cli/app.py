@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 import typer
 
 from seqlens.errors import SeqlensError
+from seqlens.lecture import script
 from seqlens.model.wrapped import python_files
 from seqlens.ownership import is_shared, print_owner_link
 from seqlens.serving import ALLOW_TRAINING, LAB_FILE, is_loopback
@@ -53,11 +54,20 @@ def app(
         Path | None,
         typer.Option(exists=True, dir_okay=False, help="The exercises that the Lab page checks."),
     ] = None,
+    lecture: Annotated[
+        Path | None,
+        typer.Option(
+            file_okay=False,
+            metavar="DIR",
+            help="Your own text for Learn. A new or empty folder gets a copy of the shipped text.",
+        ),
+    ] = None,
 ) -> None:
     """Serve the app."""
     if allow_training and no_training:
         raise SeqlensError("Give --allow-training or --no-training, not both.")
     _name_code(model or [], lab)
+    os.environ[script.LECTURE_FOLDER] = str(_checked_lecture(lecture)) if lecture else ""
     port = _free_port(host, port)
     flags = server_flags(host, port, allowed_host or ())
     if allow_training or no_training:
@@ -82,6 +92,15 @@ def _name_code(models: Sequence[str], lab: Path | None) -> None:
             raise SeqlensError(f"There is no file {file}.")
     os.environ[python_files.OFFERED] = json.dumps(list(dict.fromkeys(models)))
     os.environ[LAB_FILE] = str(lab.resolve()) if lab else ""
+
+
+def _checked_lecture(folder: Path) -> Path:
+    if not (folder.is_dir() and any(folder.iterdir())):
+        script.copy_script(folder)
+        print(f"  The lecture's text is now in {folder}. Edit it, and reload Learn.", flush=True)
+    for lang in script.LANGUAGES:
+        script.read_script(lang, folder)
+    return folder.resolve()
 
 
 def server_flags(host: str, port: int | None, allowed_hosts: Sequence[str] = ()) -> list[str]:

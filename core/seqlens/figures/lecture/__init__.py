@@ -1,0 +1,1 @@
+"""The scripts of the lecture: its stage, and the drawings on it."""

@@ -1,0 +1,1 @@
+"""The lecture: its text in each language, and the question, answer and figure of each slide."""
