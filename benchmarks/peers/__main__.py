@@ -11,11 +11,10 @@ from pathlib import Path
 from benchmarks.peers import joeynmt, opennmt, ours
 from benchmarks.peers.common import Data
 
-GOAL = 40  # BLEU on test 2016
-SHARE = 0.42  # of OpenNMT-py's training time, as a budget
-OPENNMT_STEPS = (1600, 2200, 3000)  # tried in turn, until one reaches the goal
+SHARE = 0.395  # of OpenNMT-py's whole command, as the budget for updates
+OPENNMT_STEPS = 1600
+RACE = ("--recipe", Path(__file__).resolve().with_name("race.toml"))
 SCHEDULES = ("always", "constant", "linear")
-MUON = ("--optimizer", "muon")
 FLOAT32 = ("--precision", "float32")
 COLUMNS = ("Run", "Tokens a second", "Training, s", "Whole command, s", "BLEU", "Decoding, s")
 
@@ -28,31 +27,25 @@ def report(result):
 
 
 def run_peers(arguments, data):
-    """The seconds that OpenNMT-py took to reach the goal, or to fall short in its longest run."""
+    """The seconds of OpenNMT-py's whole command, if it was run."""
     if arguments.joeynmt:
         report(joeynmt.measure(arguments.joeynmt, data, round(200 * arguments.scale)))
-    result = None
-    for steps in OPENNMT_STEPS if arguments.opennmt else ():
-        result = report(opennmt.measure(arguments.opennmt, data, round(steps * arguments.scale)))
-        if result.bleu >= GOAL or arguments.scale < 1:
-            break
-    return result and result.training_seconds
+    if not arguments.opennmt:
+        return None
+    steps = round(OPENNMT_STEPS * arguments.scale)
+    return report(opennmt.measure(arguments.opennmt, data, steps)).wall_seconds
 
 
 def run_ours(data, arguments, peer_seconds):
     updates = round(250 * arguments.scale)
     like_the_peers = "--dropout", 0.25, "--dropout-ramp", 0, "--validations", 1
     timed = {f"schedule `{name}`": ("--teacher-forcing", name) for name in SCHEDULES}
-    timed["schedule `always`, float32"] = FLOAT32  # the default may be bfloat16
     for label, flags in timed.items():
         flags = *like_the_peers, "--updates", updates, *flags
         report(ours.measure(data, label, *flags, score=False))
     minutes = SHARE * peer_seconds / 60 if peer_seconds else 3 * arguments.scale
-    for label, flags in {"defaults": (), "Muon": MUON}.items():
-        result = report(ours.measure(data, label, "--minutes", minutes, *flags))
-        if not flags:
-            again = result._replace(label=f"{result.label}, decoding with `--int8`")
-            report(ours.decode(data, result.folder, again, int8=True))
+    for label, flags in {"defaults": (), "race.toml": RACE}.items():
+        report(ours.measure(data, label, "--minutes", minutes, *flags))
 
 
 def run_transformers(arguments, data):
