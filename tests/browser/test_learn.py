@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -34,6 +36,8 @@ def check_fit(page, name, width, height):
 
 @pytest.mark.parametrize("lang", ["en", "ko"])
 def test_the_clicker_alone_plays_the_lecture_and_every_slide_fits_a_projector(app, page, lang):
+    complaints = []  # of a shape with a coordinate that is no number
+    page.on("console", lambda message: complaints.extend(re.findall(".*NaN.*", message.text)))
     page.goto(app.link("learn", present="true", lang=lang))
     for name in NAMES:
         expect(slide(page, name).locator("svg")).to_be_visible()
@@ -49,6 +53,7 @@ def test_the_clicker_alone_plays_the_lecture_and_every_slide_fits_a_projector(ap
     page.keyboard.press("Escape")
     expect(page.locator(".deck-room.fill")).to_have_count(0)
     check_fit(page, NAMES[-1], 1366, 768)
+    assert complaints == []
 
 
 def test_a_wrong_guess_is_told_the_right_choice_and_back_undoes_each_step(app, page):
@@ -61,7 +66,7 @@ def test_a_wrong_guess_is_told_the_right_choice_and_back_undoes_each_step(app, p
     box.press("Enter")
     expect(page.locator(".notes")).to_contain_text("*likes* tea.")
     expect(page.locator(".answer")).to_be_empty()
-    page.get_by_role("combobox", name="Language").select_option("ko")
+    page.get_by_role("combobox", name="Language").press("ArrowDown")
     expect(page.locator(".deck h2")).to_have_text("어텐션")
     page.go_back()
     expect(box).to_have_value("<b>tom</b> *likes* tea")

@@ -43,9 +43,10 @@ function cells({ units, chain }, centres, y) {
     const [from, to] = [centres[i - 1] + HALF + 3, centres[i] - HALF - 3];
     /** @type {(a: number, b: number, shift: number) => unknown} */
     const across = (a, b, shift) => arrow([a, b].map((x) => [x, y + shift]));
-    const passed = chain === "both ways" ? [across(from, to, -8), across(to, from, 8)] : across(from, to, 0);
+    const passed = () =>
+      chain === "both ways" ? [across(from, to, -8), across(to, from, 8)] : across(from, to, 0);
     const outline = { x: centres[i] - HALF, y: y - HALF, width: CELL, height: CELL, class: "outline" };
-    return [i > 0 && chain && passed, hidden ? svg("rect", outline) : swatch(values, outline.x, outline.y)];
+    return [i > 0 && chain && passed(), hidden ? svg("rect", outline) : swatch(values, outline.x, outline.y)];
   });
 }
 
@@ -145,8 +146,8 @@ export function tree({ steps, shown }) {
       const [from, to] = [centres[t - 1] + widths[t - 1] / 2, centres[t] - widths[t] / 2];
       const [start, end, middle] = [height(node.parent), height(rank), (from + to) / 2];
       const d = `M${from} ${start}C${middle} ${start} ${middle} ${end} ${to} ${end}`;
-      const edge = svg("path", { d, class: `edge ${node.tone === "good" ? "good" : ""}` });
-      return [t > 0 && edge, chip(node, centres[t], end, widths[t])];
+      const edge = t > 0 && svg("path", { d, class: `edge ${node.tone === "good" ? "good" : ""}` });
+      return [edge, chip(node, centres[t], end, widths[t])];
     }),
   );
   return { width: right + 2, height: 72 * Math.max(...steps.map((step) => step.length)), nodes };

@@ -6,14 +6,16 @@ import { html } from "../common/base.js";
 /** @typedef {import("./deck.js").Go} Go */
 
 /**
+ * @param {string} field What it sets.
  * @param {string} name
  * @param {Record<string, string>} options Their labels, by value.
  * @param {string} chosen
- * @param {(value: string) => void} choose
+ * @param {Go} go
  */
-function menu(name, options, chosen, choose) {
+function menu(field, name, options, chosen, go) {
   const entries = Object.entries(options).map(([value, text]) => html("option", { value }, text));
-  const select = html("select", { "aria-label": name, onchange: () => choose(select.value) }, entries);
+  const choose = () => go({ [field]: select.value });
+  const select = html("select", { "aria-label": name, "data-focus": field, onchange: choose }, entries);
   select.value = chosen;
   return select;
 }
@@ -25,7 +27,7 @@ function menu(name, options, chosen, choose) {
 function sentenceBox({ slide: { words }, own }, go) {
   const commit = () => box.value.trim() !== own && go({ own: box.value.trim() });
   const named = { "aria-label": words.own, placeholder: words.own_hint, maxlength: 2000 };
-  const box = html("input", { type: "text", value: own, ...named, onchange: commit });
+  const box = html("input", { type: "text", value: own, ...named, "data-focus": "own", onchange: commit });
   return box;
 }
 
@@ -41,12 +43,12 @@ export function toolbar(data, go, step) {
   return html(
     "nav",
     {},
-    html("button", { onclick: () => step(-1), "aria-label": words.back }, "‹"),
-    menu(words.slide, titles, slide.name, (stop) => go({ stop })),
-    html("button", { onclick: () => step(1), class: "next" }, `${words.next} ›`),
+    html("button", { onclick: () => step(-1), "aria-label": words.back, "data-focus": "back" }, "‹"),
+    menu("stop", words.slide, titles, slide.name, go),
+    html("button", { onclick: () => step(1), class: "next", "data-focus": "next" }, `${words.next} ›`),
     sentenceBox(data, go),
     open && html("a", { href: open.address }, open.label),
-    menu(words.language, slide.languages, slide.lang, (lang) => go({ lang })),
+    menu("lang", words.language, slide.languages, slide.lang, go),
     words.credit && html("span", { class: "credit" }, words.credit),
     canLeave && html("button", { onclick: () => go({ present: false }) }, words.leave),
   );
