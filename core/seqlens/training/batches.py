@@ -19,6 +19,8 @@ _CHUNK = 20_000  # sentences held as Python lists at a time
 
 
 class Batch(NamedTuple):
+    """The pairs of one update."""
+
     source: Tensor  # (batch, source), padded
     target: Tensor  # (batch, target), padded, ending in </s>
 
@@ -28,7 +30,7 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True)
 class Sentences:
-    """Token ids end to end: millions of sentences fit where Python lists would not."""
+    """Many sentences as one array of token ids, since millions would not fit as Python lists."""
 
     ids: NDArray[np.int32]
     lengths: Indices

@@ -36,7 +36,7 @@ class Mixture:
         return pairs.writable().up_to(self.recipe.max_length)
 
     def _share(self, part: Part, epoch: int) -> list[Pair]:
-        """Epochs go round a corpus in turn, so that no pair comes twice before all came once."""
+        """One epoch's pairs of a corpus. No pair comes twice before all have come once."""
         pairs = part.splits.train
         order = np.random.default_rng(self.recipe.seed).permutation(len(pairs))
         start, stop = (round(n * part.weight * len(pairs)) for n in (epoch, epoch + 1))
@@ -47,10 +47,10 @@ class Mixture:
         return varied if varied == pair or self._is_free(varied) else pair
 
     def _is_free(self, pair: Pair) -> bool:
-        """Augmentation could hit on a held-out sentence by chance."""
+        """Whether neither side is a held-out sentence, which augmentation could make by chance."""
         return self._held_out.isdisjoint(map(key, pair))
 
     def _spells(self, pair: Pair) -> bool:
-        """Bytes can be copied, but are too rare to be translated."""
+        """Whether the vocabularies can take a pair. Bytes are copied, but never translated."""
         knows = Vocabulary.spells if pair[0] == pair[1] else Vocabulary.has_pieces_for
         return knows(self.source, pair[0]) and knows(self.target, pair[1])

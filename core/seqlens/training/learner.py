@@ -1,4 +1,4 @@
-"""One update after another. Files, validation and stopping are the trainer's business."""
+"""The updates of a model's weights. The trainer sees to files, validation and stopping."""
 
 import math
 import time

@@ -1,4 +1,4 @@
-"""From a recipe and its corpus to an untrained model and the pairs to train it on."""
+"""Making the model that a run starts from, and the pairs that it trains on."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -94,7 +94,10 @@ def learn_tidying(parts: Sequence[Part], parent: TrainedModel | None = None) -> 
 
 
 def count_words(splits: Splits, parent: TrainedModel | None = None) -> WordCounts | None:
-    """None under a parent without counts: a word that it knows would be called unseen."""
+    """How often each source word occurs in training, the parent's included.
+
+    It is None under a parent without counts, since a word that it knows would be called unseen.
+    """
     if parent and not parent.counts:
         return None
     counts = WordCounts.learn(source for source, _ in splits.train)
@@ -116,6 +119,6 @@ def _inherit(data: TrainingData, parent: TrainingData) -> TrainingData:
 
 
 def _without_path(model: str) -> str:
-    """A model is passed on to others, who need not learn its owner's folders."""
+    """A model's name without its folders, which those who are given it need not learn."""
     path = Path(model)
     return model if path.parent == Path("study") else path.name or "another model"

@@ -65,5 +65,5 @@ def _inverse_sigmoid(at: Position) -> float:
 
 
 def learning_rate_factor(fraction: float) -> float:
-    """A short warm-up, a plateau, then a linear fall to nothing."""
+    """The share of the peak learning rate: a short warm-up, a plateau, then a fall to nothing."""
     return max(0.0, min(0.02 + fraction / _WARM_UP, 1.0, (1 - fraction) / _FALL))

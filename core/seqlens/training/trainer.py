@@ -28,6 +28,8 @@ _CHECKPOINT_SECONDS = 60
 
 
 class Progress(NamedTuple):
+    """The state of a run after one update."""
+
     position: Position
     loss: float  # of the last batch
     epsilon: float
@@ -100,7 +102,7 @@ class Trainer:
         self._saved_at = time.monotonic()
 
     def _validation_is_due(self) -> bool:
-        """Validations are closer together early on, when the model changes fastest."""
+        """Whether to validate now. It is oftener early on, when the model changes fastest."""
 
         def count(fraction: float) -> int:
             return int(self.recipe.validations * fraction ** (2 / 3))
