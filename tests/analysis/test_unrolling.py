@@ -91,13 +91,10 @@ def test_gradients_equal_finite_differences():
     assert net.steps[2].cells[0].gradients[1] == 0  # a later step cannot change an earlier word
 
 
-@pytest.mark.parametrize("forced", [True, False])
-def test_a_reference_is_fed_as_in_training(en_fr, forced):
+def test_a_reference_is_fed_as_in_training(en_fr):
     source, reference = "The dog sleeps.", "Mon petit chat dort bien."
-    net = unroll(
-        en_fr.model, en_fr.translate(source), en_fr.encode_target(reference), forced=forced
-    )
-    steps = forcing_steps(en_fr, source, reference, int(forced))
+    net = unroll(en_fr.model, en_fr.score(source, reference))
+    steps = forcing_steps(en_fr, source, reference, 1)
     assert [step.fed for step in net.steps[1:]] == [step.fed for step in steps[1:]]
     close([step.loss for step in net.steps], [step.loss for step in steps])
 

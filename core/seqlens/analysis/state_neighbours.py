@@ -30,7 +30,7 @@ Origin = Literal["phrasebook", "task", "examples"]
 BANK_SENTENCES = 1000
 _MOST_TRANSLATED = 60  # sentences with no translation, which the model must translate one by one
 _LONGEST = 24  # source tokens of a phrasebook's or a task's sentence
-_BATCH = 24
+_BATCH = 16
 _WHOLE = -1  # the position of a context vector, which stands for no one token
 
 

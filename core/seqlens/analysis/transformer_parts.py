@@ -18,7 +18,7 @@ _PREFIXES: dict[Kind, tuple[str, str]] = {
     "decoder": ("decoder.layers.0.norm.", "decoder.layers.0.attention."),
     "cross": ("decoder.layers.0.cross_norm.", "decoder.layers.0.cross_attention."),
 }
-_NOT_SHOWN = "An outside model shows its heads, and keeps the vectors between them to itself."
+_NOT_SHOWN = "An outside model shows only its heads, so this part has no numbers or neighbours."
 
 
 def describe_transformer_parts(model: TranslationModel, replay: Replay) -> dict[str, Any]:

@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
-from seqlens.analysis.anatomy import NextToken, Vector, next_tokens
+from seqlens.analysis.anatomy import NextToken, Vector, activations_of, next_tokens
 from seqlens.equations.basics import Array
 from seqlens.equations.recurrent import reading_order
-from seqlens.model.protocols import Ids, TranslationModel, proposals
+from seqlens.model.protocols import Ids, TranslationModel
 from seqlens.model.trained import RecurrentModel, as_recurrent
-from seqlens.search.trace import Trace, as_matrix
-from seqlens.text.subwords import Encoding
+from seqlens.search.trace import Hypothesis, Trace, as_matrix
+from seqlens.text.subwords import START
 
 _CANDIDATES = 5
 
@@ -52,24 +50,10 @@ class Unrolled:
     attended_gradients: list[Vector]  # by position, then output: what arrives through attention
 
 
-def unroll(
-    model: TranslationModel,
-    trace: Trace,
-    reference: Encoding | None = None,
-    *,
-    forced: bool = True,
-    gradients: bool = True,
-) -> Unrolled:
-    """The network on the best hypothesis of `trace`, or else against a reference.
-
-    With `forced` off, the decoder is fed its own likeliest tokens, for as long as the reference is.
-    With `gradients` off they are left empty, and torch is not needed.
-    """
-    own, wanted = as_recurrent(model), reference or Encoding(trace.best.ids, trace.best.tokens)
-    looks = {} if reference else trace.steering.looks
-    inputs: Ids = (own.target.start_id, *wanted.ids[:-1])
-    inputs = inputs if forced else _own_inputs(own, trace.source_ids, len(inputs))
-    found = own.network.activations(trace.source_ids, inputs, own.network.looking_at(looks))
+def unroll(model: TranslationModel, trace: Trace, *, gradients: bool = True) -> Unrolled:
+    """The network on the best hypothesis of `trace`. Only its `gradients` need torch."""
+    own, wanted, looks = as_recurrent(model), trace.best, trace.steering.looks
+    found, inputs = activations_of(own, trace), (own.target.start_id, *wanted.ids[:-1])
     order = reading_order(len(trace.source_ids), reverse=own.architecture.reverse_source)
     for name in found.keys() & {"attention.scores", "attention.weights"}:
         found[name] = found[name][:, order]
@@ -84,7 +68,7 @@ def unroll(
         encoder=[_directions(cells, layer) for layer in range(own.architecture.layers)],
         contexts=list(as_matrix(found["encoder.final"])),
         keys=list(as_matrix(found["attention.keys"][0, order])),
-        steps=_steps(own, found, cells, inputs, wanted),
+        steps=_steps(own, found, cells, wanted),
         attended_gradients=list(as_matrix(sizes["attention"])) if gradients else [],
     )
 
@@ -97,15 +81,6 @@ def _gradient_sizes(
 
     assert isinstance(model.twin, Seq2Seq)
     return state_gradients(model.twin, embedded, inputs, wanted, imposed)
-
-
-def _own_inputs(model: RecurrentModel, source: Ids, count: int) -> list[int]:
-    """Greedy decoding that goes on past the end token, as training without forcing does."""
-    state, inputs = model.network.begin([source]), [model.target.start_id]
-    while len(inputs) < count:
-        logprobs, state, _ = model.network.step(np.array([inputs[-1:]]), state)
-        inputs.append(proposals(logprobs, 1, model.target.banned_ids)[1].item())
-    return inputs
 
 
 def _cells(part: str, found: dict[str, Array], sizes: Array | None) -> list[CellStep]:
@@ -131,8 +106,7 @@ def _steps(
     model: RecurrentModel,
     found: dict[str, Array],
     cells: dict[str, list[CellStep]],
-    inputs: Ids,
-    wanted: Encoding,
+    wanted: Hypothesis,
 ) -> list[DecoderStep]:
     logprobs, embeddings = found["logprobs"][0], found["decoder.embedding"]
     scores, weights, contexts = (
@@ -143,9 +117,7 @@ def _steps(
     count = min(_CANDIDATES, len(model.target) - len(model.target.banned_ids))
     return [
         DecoderStep(
-            fed=wanted.tokens[t - 1]
-            if t and fed == wanted.ids[t - 1]
-            else model.target.pieces[fed],
+            fed=fed,
             embedding=tuple(embeddings[t].tolist()),
             cells=[cells[f"decoder.{layer}"][t] for layer in range(model.architecture.layers)],
             scores=scores[t],
@@ -156,5 +128,5 @@ def _steps(
             wanted=wanted.tokens[t],
             loss=-logprobs[t, wanted.ids[t]].item(),
         )
-        for t, fed in enumerate(inputs)
+        for t, fed in enumerate((START, *wanted.tokens[:-1]))
     ]

@@ -21,7 +21,8 @@ def dot_scores(s: Array, keys: Array) -> Array:
 def additive_scores(s: Array, keys: Array, w: Weights) -> Array:
     """eᵢ = v · tanh(W s + U hᵢ) (Bahdanau et al. 2015). The key is U hᵢ."""
     hidden = np.tanh(linear(s, **w["w"])[..., None, :] + keys)  # (source, width)
-    return linear(hidden, **w["v"])[..., 0]  # (source,)
+    v: Array = w["v"]["weight"][0]
+    return hidden @ v  # (source,)
 
 
 def scaled_dot_scores(queries: Array, keys: Array) -> Array:

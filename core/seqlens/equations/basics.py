@@ -9,10 +9,17 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Weights = Mapping[str, Any]  # arrays, or further dictionaries and lists of them
 
+SLICE = 512  # rows of a matrix
+
 
 def linear(x: Array, weight: Array, bias: Array | float = 0) -> Array:
     """W x + b"""
-    return x @ weight.T + bias
+    if x.ndim == 1:
+        return weight @ x + bias
+    # The same for several x. A beam's few are multiplied fastest by a slice of W at a time.
+    columns = x.reshape(-1, x.shape[-1]).T.copy()
+    slices = [weight[i : i + SLICE] @ columns for i in range(0, len(weight), SLICE)]
+    return np.concatenate(slices).T.copy().reshape(*x.shape[:-1], -1) + bias
 
 
 def embed(tokens: Array, weight: Array, gain: float) -> Array:
@@ -46,6 +53,4 @@ def layer_norm(x: Array, weight: Array, bias: Array) -> Array:
 
 def next_token_logprobs(o: Array, w: Weights) -> Array:
     """log P(y) = log softmax(E o + b), where E is the table of target embeddings."""
-    # With the large matrix on the left, a product with a beam's few rows is much faster.
-    logits = (w["embedding"]["weight"] @ o.reshape(-1, o.shape[-1]).T).T.copy() + w["output_bias"]
-    return log_softmax(logits).reshape(*o.shape[:-1], -1)
+    return log_softmax(linear(o, w["embedding"]["weight"], w["output_bias"]))

@@ -11,7 +11,7 @@ function layoutOf(net, root) {
   const widest = (labels) => Math.max(...labels.map((label) => textWidth(clipped(label), 13, root)));
   const depth = { encoder: net.encoder?.length ?? 1, decoder: net.cross.length };
   const pitch =
-    Math.max(depth.encoder, depth.decoder) > 3 ? { encoder: 27, decoder: 40 } : { encoder: 84, decoder: 112 };
+    Math.max(depth.encoder, depth.decoder) > 3 ? { encoder: 27, decoder: 40 } : { encoder: 78, decoder: 90 };
   const embedding = widest([...net.source, ...net.fed]) + 20;
   const input = embedding + (net.addsPositions ? 48 : 0);
   const encoder = (layer) => input + (layer + 1) * pitch.encoder;
@@ -19,8 +19,8 @@ function layoutOf(net, root) {
   // A recurrent decoder goes on from the encoder's last state, so it stands right under it.
   const start = net.cell ? states : states + 18;
   const decoder = (layer) => start + layer * pitch.decoder;
-  const cross = (layer) => decoder(layer) + (net.cell ? 90 : 0.45 * pitch.decoder);
-  const output = cross(depth.decoder - 1) + (net.cell || depth.decoder < 4 ? 64 : 26);
+  const cross = (layer) => decoder(layer) + (net.cell ? 64 : 0.45 * pitch.decoder);
+  const output = cross(depth.decoder - 1) + (net.cell || depth.decoder < 4 ? 56 : 26);
   const source = (i) => TITLE + (i + 0.5) * ROW;
   const target = (t) => source(net.source.length + t) + TITLE + 6;
   const width = output + widest(net.written.map(({ label }) => label)) + 56;

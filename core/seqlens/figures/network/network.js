@@ -53,6 +53,8 @@ function hintOf(data) {
     data.embeddings[0].length > 0 &&
       "Strips are a vector's first numbers, blue above zero and orange below. ",
     labels.some((label) => /^·./.test(label)) && "· marks a word's later piece. ",
+    labels.includes("␣") && "␣ is a lone space. ",
+    labels.includes("⋯") && "⋯ is a part of a character. ",
     "Keys: ← → ↑ ↓",
   ];
 }
@@ -205,6 +207,7 @@ class NetworkPlayer {
     const isChoice = this.isBackward && id?.startsWith("softmax");
     if (isChoice || part?.matches(".future, .attention")) this.transport.jump(Number(part.dataset.moment));
     this.select(isChoice ? null : id);
+    if (this.selected && this.scene.matches(".stacked")) this.inspector.scrollIntoView({ block: "nearest" });
   }
 
   selectNext(move) {

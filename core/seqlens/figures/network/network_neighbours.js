@@ -14,8 +14,8 @@ const LINE = 13;
 const MARGIN = 9;
 
 /**
- * Moves each label up or down to the nearest free place.
- * @param {{left: number, right: number, y: number}[]} labels
+ * Moves each label up or down to the nearest place that is free of labels and of dots.
+ * @param {{x: number, cy: number, left: number, right: number, y: number}[]} labels
  * @param {number} height
  */
 function spread(labels, height) {
@@ -24,6 +24,7 @@ function spread(labels, height) {
     const isFree = (y) =>
       y >= LINE / 2 &&
       y <= height - LINE / 2 &&
+      labels.every((o) => o.x < own.left - 3 || own.right + 3 < o.x || Math.abs(o.cy - y) >= LINE / 2 + 2) &&
       labels.slice(0, i).every((o) => o.right < own.left || own.right < o.left || Math.abs(o.y - y) >= LINE);
     const places = Array.from({ length: height }, (_, n) => own.y + (n % 2 ? -1 : 1) * n);
     own.y = places.find(isFree) ?? own.y;

@@ -96,14 +96,14 @@ function decoderCell(data, layout, at, t, layer) {
 // From the token that is passed on, down the gutter, to this step's input.
 function loopBack(data, layout, t) {
   const [x, to] = [layout.decoderX(t) - layout.decoder / 2, layout.y.token];
-  const from = data.isForced ? layout.y.reference : layout.y.output;
+  const from = data.hasReference ? layout.y.reference : layout.y.output;
   const path = `M${x - 5} ${from}q5 0 5 6V${to + 10}q0 6 6 6H${layout.decoderX(t)}`;
-  return arrow(path, [layout.decoderX(t), to + 9], "up", `loop ${data.isForced ? "reference" : "own"}`);
+  return arrow(path, [layout.decoderX(t), to + 9], "up", `loop ${data.hasReference ? "reference" : "own"}`);
 }
 
 export function targetToken(data, layout, at, t) {
   const [x, { embedding: y, token }] = [layout.decoderX(t), layout.y];
-  const whose = data.isForced ? "reference" : "own";
+  const whose = data.hasReference ? "reference" : "own";
   return part(
     { moment: at("cell", t), id: `target:${t}` },
     t > layout.first && loopBack(data, layout, t),
@@ -113,8 +113,8 @@ export function targetToken(data, layout, at, t) {
   );
 }
 
-// It is fed from the edge at `below`. With `skips`, layers between the two are out of view.
-export function prediction(data, layout, at, t, below, skips = false) {
+// It is fed from the edge at `below`.
+export function prediction(data, layout, at, t, below) {
   const [x, { readout, softmax, output, reference }] = [layout.decoderX(t), layout.y];
   const { candidates, wanted, loss } = data.steps[t];
   const [moment, width] = [at("predict", t), cellWidth(layout.decoder)];
@@ -134,7 +134,7 @@ export function prediction(data, layout, at, t, below, skips = false) {
   return [
     part(
       { moment, id: `readout:${t}` },
-      upward(x, below, readout + 6, skips ? "skipping" : ""),
+      upward(x, below, readout + 6),
       embedding(x, readout, width, data.steps[t].readout),
     ),
     part(
@@ -159,17 +159,17 @@ export function decoderParts(data, layout, at) {
   ]);
 }
 
-// The names of the two sides and of the output's rows. Each side's `depth` follows its name.
-export function sideTitles(data, layout, encoderDepth = "", decoderDepth = "") {
+// The names of the two sides and of the output's rows.
+export function sideTitles(data, layout) {
   const { y, height, contextX, decoderStart, width } = layout;
   const right = (row, name) => label(decoderStart + 2, row, name, { class: "muted name end" });
   const window = `, steps ${layout.first + 1} to ${layout.steps.at(-1) + 1} of ${data.steps.length}`;
-  const decoder = `Decoder${decoderDepth}${layout.shown < data.steps.length ? window : ""}`;
+  const decoder = `Decoder${layout.shown < data.steps.length ? window : ""}`;
   const middle = Math.min((decoderStart + width) / 2, width - 3.6 * decoder.length);
   return [
     right(y.softmax, "softmax"),
     data.hasReference && [right(y.reference, "reference"), right(y.softmax - 27, "loss")],
-    label(contextX / 2 + 20, height - 9, `Encoder${encoderDepth}`, { class: "title encoder" }),
+    label(contextX / 2 + 20, height - 9, "Encoder", { class: "title encoder" }),
     label(middle, height - 9, decoder, { class: "title decoder" }),
   ];
 }

@@ -52,8 +52,8 @@ export function arrow(path, [x, y], direction, kind = "") {
   );
 }
 
-export function upward(x, from, to, kind = "") {
-  return arrow(`M${x} ${from}V${to + 5}`, [x, to], "up", kind);
+export function upward(x, from, to) {
+  return arrow(`M${x} ${from}V${to + 5}`, [x, to], "up");
 }
 
 export function sideways(y, from, to, kind) {

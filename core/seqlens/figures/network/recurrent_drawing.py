@@ -10,7 +10,6 @@ from seqlens.architecture import CELL_NAMES
 from seqlens.figures.network.moments import moments
 from seqlens.figures.network.vectors import rounded, shown
 from seqlens.model.trained import RecurrentModel
-from seqlens.text.subwords import START
 from seqlens.text.words import piece_label
 
 
@@ -19,7 +18,7 @@ def recurrent_data(
 ) -> dict[str, Any]:
     """What network.js draws of a recurrent network."""
     shape = model.architecture
-    steps = [_step(step, is_first=not t) for t, step in enumerate(net.steps)]
+    steps = [_step(step) for step in net.steps]
     return {
         "family": "recurrent",
         "attention": shape.attention,
@@ -35,7 +34,6 @@ def recurrent_data(
         "attendedGradients": [_sizes(row) for row in net.attended_gradients],
         "steps": steps,
         "hasReference": has_reference,
-        "isForced": has_reference,
         "moments": moments(net, shape, steps, has_reference=has_reference),
         "parts": describe_parts(model),
     }
@@ -50,9 +48,9 @@ def _cell(cell: CellStep) -> dict[str, Any]:
     }
 
 
-def _step(step: DecoderStep, *, is_first: bool) -> dict[str, Any]:
+def _step(step: DecoderStep) -> dict[str, Any]:
     return {
-        "fed": START if is_first else piece_label(step.fed),
+        "fed": piece_label(step.fed),
         "embedding": shown(step.embedding),
         "cells": [_cell(cell) for cell in step.cells],
         "scores": rounded(step.scores),

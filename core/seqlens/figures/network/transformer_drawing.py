@@ -41,7 +41,6 @@ def transformer_data(
         "focus": _opening_token(replay),
         "steps": steps,
         "hasReference": has_reference,
-        "isForced": has_reference,
         "moments": moments,
         "parts": describe_transformer_parts(model, replay),
     }

@@ -6,6 +6,7 @@ export const BOX_HEIGHT = 18;
 const LABELS = 102;
 const GUTTER = 120;
 const LAYERS_SHOWN = 2;
+export const BAND = 20; // stands for the layers that are out of view
 const RISE = { attention: 44, cross: 42, feed: 28 }; // from the row beneath
 
 /**
@@ -61,23 +62,23 @@ export function transformerLayout(data, root, { width, fewest }) {
   const decoderRise = encoderRise + RISE.cross;
   const output = data.hasReference ? 38 : 12;
   const softmax = output + (data.hasReference ? 50 : 44);
-  const decoderTop = softmax + 62;
-  const embedding = decoderTop + decoderRise * LAYERS_SHOWN;
-  const weight = embedding - encoderRise * LAYERS_SHOWN - 36;
+  const depth = Math.max(data.stacks.encoder.shape[0], data.stacks.decoder.shape[0]);
+  const [shown, band] = depth > LAYERS_SHOWN ? [LAYERS_SHOWN, BAND] : [depth, 0];
+  const foot = softmax + 62 + band + decoderRise * shown; // the first layer's rows rise from here
+  const embedding = foot + band;
+  const weight = foot - encoderRise * shown - 36;
   const encoderEnd = LABELS + columns.encoder * data.source.length;
-  const rows = { reference: 12, output, softmax, readout: softmax + 33, sum: weight - 84, weight };
+  const rows = { reference: 12, output, softmax, readout: softmax + 33, sum: weight - 76, weight };
   return {
     ...columns,
     y: { ...rows, embedding, token: embedding + 30 },
     /** @type {(i: number) => number} */
     encoderX: (i) => LABELS + (i + 0.5) * columns.encoder,
     /** @type {(level: number) => number[]} of the self-attention and the feed-forward layer */
-    encoderRows: (level) => [RISE.attention, encoderRise].map((up) => embedding - encoderRise * level - up),
+    encoderRows: (level) => [RISE.attention, encoderRise].map((up) => foot - encoderRise * level - up),
     /** @type {(level: number) => number[]} with the cross-attention between those two */
     decoderRows: (level) =>
-      [RISE.attention, RISE.attention + RISE.cross, decoderRise].map(
-        (up) => embedding - decoderRise * level - up,
-      ),
+      [RISE.attention, RISE.attention + RISE.cross, decoderRise].map((up) => foot - decoderRise * level - up),
     encoderEnd,
     contextX: encoderEnd + GUTTER / 2,
     decoderStart: encoderEnd + GUTTER,

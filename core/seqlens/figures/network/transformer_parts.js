@@ -5,7 +5,7 @@ import { headSwitches } from "../heads/head_changes.js";
 import { cellWidth, prediction, sideTitles, sourceToken, targetToken } from "./network_parts.js";
 import { box, label, part, strip, upward } from "./network_shapes.js";
 import { crossAttention, earlierKeys, fan } from "./transformer_attention.js";
-import { BOX_HEIGHT, layersAround, percentsOf, upTo } from "./transformer_layout.js";
+import { BAND, BOX_HEIGHT, layersAround, percentsOf, upTo } from "./transformer_layout.js";
 
 /**
  * @import {Data, Kind, Layout} from "./transformer_layout.js"
@@ -20,19 +20,28 @@ const SWITCH = 16;
 /**
  * One sublayer at one position, fed from the edge at `below`. Its strip is the state that it hands on.
  * @param {{moment: number, id: string, kind: string}} about
- * @param {{x: number, y: number, width: number, below: number, skips?: boolean}} place
+ * @param {{x: number, y: number, width: number, below: number}} place
  * @param {number[] | undefined} state
  * @param {unknown[]} lines
  */
-function sublayer(about, { x, y, width, below, skips }, state, lines = []) {
+function sublayer(about, { x, y, width, below }, state, lines = []) {
   const isAttention = about.kind.includes("attention");
   return part(
     about,
-    upward(x, below, y + HALF, skips ? "skipping" : ""),
+    upward(x, below, y + HALF),
     lines,
     box(x, y, width, BOX_HEIGHT, isAttention ? HALF : 3),
     strip(x, y, Math.max(10, width - 12), 8, state ?? []),
   );
+}
+
+/**
+ * The edge that feeds the lowest layer in view: the embeddings', or that of the band above them.
+ * @param {Layout} layout
+ * @param {number} layer
+ */
+function floorOf(layout, layer) {
+  return layout.y.embedding - 6 - (layer ? BAND : 0);
 }
 
 /**
@@ -56,7 +65,7 @@ function encoderRows(data, layout, { at, selected }, layers) {
   const [width, focus] = [cellWidth(layout.encoder), focusOf(data, selected)];
   return layers.map((layer, level) => {
     const [attention, feed] = layout.encoderRows(level);
-    const below = level ? layout.encoderRows(level - 1)[1] - HALF : layout.y.embedding - 6;
+    const below = level ? layout.encoderRows(level - 1)[1] - HALF : floorOf(layout, layer);
     return data.source.map((_, i) => {
       const x = layout.encoderX(i);
       /** @type {[number, number][]} */
@@ -64,7 +73,7 @@ function encoderRows(data, layout, { at, selected }, layers) {
       return [
         sublayer(
           { moment: at("read", 2 * layer + 1), id: `attend:${i}:${layer}`, kind: "attention self" },
-          { x, y: attention, width, below, skips: layer > 0 && !level },
+          { x, y: attention, width, below },
           data.states["encoder.attended"]?.[layer][i],
           fan(keys, below, [x, attention], i === focus ? "focus" : "other"),
         ),
@@ -89,11 +98,11 @@ function decoderColumn(data, layout, { at, t: current }, layers, t) {
   const [x, width] = [layout.decoderX(t), cellWidth(layout.decoder)];
   const rows = layers.map((layer, level) => {
     const [self, cross, feed] = layout.decoderRows(level);
-    const below = level ? layout.decoderRows(level - 1)[2] - HALF : layout.y.embedding - 6;
+    const below = level ? layout.decoderRows(level - 1)[2] - HALF : floorOf(layout, layer);
     return [
       sublayer(
         { moment: at(`self${layer}`, t), id: `self:${t}:${layer}`, kind: "attention self" },
-        { x, y: self, width, below, skips: layer > 0 && !level },
+        { x, y: self, width, below },
         data.states["decoder.attended"]?.[layer][t],
         t === current ? fan(earlierKeys(data, layout, layer, t), below, [x, self]) : [],
       ),
@@ -109,9 +118,33 @@ function decoderColumn(data, layout, { at, t: current }, layers, t) {
       ),
     ];
   });
-  const top = layout.decoderRows(layers.length - 1)[2] - HALF;
-  const skips = layers.at(-1) !== data.stacks.decoder.shape[0] - 1;
-  return [targetToken(data, layout, at, t), rows, prediction(data, layout, at, t, top, skips)];
+  const isTopHidden = layers.at(-1) !== data.stacks.decoder.shape[0] - 1;
+  const top = layout.decoderRows(layers.length - 1)[2] - HALF - (isTopHidden ? BAND : 0);
+  return [targetToken(data, layout, at, t), rows, prediction(data, layout, at, t, top)];
+}
+
+/**
+ * A band across one side for the layers beneath the window, and one for those above it.
+ * @param {Layout} layout
+ * @param {number[]} layers
+ * @param {{count: number, left: number, right: number, top: number}} side
+ */
+function hiddenLayers(layout, layers, { count, left, right, top }) {
+  /** @type {(y: number, first: number, last: number) => unknown} */
+  const band = (y, first, last) =>
+    first <= last && [
+      svg("rect", { class: "band", x: left, y, width: right - left, height: BAND - 4, rx: 4 }),
+      label(
+        (left + right) / 2,
+        y + BAND / 2 - 2,
+        first < last ? `layers ${first} to ${last}` : `layer ${first}`,
+        { class: "muted" },
+      ),
+    ];
+  return [
+    band(floorOf(layout, layers[0]), 1, layers[0]),
+    band(top - HALF - BAND, layers[0] + layers.length + 1, count),
+  ];
 }
 
 /**
@@ -178,10 +211,10 @@ function atWork(data, frame) {
 export function transformerParts(data, layout, now) {
   const { at, t, frame, selected } = now;
   const working = atWork(data, frame);
-  const [deep, decoderDeep] = [data.stacks.encoder.shape[0], data.stacks.decoder.shape[0]];
+  const [encoderLayers, decoderLayers] = [data.stacks.encoder.shape[0], data.stacks.decoder.shape[0]];
   const layers = {
-    encoder: layersAround(working.encoder, deep),
-    decoder: layersAround(working.decoder, decoderDeep),
+    encoder: layersAround(working.encoder, encoderLayers),
+    decoder: layersAround(working.decoder, decoderLayers),
   };
   // The look at the source is that of the layer at work, unless another one of this step is selected.
   const layer =
@@ -194,15 +227,28 @@ export function transformerParts(data, layout, now) {
     top: layout.encoderRows(layers.encoder.length - 1)[1],
     y: layout.decoderRows(layers.decoder.indexOf(layer))[1],
   };
-  /** @type {(count: number) => string} */
-  const depth = (count) => (count > layers.decoder.length ? ` of ${count} layers` : "");
+  const decoderTop = layout.decoderRows(layers.decoder.length - 1)[2];
+  const encoder = {
+    count: encoderLayers,
+    left: layout.encoderX(-0.5),
+    right: layout.encoderEnd,
+    top: look.top,
+  };
+  const decoder = {
+    count: decoderLayers,
+    left: layout.decoderStart,
+    right: layout.width - 4,
+    top: decoderTop,
+  };
   return [
     rowNames(data, layout, now, layers),
-    sideTitles(data, layout, depth(deep), depth(decoderDeep)),
+    sideTitles(data, layout),
     data.source.map((_, i) => sourceToken(data, layout, at("read", 0), i)),
     encoderRows(data, layout, now, layers.encoder),
     layout.steps.map((step) => decoderColumn(data, layout, now, layers.decoder, step)),
     crossAttention(data, layout, look),
+    hiddenLayers(layout, layers.encoder, encoder),
+    hiddenLayers(layout, layers.decoder, decoder),
   ];
 }
 
@@ -218,6 +264,7 @@ export function transformerCaption(data, { frame, selected }) {
   const percents = percentsOf(data.stacks.encoder, (index - 1) / 2, focus);
   const most = Math.max(...percents);
   if (!most) return `${caption} All its heads are switched off.`;
-  const [from, to] = [focus, percents.indexOf(most)].map((i) => data.source[i]);
-  return `${caption} “${from}” gives “${to}” ${most}%, in the mean of the heads.`;
+  const key = percents.indexOf(most);
+  const to = key === focus ? "itself" : `“${data.source[key]}”`;
+  return `${caption} “${data.source[focus]}” gives ${to} ${most}%, in the mean of the heads.`;
 }
