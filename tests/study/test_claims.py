@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seqlens.study.claims import Evidence, Finding, Gap, compare, findings
+from seqlens.study.claims import Evidence, Finding, MeanGap, compare, findings
 from seqlens.study.measurements import Estimate, load_study
 
-FOR, AGAINST, UNSURE = Gap(2, 0, 1), Gap(0, 2, 1), Gap(0.5, 0, 1)
+FOR, AGAINST, UNSURE = MeanGap(2, 0, 1), MeanGap(0, 2, 1), MeanGap(0.5, 0, 1)
 
 
 def seeds(*values, resamples=()):

@@ -10,7 +10,7 @@ from seqlens.errors import SeqlensError
 from seqlens.evaluation.testsets import EvaluationSet, read_test_file
 from ui.server.permissions import LOCKED, may_change
 from ui.state import bound
-from ui.widgets.corpus_jobs import read_in_pool
+from ui.widgets.corpus_jobs import wait_for_pool
 from ui.widgets.files import Files, format_corrections, on_disk
 from ui.widgets.messages import show_note
 from ui.widgets.uploads import upload_box, upload_megabytes
@@ -34,10 +34,7 @@ def uploaded_set() -> EvaluationSet | None:
             "repeated or not."
         )
         return None
-    key = "test set", *(file.id for file in files), options
-    if not (read := read_in_pool(key, partial(_read, files, options), is_upload=True)):
-        return None
-    data, notes = read
+    data, notes = _cached("".join(file.id for file in files), options, files)
     for note in notes:
         show_note(note)
     source, references = data.examples[0]
@@ -61,6 +58,14 @@ def _corrections() -> ReadOptions:
             "member": typed("member", "File in the archive"),
         }
     return options.replace(swap=swap, **parts)
+
+
+# Not in the shared cache, where the largest test set and its result would push each other out.
+@st.cache_resource(
+    max_entries=4, ttl="1h", show_spinner="Reading the file", hash_funcs={ReadOptions: repr}
+)
+def _cached(upload: str, options: ReadOptions, _files: Files) -> tuple[EvaluationSet, list[str]]:
+    return wait_for_pool(("test set", upload, options), partial(_read, _files, options))
 
 
 def _read(files: Files, options: ReadOptions) -> tuple[EvaluationSet, list[str]]:

@@ -18,7 +18,7 @@ from ui.server.models import fine_tunable_models, get_translator
 from ui.server.permissions import may_change
 from ui.state import current, edit, query_of
 from ui.state.departures import record_departure
-from ui.training.parts import change
+from ui.training.parts import try_change
 from ui.training.state import RUN_TAB, TrainState
 from ui.widgets.messages import literal
 from ui.widgets.uploads import inlet_key, take_files, upload_megabytes
@@ -30,12 +30,12 @@ def run_actions(run: Run, status: Status) -> None:
     st.button(
         "Stop",
         disabled=locked or not status.active or run.stop_requested(),
-        on_click=partial(change, run.request_stop),
+        on_click=partial(try_change, run.request_stop),
     )
     st.button(
         "Resume",
         disabled=locked or not _can_resume(run, status),
-        on_click=partial(change, partial(resume_run, run)),
+        on_click=partial(try_change, partial(resume_run, run)),
     )
     model = _model_name(run)
     st.page_link(
@@ -91,7 +91,7 @@ def _share_button(run: Run) -> None:
     is_shared = is_open_to_visitors(run)
     st.button(
         "Stop sharing" if is_shared else "Share with visitors",
-        on_click=partial(change, partial(set_shared, run, is_shared=not is_shared)),
+        on_click=partial(try_change, partial(set_shared, run, is_shared=not is_shared)),
         width="stretch",
     )
     st.caption("Sharing shows visitors its model, three of its sentences and its word counts.")
@@ -119,7 +119,7 @@ def _rename_form(run: Run) -> None:
 
     with st.form(f"{key}-form", border=False):
         st.text_input("New name", run.name, max_chars=MAX_NAME, key=key)
-        st.form_submit_button("Rename", on_click=partial(change, rename), width="stretch")
+        st.form_submit_button("Rename", on_click=partial(try_change, rename), width="stretch")
 
 
 def _delete_form(run: Run) -> None:
@@ -133,12 +133,12 @@ def _delete_form(run: Run) -> None:
             edit(run=None, tr_overlay=others)
 
     sure = st.checkbox(literal(f"Delete {run.name} and its model for good"), key=key)
-    st.button("Delete", disabled=not sure, on_click=partial(change, delete), width="stretch")
+    st.button("Delete", disabled=not sure, on_click=partial(try_change, delete), width="stretch")
 
 
 def _import_new(key: str) -> None:
     for file in take_files(key):
-        change(partial(_import, file))
+        try_change(partial(_import, file))
 
 
 def _import(file: UploadedFile) -> None:

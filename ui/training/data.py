@@ -13,7 +13,7 @@ from seqlens.model.config import TrainingData
 from seqlens.runs.training_corpus import TrainingCorpus, read_training_corpus
 from ui.server.permissions import may_change
 from ui.state import bound, offered
-from ui.training.parts import change
+from ui.training.parts import try_change
 from ui.training.state import DEFAULT_TASK, PAIRS_TAB, Source
 from ui.training.uploads import uploaded_corpus
 from ui.widgets.corpus_jobs import read_in_pool
@@ -86,7 +86,7 @@ def _named_corpus(name: str, preview: DeltaGenerator) -> TrainingCorpus | None:
             with preview:
                 show_error(error)
     if offer.button("Download", icon=":material/download:", disabled=not may_change()):
-        change(partial(download_all, entry.files, offer))
+        try_change(partial(download_all, entry.files, offer))
         st.rerun()
     return None
 

@@ -1,4 +1,4 @@
-"""A run's progress, which follows it by the second, and redraws the page when there is news."""
+"""A run's progress, which is polled every second. The page is redrawn when a run changes."""
 
 import html
 from collections.abc import Sequence
@@ -10,26 +10,29 @@ from seqlens.runs.wording import duration
 from seqlens.training.store import METRICS
 from ui.server.private_runs import visible_runs
 
-News = tuple[tuple[str, str, int], ...]
+Summary = tuple[tuple[str, str, int], ...]
 
+_ACTIVE = ("queued", "starting", "running", "stopping")
 _POLL_SECONDS = 1
 _IDLE_SECONDS = 10  # a run may be started in another tab, or by a command
 
 
-def news_of(runs: Sequence[Run]) -> News:
+def summarise(runs: Sequence[Run]) -> Summary:
     """A summary of the runs, which changes when one comes, goes, changes state or is validated."""
     return tuple((run.name, state_word(run, run.status()), _log_size(run)) for run in runs)
 
 
-def follow(news: News, run: Run | None) -> None:
+def poll_runs(summary: Summary, run: Run | None) -> None:
     """Poll the runs. Between validations only the status is redrawn, so charts do not flicker."""
-    is_active = any(state in ("queued", "starting", "running", "stopping") for _, state, _ in news)
+    is_active = any(
+        state in ("queued", "starting", "running", "stopping") for _, state, _ in summary
+    )
     is_first = True
 
     @st.fragment(run_every=_POLL_SECONDS if is_active else _IDLE_SECONDS)
     def poll() -> None:
         nonlocal is_first
-        if not is_first and news_of(visible_runs()) != news:
+        if not is_first and summarise(visible_runs()) != summary:
             st.rerun()
         is_first = False
         if run and run.exists():

@@ -18,7 +18,7 @@ def add_style() -> None:
     st.html(Path(__file__).with_name("style.css"))
 
 
-def change(action: Callable[[], object]) -> None:
+def try_change(action: Callable[[], object]) -> None:
     """Change runs or files if the user may, as a disabled widget is only a hint."""
     try:
         if not may_change():

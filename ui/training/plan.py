@@ -11,7 +11,7 @@ import torch
 
 from seqlens.errors import SeqlensError
 from seqlens.figures.training.curves import schedule_chart
-from seqlens.runs.estimate import Estimate, estimate
+from seqlens.runs.estimate import TimeEstimate, estimate
 from seqlens.runs.library import MAX_NAME, checked_name, list_runs
 from seqlens.runs.presets import Preset, preset_choices, variants
 from seqlens.runs.queue import spare_threads
@@ -24,7 +24,7 @@ from seqlens.training.recipe import DeviceName, Recipe, merged
 from ui.server.permissions import LOCKED, may_change
 from ui.state import bound, current, edit, offered
 from ui.training import settings
-from ui.training.parts import change
+from ui.training.parts import try_change
 from ui.training.state import ALL_TAB, RUN_TAB, TrainState
 from ui.widgets.components import show_chart
 from ui.widgets.messages import literal, show_error, show_note
@@ -159,7 +159,7 @@ def _start_button(plan: Plan | None) -> None:
     if not may_change():
         show_note(LOCKED)
     if st.session_state.pop(_START, False) and plan:
-        change(partial(_start, plan))
+        try_change(partial(_start, plan))
         st.rerun()
 
 
@@ -198,7 +198,7 @@ def _check_trainable(max_length: int, vocabulary: int, corpus: TrainingCorpus) -
     check_trainable(usual.replace(max_length=max_length, vocabulary=vocabulary), corpus.splits)
 
 
-def _estimate(recipe: Recipe, corpus: TrainingCorpus) -> Estimate:
+def _estimate(recipe: Recipe, corpus: TrainingCorpus) -> TimeEstimate:
     return estimate(recipe, corpus.splits, spare_threads())
 
 

@@ -8,9 +8,11 @@ import streamlit as st
 import torch
 
 from seqlens.analysis.task_solution import solve_task
+from seqlens.architecture import Family
 from seqlens.corpora.tasks import TASKS
 from seqlens.figures.training.replay import learnt_alignment, replay_unit, task_alignment
 from seqlens.model.checkpoint import read_training_data
+from seqlens.model.folders import read_config
 from seqlens.model.loaders import load_model
 from seqlens.runs.creation import complete_recipe
 from seqlens.runs.run import Run
@@ -23,7 +25,14 @@ from ui.server.caches import shared_cache
 from ui.state.session import visit_number
 from ui.training.data import task_pairs
 from ui.widgets.components import show_view
+from ui.widgets.legends import pieces_legend
 from ui.widgets.reading import show_reading
+
+_HOW_TO_READ = (
+    "Each row is a word of the greedy translation, and its colour shows where the model looked "
+    "while writing it. A model can be right while looking one word aside, as each encoder state "
+    "also knows its neighbours."
+)
 
 Pictures = list[tuple[dict[str, Any], dict[str, Any] | None]]  # learnt and true, by sentence
 
@@ -41,7 +50,7 @@ def show_replay(run: Run, measurements: Sequence[Measurement], typed: str = "") 
         for m in measurements
     ]
     if sentences:
-        _show(run.name, sentences, snapshots, captions)
+        _show(run.name, sentences, snapshots, captions, read_config(run.folder)[0].family)
 
 
 def _read(run: Run, typed: str) -> str:
@@ -52,12 +61,17 @@ def _read(run: Run, typed: str) -> str:
 
 def show_untrained(task: str, recipe: Recipe | None = None) -> None:
     """Show the attention of the model that a run of `recipe` begins with."""
-    pictures = _untrained(task, recipe or complete_recipe({}, task_pairs(task)))
-    _show("", TASKS[task].examples, [pictures], ["Update 0: random weights"])
+    recipe = recipe or complete_recipe({}, task_pairs(task))
+    pictures, family = _untrained(task, recipe), recipe.architecture.family
+    _show("", TASKS[task].examples, [pictures], ["Update 0: random weights"], family)
 
 
 def _show(
-    name: str, sentences: Sequence[str], snapshots: Sequence[Pictures], captions: list[str]
+    name: str,
+    sentences: Sequence[str],
+    snapshots: Sequence[Pictures],
+    captions: list[str],
+    family: Family,
 ) -> None:
     samples = [
         {"source": source, "snapshots": [s[i][0] for s in snapshots], "truth": snapshots[0][i][1]}
@@ -65,6 +79,20 @@ def _show(
     ]
     data = {"run": name, "samples": samples, "captions": captions, "visit": visit_number()}
     show_view("training_replay", data, "training-replay")
+    drawn = [learnt for pictures in snapshots for learnt, _ in pictures if learnt["weights"]]
+    if drawn:
+        labels = [label for picture in drawn for label in (*picture["source"], *picture["target"])]
+        st.caption(_legend(labels, family))
+
+
+def _legend(labels: Sequence[str], family: Family) -> str:
+    """How to read the pictures, with only those marks that are drawn."""
+    sentences = [_HOW_TO_READ, pieces_legend(labels)]
+    if any("⚠" in label for label in labels):
+        sentences.append("⚠ marks characters that the model never saw.")
+    if family == "transformer":
+        sentences.append("A Transformer's attention is the mean of all its layers and heads.")
+    return " ".join(filter(None, sentences))
 
 
 @shared_cache

@@ -1,7 +1,6 @@
 """A user's own files: what the reader makes of them, and the user's corrections."""
 
 from functools import partial
-from typing import cast
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,14 +11,13 @@ from seqlens.errors import SeqlensError
 from seqlens.runs.failures import explain
 from seqlens.runs.training_corpus import TrainingCorpus, read_training_corpus
 from ui.server.permissions import may_change
-from ui.server.pool import POOL
-from ui.server.turns import PAGE_TURNS
 from ui.state import bound, offered
 from ui.training.state import PAIRS_TAB
-from ui.widgets.corpus_jobs import read_in_pool
+from ui.widgets.corpus_jobs import read_in_pool, wait_for_pool
 from ui.widgets.files import DETECT, Files, format_corrections, on_disk
 from ui.widgets.messages import show_error, show_note, show_table
 from ui.widgets.uploads import upload_box
+from ui.widgets.wording import in_page_words
 
 _FORMATS = (
     "Upload one file of pairs, or a source file and a target file with a sentence a line.\n"
@@ -59,11 +57,11 @@ def _read(files: Files) -> TrainingCorpus | None:
     if found.problem or len(found.columns) > 2:
         with st.expander("The first rows, with all columns", expanded=bool(found.problem)):
             show_table(found.columns, found.rows[:6])
-    if found.problem:
-        raise SeqlensError(found.problem)
-    return read_in_pool(
-        ("pairs", upload, options), partial(_corpus, options, files), is_upload=True
-    )
+    key = "pairs", upload, options
+    corpus = found.problem or read_in_pool(key, partial(_corpus, options, files))
+    if isinstance(corpus, str):
+        raise SeqlensError(corpus)
+    return corpus
 
 
 def _part_corrections(
@@ -114,17 +112,14 @@ def _describe(found: Preview) -> str:
 
 @st.cache_resource(max_entries=32, ttl="1h", show_spinner=False, hash_funcs={ReadOptions: repr})
 def _preview(upload: str, options: ReadOptions, _files: Files) -> Preview:
-    """The first rows. That unpacks and decodes the whole file, so the pool does it."""
-
-    def work(_: object) -> Preview:
-        with on_disk(_files) as paths:
-            return readers.preview(paths, options)
-
-    with POOL.wanting(("preview", upload, options), work, is_quick=True) as job:
-        PAGE_TURNS.step_aside()
-        return cast(Preview, job.outcome.result())
+    with on_disk(_files) as paths:
+        return wait_for_pool(("preview", upload, options), partial(readers.preview, paths, options))
 
 
-def _corpus(options: ReadOptions, files: Files) -> TrainingCorpus:
-    with on_disk(files) as paths:
-        return read_training_corpus([str(path) for path in paths], options)
+def _corpus(options: ReadOptions, files: Files) -> TrainingCorpus | str:
+    """The pairs, or why there are none: a fault at the end of a large file is cached too."""
+    try:
+        with on_disk(files) as paths:
+            return read_training_corpus([str(path) for path in paths], options)
+    except SeqlensError as error:
+        return in_page_words(error)

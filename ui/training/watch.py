@@ -6,7 +6,6 @@ import streamlit as st
 
 from seqlens.errors import SeqlensError
 from seqlens.figures.training.curves import loss_chart, score_chart
-from seqlens.model.folders import read_config
 from seqlens.runs.privacy import is_open_to_visitors, is_private
 from seqlens.runs.run import Run, Status
 from seqlens.runs.wording import describe_budget, describe_sizes
@@ -20,13 +19,6 @@ from ui.training.state import TrainState
 from ui.widgets.components import show_chart
 from ui.widgets.messages import literal, show_error, show_note, show_table
 from ui.widgets.wording import setting_label
-
-_HOW_TO_READ = (
-    "Each row is a word of the greedy translation, and its colour shows where the model looked "
-    "while writing it. A model can be right while looking one word aside, as each encoder state "
-    "also knows its neighbours. A leading · continues a word, ␣ is a space, and ⚠ marks "
-    "characters that the model never saw. A Transformer's is the mean of all its layers and heads."
-)
 
 
 def choose_run(runs: Sequence[Run]) -> Run:
@@ -52,7 +44,6 @@ def show_beginning(task: str) -> None:
         "Press **Start** and watch the blue picture become the green one."
     )
     show_untrained(task)
-    st.caption(_HOW_TO_READ)
 
 
 def show_run(run: Run) -> None:
@@ -99,8 +90,6 @@ def _show_learning(run: Run, measurements: list[Measurement]) -> None:
             show_replay(run, measurements, typed)
         except SeqlensError as error:
             show_error(error)
-    if getattr(read_config(run.folder)[0], "attention", "") != "none":
-        st.caption(_HOW_TO_READ)
     left, right = st.columns(2)
     with left:
         show_chart(loss_chart(measurements), "losses", "Training and validation loss by update")

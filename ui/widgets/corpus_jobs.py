@@ -1,31 +1,28 @@
-"""Reading a corpus or a test set in the shared pool, with a bar and a Cancel button."""
+"""Reading a corpus or a test set in the shared pool."""
 
 from collections.abc import Callable, Hashable
-from typing import TypeVar
+from typing import TypeVar, cast
 
-from seqlens.errors import SeqlensError
 from seqlens.evaluation.systems import Progress
+from ui.server.pool import POOL
+from ui.server.turns import PAGE_TURNS
 from ui.widgets.jobs import run_job
 
 T = TypeVar("T")
 
 
-def read_in_pool(key: Hashable, read: Callable[[], T], *, is_upload: bool = False) -> T | None:
-    """The result of `read`, or None once the user has cancelled it.
+def read_in_pool(key: Hashable, read: Callable[[], T]) -> T | None:
+    """The result of `read`, with a bar and a Cancel button. None once the user has cancelled."""
 
-    An upload never changes, so a fault at the end of a large one is remembered too.
-    """
-
-    def work(progress: Progress) -> T | SeqlensError:
+    def work(progress: Progress) -> T:
         progress("Reading the sentences", 0)
-        try:
-            return read()
-        except SeqlensError as error:
-            if not is_upload:
-                raise
-            return SeqlensError(*error.args)  # a new one, whose traceback holds no file
+        return read()
 
-    result = run_job("Read the sentences", key, work, is_quick=True)
-    if isinstance(result, SeqlensError):
-        raise SeqlensError(*result.args)
-    return result
+    return run_job("Read the sentences", key, work, is_quick=True)
+
+
+def wait_for_pool(key: Hashable, read: Callable[[], T]) -> T:
+    """The result of a brief `read`, which shows nothing, and which the caller caches itself."""
+    with POOL.wanting(key, lambda _: read(), is_quick=True) as job:
+        PAGE_TURNS.step_aside()
+        return cast(T, job.outcome.result())

@@ -12,7 +12,7 @@ from seqlens.errors import SeqlensError
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueEntry:
     """A corpus of the catalogue, in the direction that its splits are defined in."""
 
     collection: str
@@ -42,8 +42,8 @@ def _files(folder: str, address: str, checksums: Mapping[str, str]) -> tuple[Rem
     )
 
 
-def _phrasebook(source: str, target: str, reserved: Shares, size: int) -> Entry:
-    return Entry(
+def _phrasebook(source: str, target: str, reserved: Shares, size: int) -> CatalogueEntry:
+    return CatalogueEntry(
         collection="phrasebook",
         languages=(source, target),
         size=size,
@@ -97,7 +97,7 @@ _FLORES_ENGLISH, _FLORES_FRENCH, _FLORES_KOREAN = _files(
 FRENCH_SHARES = Shares(test=1, validation=1)
 KOREAN_SHARES = Shares(test=5, validation=3)  # alike in all, so that they can be mixed
 _ENTRIES = (
-    Entry(
+    CatalogueEntry(
         collection="tatoeba",
         languages=("en", "fr"),
         size=167_130,
@@ -113,7 +113,7 @@ _ENTRIES = (
         read=published.read_anki,
         shares=FRENCH_SHARES,
     ),
-    Entry(
+    CatalogueEntry(
         collection="tatoeba",
         languages=("en", "ko"),
         size=11_443,
@@ -134,7 +134,7 @@ _ENTRIES = (
     _phrasebook("fr", "en", FRENCH_SHARES, 20_924),
     _phrasebook("en", "ko", KOREAN_SHARES, 20_014),
     _phrasebook("ko", "en", KOREAN_SHARES, 20_029),
-    Entry(
+    CatalogueEntry(
         collection="multi30k",
         languages=("de", "en"),
         size=31_014,
@@ -142,7 +142,7 @@ _ENTRIES = (
         files=_files("multi30k", _MULTI30K, _MULTI30K_SHA256),
         read=published.read_multi30k,
     ),
-    Entry(
+    CatalogueEntry(
         collection="jhe",
         languages=("en", "ko"),
         size=1_440,
@@ -151,7 +151,7 @@ _ENTRIES = (
         read=published.read_line_by_line,
         shares=KOREAN_SHARES,
     ),
-    Entry(
+    CatalogueEntry(
         collection="xpersona",
         languages=("en", "ko"),
         size=9_362,
@@ -160,7 +160,7 @@ _ENTRIES = (
         read=published.read_xpersona,
         shares=KOREAN_SHARES,
     ),
-    Entry(
+    CatalogueEntry(
         collection="names",
         languages=("en", "ko"),
         size=71_228,
@@ -174,7 +174,7 @@ _ENTRIES = (
         read=published.read_names,
         shares=KOREAN_SHARES,
     ),
-    Entry(
+    CatalogueEntry(
         collection="chatbot",
         languages=("ko", "ko"),
         size=11_823,
@@ -188,7 +188,7 @@ _ENTRIES = (
         shares=KOREAN_SHARES,
     ),
     *(
-        Entry(
+        CatalogueEntry(
             collection="flores",
             languages=("en", language),
             size=478,
@@ -234,7 +234,7 @@ def is_flipped(name: str) -> bool:
     return not name.endswith(CATALOGUE[name].languages[1])
 
 
-def _read(name: str) -> tuple[Entry, list[list[Pair]]]:
+def _read(name: str) -> tuple[CatalogueEntry, list[list[Pair]]]:
     if name not in CATALOGUE:
         raise SeqlensError(f"No corpus is named {name}. The catalogue: {', '.join(CATALOGUE)}.")
     entry = CATALOGUE[name]

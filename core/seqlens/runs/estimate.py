@@ -26,7 +26,9 @@ _SECONDS_A_PAIR = 1e-4  # reading, splitting, encoding and learning to tidy
 _ONE_AT_A_TIME = threading.Lock()
 
 
-class Estimate(NamedTuple):
+class TimeEstimate(NamedTuple):
+    """How long a run will be."""
+
     seconds: float
     updates: float
     epochs: float
@@ -37,7 +39,7 @@ class _Speed(NamedTuple):
     tokens_per_pair: float
 
 
-def estimate(recipe: Recipe, splits: Splits, threads: int) -> Estimate:
+def estimate(recipe: Recipe, splits: Splits, threads: int) -> TimeEstimate:
     """How long the recipe will train on this machine's CPU."""
     small = _affordable(recipe)
     sample = tuple(splits.train[:: len(splits.train) // _SAMPLE + 1])
@@ -53,7 +55,7 @@ def estimate(recipe: Recipe, splits: Splits, threads: int) -> Estimate:
     validated = min(MAX_SENTENCES, len(splits.validation or splits.train)) * speed.tokens_per_pair
     validating = _VALIDATION_COST * validated * (recipe.validations + 1)
     preparing = _START_SECONDS + _SECONDS_A_PAIR * len(splits.train)
-    return Estimate(preparing + (tokens + validating) / rate, tokens / batch, tokens / epoch)
+    return TimeEstimate(preparing + (tokens + validating) / rate, tokens / batch, tokens / epoch)
 
 
 def _affordable(recipe: Recipe) -> Recipe:

@@ -22,7 +22,7 @@ EARLY = 0.25  # of a run
 _T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228)
 
 
-class Gap(NamedTuple):
+class MeanGap(NamedTuple):
     """Two settings' means. The claim is that the first is the higher."""
 
     first: float
@@ -44,7 +44,7 @@ class Evidence(NamedTuple):
     first: str  # settings
     second: str
     corpus: str
-    gap: Gap
+    gap: MeanGap
 
 
 class Finding(NamedTuple):
@@ -63,7 +63,7 @@ class Finding(NamedTuple):
         return "reproduced" if "reproduced" in found else "within noise"
 
 
-def compare(first: Sequence[Estimate], second: Sequence[Estimate]) -> Gap:
+def compare(first: Sequence[Estimate], second: Sequence[Estimate]) -> MeanGap:
     """The gap between two settings.
 
     Each has an estimate for every seed, in the same order. A seed fixes the order of the data, so
@@ -75,7 +75,7 @@ def compare(first: Sequence[Estimate], second: Sequence[Estimate]) -> Gap:
         t = _T[min(count - 1, len(_T)) - 1]
         over_seeds = t * stdev(gap.value for gap in gaps) / math.sqrt(count)
     means = (fmean(estimate.value for estimate in side) for side in (first, second))
-    return Gap(next(means), next(means), math.hypot(over_seeds, mean_estimate(gaps).margin))
+    return MeanGap(next(means), next(means), math.hypot(over_seeds, mean_estimate(gaps).margin))
 
 
 def _difference(first: Estimate, second: Estimate) -> Estimate:
