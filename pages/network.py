@@ -11,7 +11,7 @@ from ui.navigation import begin_page
 from ui.network.families import family_switch, show_families
 from ui.network.state import FIRST_NETWORK, NetworkState
 from ui.network.switches import choice_switch, wiring_switches
-from ui.network.views import get_inspection, show_network
+from ui.network.views import Drawn, show_network
 from ui.server.models import get_trace, get_translator, model_labels
 from ui.state import bound, current, offered
 from ui.study.entries import note_weak_model
@@ -81,5 +81,5 @@ if has_heads and state.beside:
     st.stop()
 
 offered("off", [head.code for head in switchable_heads(translator.model)])
-found = get_inspection(translator, sentence, reference, current(NetworkState).off)
-show_network(translator, found, switches, f"{labels[name]}, on “{translator.read(sentence)}”")
+drawn = Drawn(translator, sentence, reference, current(NetworkState).off)
+show_network(drawn, switches, f"{labels[name]}, on “{translator.read(sentence)}”")
