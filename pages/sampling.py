@@ -39,8 +39,9 @@ with controls("section", horizontal=True, vertical_alignment="center"):
     )
     if state.section != "temperature":
         st.markdown("Draws", width="content")
-        layout = {"label_visibility": "collapsed", "width": 140}
-        st.number_input("Draws", 1, MAX_PAGE_DRAWS, step=10, **layout, **bound("draws"))
+        st.number_input(
+            "Draws", 1, MAX_PAGE_DRAWS, label_visibility="collapsed", width=140, **bound("draws")
+        )
 # All that comes and goes has one container, so that the picture keeps its place.
 with st.container():
     sentence = first_sentence(sentences)

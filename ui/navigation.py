@@ -11,7 +11,6 @@ from streamlit.navigation.page import Page
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from seqlens.errors import SeqlensError
-from seqlens.serving import collect_garbage_less_often
 from seqlens.threads import keep_numpy_to_one_thread
 from ui.server.loading import load_torch_for
 from ui.server.offline import forbid_address_lookup
@@ -94,7 +93,6 @@ def rerun_alone(body: Callable[[], None], unless: Callable[[], bool] = lambda: F
 
 @cache
 def _set_up_process() -> None:
-    collect_garbage_less_often()
     keep_numpy_to_one_thread()
     forbid_address_lookup()
     hide_private_models()

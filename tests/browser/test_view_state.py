@@ -77,7 +77,7 @@ EDITS = {
         typing("Sentence", *SENTENCES[:2]),
         clicking("Bahdanau", "GRU"),
         clicking("teacher forcing"),
-        clicking("Back"),
+        clicking("Forward"),
         clicking("Backward pass"),
     ],
     "beam_search": [
@@ -92,6 +92,12 @@ EDITS = {
         typing("Sentence", SENTENCES[-1]),
         picking("Widths", "3", "4"),
         clicking("Back"),
+    ],
+    "sampling": [
+        typing("Sentence", *SENTENCES[:2]),
+        any_of(".sliders input"),
+        any_of(".token[role]"),
+        clicking("Draw again"),
     ],
     "teacher_forcing": [
         typing("English sentence", *SENTENCES[:2]),

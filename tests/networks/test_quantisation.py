@@ -16,28 +16,26 @@ SENTENCE = "She bought a red car yesterday."
 
 
 @pytest.mark.parametrize("shape", [(1, 64), (3, 7, 64), (200, 64)])
-def test_the_error_is_that_of_rounding_also_after_the_weights_change(shape):
+def test_the_error_is_that_of_rounding(shape):
     torch.manual_seed(0)
     inputs, weight, bias = torch.randn(shape), torch.randn(37, 64), torch.randn(37)
     inputs *= 10 ** torch.randint(-3, 3, (*shape[:-1], 1)).float()
-    for _ in range(2):
-        exact = inputs @ weight.T
-        error = quantisation.linear(inputs, weight, bias) - bias - exact
-        assert (error.norm(dim=-1) < 0.03 * exact.norm(dim=-1)).all()
-        weight.mul_(-2)
+    exact = inputs @ weight.T
+    error = quantisation.linear_int8(inputs, weight, bias) - bias - exact
+    assert (error.norm(dim=-1) < 0.03 * exact.norm(dim=-1)).all()
 
 
 def test_the_largest_levels_do_not_overflow_and_zeros_stay():
     inputs = torch.tensor([[1.0], [-1.0], [0.0]]).repeat(1, 512)
-    outputs = quantisation.linear(inputs, inputs.clone(), None)
+    outputs = quantisation.linear_int8(inputs, inputs.clone(), None)
     torch.testing.assert_close(outputs, inputs @ inputs.T)
 
 
 def test_a_row_is_not_affected_by_its_neighbours():
     torch.manual_seed(0)
     inputs, weight = torch.randn(4, 32) * torch.tensor([[1], [9], [99], [999]]), torch.randn(8, 32)
-    alone = quantisation.linear(inputs[:1], weight, None)
-    torch.testing.assert_close(quantisation.linear(inputs, weight, None)[:1], alone)
+    alone = quantisation.linear_int8(inputs[:1], weight, None)
+    torch.testing.assert_close(quantisation.linear_int8(inputs, weight, None)[:1], alone)
 
 
 @pytest.mark.parametrize("name", ["en-fr", "en-fr-transformer"])
@@ -51,10 +49,12 @@ def test_a_search_is_close_and_leaves_the_next_one_exact(name):
 
 
 def test_other_threads_stay_exact():
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(int).result()
-        with quantisation.quantised(True):
-            assert not pool.submit(quantisation.is_wanted).result()
+    torch.manual_seed(0)
+    parts = torch.randn(3, 16), torch.randn(5, 16), None
+    exact = torch.nn.functional.linear(*parts)
+    with ThreadPoolExecutor(1) as pool, quantisation.quantised():
+        assert torch.equal(pool.submit(quantisation.linear, *parts).result(), exact)
+        assert not torch.equal(quantisation.linear(*parts), exact)
 
 
 def test_an_evaluation_names_it_and_keeps_it_apart_in_the_cache(en_fr):

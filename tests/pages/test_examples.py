@@ -1,5 +1,7 @@
 """The example sentences still show what their labels promise."""
 
+from collections import Counter
+
 import pytest
 
 import seqlens
@@ -8,7 +10,7 @@ from seqlens.evaluation.testsets import EvaluationSet
 from seqlens.figures.attention.alignment import attention_grid
 from seqlens.runs.overlap import trained_rows
 from tests.pages.test_views import open_page
-from ui.examples import BEAM_EXAMPLES, CLASSICS, EXAMPLES
+from ui.examples import BEAM_EXAMPLES, CLASSICS, EXAMPLES, SAMPLING_EXAMPLES
 
 
 @pytest.mark.parametrize(
@@ -59,6 +61,7 @@ def test_a_classics_caption_is_true_and_is_shown_with_it(model, label, written, 
 def test_no_example_was_trained_on(name):
     classics = (classic.sentence for classic in CLASSICS.get("-".join(name), {}).values())
     sentences = [*EXAMPLES[name[:2]].values(), *BEAM_EXAMPLES[name].values(), *classics]
+    sentences += SAMPLING_EXAMPLES.values() if name[:2] == ("en", "fr") else ()
     data = EvaluationSet("examples", "all", [Example(text, ("",)) for text in sentences])
     assert [sentences[row] for row in trained_rows(["-".join(name)], data)] == []
 
@@ -72,6 +75,17 @@ def test_the_search_matters_for_each_beam_example(languages):
         else:
             texts = {model.translate(sentence, k).text for k in (1, 2, 5, 10)}
         assert len(texts) >= 2 + label.startswith("Three"), label
+
+
+def test_the_sampling_examples_draw_as_their_labels_say(en_fr):
+    def drawn(label):
+        trace = en_fr.sample(SAMPLING_EXAMPLES[label], 50, temperature=0.8)
+        return Counter(draw.text for draw in trace.hypotheses)
+
+    several, yours = drawn("Several right answers"), drawn("Two words for “your”")
+    assert min(several["Ce film était drôle."], several["Ce film était amusant."]) > 3
+    assert min(yours["Ton idée est étrange."], yours["Votre idée est étrange."]) > 3
+    assert max(drawn("Little doubt").values()) >= 40
 
 
 @pytest.mark.parametrize("route", ["beam_search", "beam_sizes"])

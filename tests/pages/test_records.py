@@ -8,12 +8,13 @@ from ui.beam.state import BeamSearchState, BeamSizesState
 from ui.bleu.state import BleuState
 from ui.compare.state import CompareState
 from ui.evaluation.state import EvaluateState
+from ui.sampling.state import SamplingState
 from ui.study.state import ArchitecturesState, ForcingState
 from ui.training.state import TrainState
 from ui.translation.state import TranslateState
 
 RECORDS = [
-    *(TranslateState, BeamSearchState, BeamSizesState, BleuState),
+    *(TranslateState, BeamSearchState, BeamSizesState, BleuState, SamplingState),
     *(EvaluateState, ForcingState, ArchitecturesState, TrainState, CompareState),
 ]
 VALUES = st.sampled_from(

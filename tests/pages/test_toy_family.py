@@ -27,6 +27,7 @@ def test_every_page_opens_with_it(route):
     [
         ("translate", {}, "so its steps are not drawn"),
         ("translate", {"view": "explain", "method": "gradient"}, "occlusion is the only method"),
+        ("sampling", {"section": "temperature"}, "There is no reference for it"),
         ("network", {}, "there is nothing to draw"),
     ],
 )

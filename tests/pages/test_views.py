@@ -6,7 +6,6 @@ from streamlit.testing.v1 import AppTest
 from seqlens.runs.training_corpus import stored_splits
 from seqlens.storage import app_folder
 from ui.examples import FIRST_SENTENCE
-from ui.widgets.wording import in_page_words
 
 
 def open_page(route, **query):
@@ -77,12 +76,6 @@ def test_only_the_owner_uploads_and_downloads(monkeypatch, is_owner):
     assert bool(open_page("compare", on="Matrices").get("file_uploader")) == is_owner
     buttons = [button.label for button in open_page("evaluate", on="Test split").button]
     assert ("Download" in buttons) == is_owner
-
-
-def test_messages_name_controls_and_not_flags():
-    assert in_page_words("Choose it (--encoding).") == "Choose it (“Encoding”)."
-    shown = text_of(open_page("train", tr_learning_rate="-1"))
-    assert "Learning rate cannot be -1.0: it must be above 0." in shown
 
 
 @pytest.mark.parametrize("is_owner", [True, False])

@@ -10,7 +10,6 @@ import torch
 import seqlens
 from seqlens.errors import SeqlensError
 from seqlens.model.protocols import proposals
-from seqlens.networks.fast_linear import add_product, product
 from seqlens.runs.room import check_memory
 from seqlens.runs.training_corpus import read_training_corpus
 from seqlens.training.batches import Batch
@@ -79,16 +78,10 @@ def test_a_bfloat16_recipe_trains_in_float32_on_a_cpu_without_its_kernels(monkey
     assert mixed == plain
 
 
-@pytest.mark.parametrize("avx512", [False, True])
-def test_the_fast_paths_of_large_batches_are_exact(monkeypatch, avx512):
-    monkeypatch.setattr("seqlens.networks.fast_linear.has_avx512", lambda: avx512)
+def test_the_shortlist_of_a_large_vocabulary_is_exact():
     torch.manual_seed(0)
-    left, right = torch.randn(300, 256), torch.randn(256, 4001)
-    assert torch.allclose(product(left, right), left @ right, atol=1e-3)
-    total = torch.ones(300, 4001)
-    add_product(total, left, right)
-    assert torch.allclose(total, 1 + left @ right, atol=1e-3)
-    scores = (left @ right).view(60, 5, -1)
+    scores = torch.randn(60, 5, 4001)
+    scores[..., :2] = -9
     scores[0, 0, -1] = 1e3  # in the remainder after the last whole block
     best, tokens = proposals(scores.numpy(), 5, (0, 1))
     assert best.tolist() == scores.topk(5).values.tolist()

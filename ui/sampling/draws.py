@@ -80,7 +80,7 @@ def _gloss(translator: Translator, text: str) -> str | None:
     """An output translated back, if that gives English."""
     if translator.model.data.languages[0] == "en" and (back := reverse_model(translator)):
         with suppress(SeqlensError):  # an empty output, or one over the limit
-            return get_trace(back, text, SearchSettings(beam=1)).text
+            return get_trace(back, text, SearchSettings()).text
     return None
 
 

@@ -43,7 +43,8 @@ def show_temperatures(translator: Translator, beam: Trace) -> None:
         show_chart(trade_off_figure(curves, level), "quality-against-diversity", alt)
     with right:
         alt = "The quality of one draw, of minimum Bayes risk and of beam search, by temperature"
-        show_chart(quality_figure([*curves.values()][-1], level), "quality-by-temperature", alt)
+        cut = [*curves][-1]
+        show_chart(quality_figure(curves[cut], cut, level), "quality-by-temperature", alt)
     st.caption(f"The number beside a point is its temperature. A point is the mean of {method}")
 
 

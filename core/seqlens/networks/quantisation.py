@@ -6,31 +6,41 @@ from contextvars import ContextVar
 from functools import cache
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.utils.weak import WeakIdKeyDictionary
 
 # Inputs get seven bits: without VNNI, a processor adds pairs of products in 16, which must not
 # overflow.
 _INPUT_LEVELS, _WEIGHT_LEVELS = 63, 127
 _wanted = ContextVar("int8", default=False)  # not kept on the model, which threads share
-_packed = WeakIdKeyDictionary()  # weight → (its version, its packed copy, each row's scale)
+_packed = WeakIdKeyDictionary()  # weight → (its packed copy, each row's scale)
 
 
 @contextmanager
-def quantised(wanted: bool) -> Iterator[None]:
+def quantised() -> Iterator[None]:
     """Make this thread's products with frozen weights in 8 bits."""
-    token = _wanted.set(wanted)
+    token = _wanted.set(True)
     try:
         yield
     finally:
         _wanted.reset(token)
 
 
-def is_wanted() -> bool:
-    return _wanted.get()
-
-
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """`torch.nn.functional.linear`, in 8 bits where this thread has asked for that."""
+    if _wanted.get() and weight.is_cpu and not weight.requires_grad:
+        return linear_int8(inputs, weight, bias)
+    return nn.functional.linear(inputs, weight, bias)
+
+
+class Linear(nn.Linear):
+    """`nn.Linear`, through `linear`."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return linear(input, self.weight, self.bias)
+
+
+def linear_int8(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     """An 8-bit product, close to `torch.nn.functional.linear`.
 
     Each row has its own scale, so a sentence is translated alike whatever shares its batch.
@@ -59,10 +69,9 @@ def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
 @cache
 def is_supported() -> bool:
     """Whether the 8-bit operators work here. Torch does not promise them, so they are tried."""
-    with torch.inference_mode(False):
-        weight = torch.arange(12.0, device="cpu").view(3, 4)
+    weight = torch.arange(12.0, device="cpu").view(3, 4)
     try:
-        return torch.allclose(linear(weight, weight, None), weight @ weight.T, rtol=0.05)
+        return torch.allclose(linear_int8(weight, weight, None), weight @ weight.T, rtol=0.05)
     except (AttributeError, RuntimeError):
         return False
 
@@ -74,9 +83,8 @@ def _quantise(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:
 
 
 def _pack(weight: Tensor) -> tuple[Tensor, Tensor]:
-    version, packed, scales = _packed.get(weight, (None, None, None))
-    if version != weight._version:
+    if weight not in _packed:
         levels, scale = _quantise(weight, _WEIGHT_LEVELS)
-        packed, scales = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None), scale[:, 0]
-        _packed[weight] = weight._version, packed, scales
+        _packed[weight] = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None), scale[:, 0]
+    packed, scales = _packed[weight]
     return packed, scales

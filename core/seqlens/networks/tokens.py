@@ -45,10 +45,5 @@ def mix_inputs(
         features = advance(inputs[:, t - 1 : t])
         # On MPS, a copy that does not block may read its source after that is freed.
         own = (~forced[:, t]).nonzero()[:, 0].to(target.device, non_blocking=target.is_cuda)
-        inputs[own, t] = _argmax(logits(features[own, 0])[:, EOS:]) + EOS
+        inputs[own, t] = logits(features[own, 0])[:, EOS:].argmax(1) + EOS
     return inputs
-
-
-def _argmax(logits: Tensor) -> Tensor:
-    # NumPy's is vectorised, and ten times as fast as torch's on a CPU.
-    return torch.from_numpy(logits.float().numpy().argmax(1)) if logits.is_cpu else logits.argmax(1)

@@ -40,6 +40,11 @@ class Trainable(nn.Module, ABC):
     @abstractmethod
     def logits(self, features: Tensor) -> Tensor: ...
 
+    def logprobs(self, features: Tensor) -> Tensor:
+        """The log-probabilities, in the logits' own memory where no gradient needs those."""
+        logits = self.logits(features)
+        return torch.log_softmax(logits, -1, out=None if logits.requires_grad else logits)
+
     def source_embeddings(self, source: Sequence[int]) -> tuple[Tensor, Tensor]:
         embedded = self.embed(pad([source], next(self.parameters()).device))[0]
         return embedded, torch.zeros_like(embedded)

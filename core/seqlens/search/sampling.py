@@ -52,7 +52,8 @@ def reshape(
         # Without the margin, rounding could make 0.5 + 0.3 fall short of 0.8.
         short = (sums < top_p * (1 - 1e-12) * sums[..., -1:]).sum(-1, keepdims=True)
         weights *= _likeliest(scores, short + 1)
-    return weights / weights.sum(-1, keepdims=True)
+    weights /= weights.sum(-1, keepdims=True)
+    return weights
 
 
 def _likeliest(scores: Array, count: Array) -> Array:

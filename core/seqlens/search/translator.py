@@ -215,7 +215,7 @@ class Translator(SentenceReader):
 
         if not quantisation.is_supported():
             raise SeqlensError("This processor or build of torch has no 8-bit products for int8.")
-        return quantisation.quantised(True)
+        return quantisation.quantised()
 
     def _with_source_facts(self, trace: Trace, typed: str) -> Trace:
         source = self.model.source

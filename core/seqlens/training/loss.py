@@ -5,10 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from seqlens.networks.fast_linear import add_product, has_avx512, product
-
-# Numbers in a chunk. oneDNN is quickest on what stays in the cache, and torch's product on more.
-_CPU_LOGITS = 1 << 20 if has_avx512() else 6 << 20
+_CPU_LOGITS = 6 << 20  # in a chunk
 
 
 def output_loss(
@@ -39,12 +36,11 @@ class _OutputLoss(torch.autograd.Function):
         vector_sum, weight_sum = vectors.sum(0, dtype=weight.dtype), weight.sum(0)
         by_vectors = (-uniform * weight_sum).repeat(len(vectors), 1)
         by_weight = (-uniform * vector_sum).repeat(size, 1).T
-        by_weight = by_weight.contiguous() if has_avx512() else by_weight  # laid out as its terms
         by_bias = torch.full_like(bias, -uniform * len(vectors))
         normalisers, chosen = weight.new_zeros(2)
         chunks = zip(vectors.split(rows), target[:, None].split(rows), strict=True)
         for (chunk, wanted), by_chunk in zip(chunks, by_vectors.split(rows), strict=True):
-            logits = product(chunk, factor.T).to(weight.dtype).add_(bias)
+            logits = (chunk @ factor.T).to(weight.dtype).add_(bias)
             chosen += logits.gather(1, wanted).sum()
             highest = logits.amax(1)
             softmax = torch.softmax(logits, 1, out=logits)
@@ -52,8 +48,8 @@ class _OutputLoss(torch.autograd.Function):
             error = softmax.scatter_(1, wanted, softmax.gather(1, wanted) - (1 - smoothing))
             by_bias += error.sum(0)
             error = error.to(vectors.dtype)
-            add_product(by_chunk, error, factor)
-            add_product(by_weight, chunk.T, error)
+            _add_product(by_chunk, error, factor)
+            _add_product(by_weight, chunk.T, error)
         ctx.save_for_backward(by_vectors, by_weight.T, by_bias)
         all_logits = vector_sum @ weight_sum + len(vectors) * bias.sum()
         plain = normalisers - chosen
@@ -63,3 +59,11 @@ class _OutputLoss(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
         return *(gradients[0] * saved for saved in ctx.saved_tensors), None, None
+
+
+def _add_product(total: Tensor, left: Tensor, right: Tensor) -> None:
+    """`total += left @ right`, with no product in between where the types agree."""
+    if left.dtype == total.dtype:
+        total.addmm_(left, right)
+    else:
+        total += left @ right

@@ -1,14 +1,11 @@
 """How much memory a run takes, and keeping that low."""
 
-import ctypes
 import os
-import platform
 
 from seqlens.architecture import RecurrentArchitecture, Shape, count_parameters
 from seqlens.training.recipe import Recipe
 
 _KERNELS = "64"
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # of glibc's mallopt
 
 _PROCESS = 700e6  # Python, torch and its kernels
 _A_PAIR = 900  # its text, its key and its ids
@@ -28,16 +25,7 @@ def limit_kernel_cache() -> None:
         os.environ.setdefault(name, _KERNELS)
 
 
-def configure_allocator() -> None:
-    """Set this process up for training. It must come before the first update.
-
-    glibc would hand large blocks back after each update, to fault them in again.
-    """
-    limit_kernel_cache()
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 1 << 25)
-        libc.mallopt(_M_TRIM_THRESHOLD, 1 << 29)
+configure_allocator = limit_kernel_cache
 
 
 def peak_bytes(recipe: Recipe, pairs: int, tokens_per_pair: float, longest: int) -> float:

@@ -13,7 +13,7 @@ import seqlens
 from seqlens.errors import SeqlensError
 from seqlens.model.loaders import open_pretrained
 from seqlens.model.pretrained import checks, library
-from seqlens.model.pretrained.hub import _meter
+from seqlens.model.pretrained.hub import _progress_class
 from tests.mock_hub import Hub, files_of, serving
 from tests.outside import save_tiny
 
@@ -106,7 +106,7 @@ def test_xets_two_bars_count_each_byte_once():
     from huggingface_hub.utils._xet_progress_reporting import XetDownloadProgressReporter
 
     seen = []
-    meter = _meter(seen.append, 1000, 100)
+    meter = _progress_class(seen.append, 1000, 100)
     with XetDownloadProgressReporter(reconstruction_desc="", log_level=0, tqdm_class=meter) as bars:
         rates = {"total_bytes_completion_rate": 1, "total_transfer_bytes_completion_rate": 1}
         counts = {"total_bytes_completed": 30, "total_transfer_bytes_completed": 40}

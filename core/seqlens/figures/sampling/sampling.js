@@ -54,7 +54,13 @@ export function render(root, { settings: drawn, step, tree, rows, all = false, w
   }
 
   function showTree() {
-    const shown = { tree, rows: isUnfolded ? Infinity : rows, count: drawn.count, prefix: step.prefix, words };
+    const shown = {
+      tree,
+      rows: isUnfolded ? Infinity : rows,
+      count: drawn.count,
+      prefix: step.prefix,
+      words,
+    };
     const notes = [
       isLive && words.hint,
       outputs.some(({ output }) => output?.gloss) && words.glossed,
@@ -76,7 +82,10 @@ export function render(root, { settings: drawn, step, tree, rows, all = false, w
   };
   const controls = sliders(NAMES, settings, words, { moved: showStep, settled: isLive ? ask : null });
   const panels = html("div", { class: "panels" }, left, right);
-  controls.append(fold, downloadBar("sampling", () => pictureOf(panels), csv ? { csv: () => csv } : {}));
+  controls.append(
+    fold,
+    downloadBar("sampling", () => pictureOf(panels), csv ? { csv: () => csv } : {}),
+  );
   root.append(controls, panels);
   showStep();
   showTree();

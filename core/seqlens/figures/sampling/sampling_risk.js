@@ -30,7 +30,13 @@ function line({ place, text, times, utility, tags, gloss, scores }, references) 
     "div",
     { class: place === 1 ? "candidate winner" : "candidate", "data-part": "" },
     html("span", { class: "muted" }, place ?? "–"),
-    html("span", {}, html("span", { class: "text" }, text), labels, gloss && html("em", { class: "muted" }, gloss)),
+    html(
+      "span",
+      {},
+      html("span", { class: "text" }, text),
+      labels,
+      gloss && html("em", { class: "muted" }, gloss),
+    ),
     html("span", {}, `×${times}`),
     strip(scores, references),
     html("b", {}, fixed(utility, 1)),
@@ -44,13 +50,26 @@ function line({ place, text, times, utility, tags, gloss, scores }, references) 
  */
 export function render(root, { settings, words, rows, references, csv }, send) {
   const titles = ["", `Candidate, of ${references.length}`, "Drawn", "chrF against each draw", "Mean"];
-  const heading = html("div", { class: "candidate muted" }, titles.map((title) => html("span", {}, title)));
-  const table = html("div", { class: "risk" }, heading, rows.map((row) => line(row, references)));
+  const heading = html(
+    "div",
+    { class: "candidate muted" },
+    titles.map((title) => html("span", {}, title)),
+  );
+  const table = html(
+    "div",
+    { class: "risk" },
+    heading,
+    rows.map((row) => line(row, references)),
+  );
   const drawn = JSON.stringify(settings);
   const controls = sliders(NAMES, settings, words, {
     moved: () => table.classList.toggle("stale", JSON.stringify(settings) !== drawn),
     settled: () => send("change", settings),
   });
   controls.append(downloadBar("minimum-risk", () => pictureOf(table), { csv: () => csv }));
-  root.append(controls, table, html("div", { class: "muted" }, rows.some(({ gloss }) => gloss) && words.glossed));
+  root.append(
+    controls,
+    table,
+    html("div", { class: "muted" }, rows.some(({ gloss }) => gloss) && words.glossed),
+  );
 }

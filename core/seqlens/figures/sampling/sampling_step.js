@@ -44,7 +44,7 @@ function reshape(logprobs, { temperature, top_k: k, top_p: p }) {
   let [kept, total] = [0, 0];
   while (kept < withinK && total < needed) total += weights[kept++];
   const chances = weights.map((weight, i) => (i < kept ? weight / total : 0));
-  return { chances, kept, withinK, share: total / sum(weights) };
+  return { chances, kept, withinK };
 }
 
 /**
@@ -82,7 +82,7 @@ export function stepPanel({ prefix, text, looksAt, labels, logprobs, sizes }, wo
 
   /** @param {Settings} settings */
   return (settings) => {
-    const { chances, kept, withinK, share } = reshape(all, settings);
+    const { chances, kept, withinK } = reshape(all, settings);
     /** @param {number} i */
     const cut = (i) => i >= kept && words[i < withinK ? "cut_top_p" : "cut_top_k"];
     const bars = labels.map((label, i) => bar(label, own[i], chances[i], cut(i)));
@@ -90,13 +90,17 @@ export function stepPanel({ prefix, text, looksAt, labels, logprobs, sizes }, wo
       const label = filledIn(words.others, { count: all.length - shown });
       bars.push(bar(label, sum(own.slice(shown)), sum(chances.slice(shown)), cut(shown)));
     }
-    const fields = { count: kept, total: all.length, share: percent(share) };
+    const fields = { count: kept, total: all.length };
     return [
       html("h3", {}, title),
       html("div", { class: "muted" }, looksAt && filledIn(words.looking, { word: looksAt })),
       html("div", { class: "legend muted" }, legend),
       ...bars,
-      html("div", { class: "summary muted" }, filledIn(kept < all.length ? words.kept : words.all_kept, fields)),
+      html(
+        "div",
+        { class: "summary muted" },
+        filledIn(kept < all.length ? words.kept : words.all_kept, fields),
+      ),
     ];
   };
 }

@@ -30,7 +30,7 @@ function laidOut(tree, rows, count, measure) {
   for (const waiting = [nodes[0]]; waiting.length; ) {
     const node = /** @type {Placed} */ (waiting.pop());
     const gap = node.children.length > 1 || node.children[0]?.count !== node.count ? FORK : GAP;
-    node.y = (row + 0.5) * ROW + 4;
+    node.y = (row + 0.5) * ROW + 6;
     for (const child of node.children) child.x = node.x + node.width + gap;
     waiting.push(...node.children.sort((a, b) => b.count - a.count).toReversed());
     if (!node.children.length) row += 1;
@@ -95,7 +95,8 @@ export function drawTree(root, { tree, rows, count, prefix, words }, choose) {
   /** @param {Placed} node */
   function ending({ x, y, width: own, count: times, output, children }) {
     const hidden = children.reduce((left, child) => left - child.count, times);
-    if (!output) return hidden > 0 && svg("text", { class: "count hidden", x: x + own + 33, y: y + 15 }, `+${hidden}`);
+    if (!output)
+      return hidden > 0 && svg("text", { class: "count hidden", x: x + own + 33, y: y + 15 }, `+${hidden}`);
     const parts = remarks(times, output, words);
     const room = parts.reduce((total, [, text]) => total + 1.06 * measure(text, SMALL + 1) + 8, 0);
     width = Math.max(width, x + own + room);
@@ -124,9 +125,11 @@ export function drawTree(root, { tree, rows, count, prefix, words }, choose) {
   const kind = (node) => `${hasBeam && node.rank === 0 ? "beam" : ""} ${node.count ? "" : "undrawn"}`;
   const layers = [
     // Beam search's branches come last, so that they lie on top.
-    nodes.toReversed().map((node) => svg("g", { class: kind(node) }, node.up && branch(node, node.up, count))),
+    nodes
+      .toReversed()
+      .map((node) => svg("g", { class: kind(node) }, node.up && branch(node, node.up, count))),
     nodes.map((node) => svg("g", { class: kind(node) }, token(node), ending(node))),
   ];
-  const style = `max-width: ${width}px; --natural: ${width}px`;
+  const style = `max-width: ${1.15 * width}px; --natural: ${width}px`;
   return svg("svg", { class: "tree", viewBox: `0 0 ${width} ${height}`, style }, layers);
 }

@@ -23,12 +23,11 @@ from seqlens.model.pretrained.recording import install_hooks
 from seqlens.model.pretrained.tasks import Task, choose_task
 from seqlens.model.pretrained.tokenizer import PretrainedTokenizer
 from seqlens.model.rules import Rules
-from seqlens.networks import fast_linear
+from seqlens.networks import quantisation
 from seqlens.storage import read_json
 from seqlens.text.subwords import START, Encoding
 
 _LENGTH_RATIO = 1.5  # a generous guess, for the step limit: the training text is not known
-_MOST_PACKED = 100_000_000  # parameters; the fast products keep a second copy of their weights
 _LOCAL_ONLY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
 _loading = threading.Lock()
@@ -158,8 +157,7 @@ def _load(name: str, folder: Path) -> _LoadedFolder:
     if missing := sorted(report["missing_keys"]):  # the library would fill them at random
         raise DamagedError(f"{name} lacks some of its weights, such as {missing[0]}.")
     install_hooks(network)
-    if network.num_parameters() <= _MOST_PACKED:
-        _speed_up_steps(network)
+    _allow_int8(network)
     settings = hashlib.sha256(b"".join(file.read_bytes() for file in _settings_files(folder)))
     return _LoadedFolder(network.eval().requires_grad_(False), tokenizer, settings.hexdigest())
 
@@ -168,8 +166,8 @@ def _settings_files(folder: Path) -> list[Path]:
     return sorted(f for f in folder.iterdir() if f.suffix in (".json", ".model", ".spm", ".txt"))
 
 
-def _speed_up_steps(network: Any) -> None:
-    """A step of the search is mostly products of a few rows, which `fast_linear` is made for."""
+def _allow_int8(network: Any) -> None:
+    """Let the decoder's products be made in 8 bits, for a search that asks for that."""
     for module in (*network.get_decoder().modules(), network.lm_head):
         if type(module) is torch.nn.Linear:
-            module.__class__ = fast_linear.Linear
+            module.__class__ = quantisation.Linear

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from seqlens.architecture import RecurrentArchitecture
-from seqlens.networks.fast_linear import linear
 from seqlens.networks.layers import Dropout, ScaledEmbedding
+from seqlens.networks.quantisation import linear
 from seqlens.networks.recurrent.attention import ATTENTIONS, Memory
 from seqlens.networks.recurrent.cells import LayerState, Recurrent
 
@@ -52,9 +52,7 @@ class Decoder(nn.Module):
 
     def step(self, tokens: Tensor, state: State, memory: Memory) -> Step:
         """One step for `tokens` (batch, hypotheses). The state has a row for each of them."""
-        is_plain = not (self.training or self.attends_first)  # the cell reads the embedding alone
-        inputs = self.dropout(self.embedding(tokens))
-        return self.advance(inputs, state, memory, tokens=tokens if is_plain else None)
+        return self.advance(self.dropout(self.embedding(tokens)), state, memory)
 
     def readout(self, features: Tensor) -> Tensor:
         """LayerNorm(tanh(W [aₜ; sₜ])): the vector that is compared with each target embedding."""
@@ -71,7 +69,6 @@ class Decoder(nn.Module):
         state: State,
         memory: Memory,
         weights: Tensor | None = None,
-        tokens: Tensor | None = None,
         keep: Callable[[str, LayerState], LayerState] = lambda _, state: state,
     ) -> Step:
         """One step for embedded inputs. Each layer's new state passes through `keep`."""
@@ -82,7 +79,7 @@ class Decoder(nn.Module):
         states: list[LayerState] = []
         for i, (layer, previous) in enumerate(zip(self._stack, state, strict=True)):
             below = self.dropout(states[-1][0]) if states else inputs.flatten(0, 1)
-            states.append(keep(f"decoder.{i}", layer.step(below, previous, None if i else tokens)))
+            states.append(keep(f"decoder.{i}", layer.step(below, previous)))
         hidden = states[-1][0].view(shape)
         if self.attention and not self.attends_first:
             context, weights = self.attention(hidden, memory, weights)

@@ -83,6 +83,4 @@ class Seq2Seq(Trainable):
         self, tokens: Tensor, state: RecurrentState
     ) -> tuple[Tensor, RecurrentState, Tensor | None]:
         features, layers, weights = self.decoder.step(tokens, state.layers, state.memory)
-        logits = self.logits(features)
-        logprobs = torch.log_softmax(logits, -1, out=None if logits.requires_grad else logits)
-        return logprobs, state._replace(layers=layers), weights
+        return self.logprobs(features), state._replace(layers=layers), weights

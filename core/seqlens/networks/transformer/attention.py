@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from seqlens.networks.fast_linear import Linear
+from seqlens.networks.quantisation import Linear
 
 
 class KeyValues(NamedTuple):

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 
 from seqlens.architecture import TransformerArchitecture
-from seqlens.networks.fast_linear import Linear
 from seqlens.networks.layers import Dropout, ScaledEmbedding
+from seqlens.networks.quantisation import Linear
 from seqlens.networks.transformer.attention import KeyValues, MultiHeadAttention
 
 

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from seqlens.architecture import TransformerArchitecture
-from seqlens.networks.fast_linear import linear
 from seqlens.networks.layers import Dropout
+from seqlens.networks.quantisation import linear
 from seqlens.networks.tokens import mix_inputs
 from seqlens.networks.trainable import Trainable
 from seqlens.networks.transformer.attention import KeyValues
@@ -129,5 +129,5 @@ class Transformer(Trainable):
 
     def step(self, tokens: Tensor, state: Cache) -> tuple[Tensor, Cache, Tensor | None]:
         features, cache, cross = self.decoder.forward(tokens.reshape(-1, 1), state)
-        logprobs = self.logits(features).log_softmax(-1).view(*tokens.shape, -1)
+        logprobs = self.logprobs(features).view(*tokens.shape, -1)
         return logprobs, cache, torch.stack(cross).mean((0, 2))  # over layers and heads
