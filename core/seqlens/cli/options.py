@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -43,6 +43,16 @@ Int8 = Annotated[
     typer.Option("--int8", help="Search in 8-bit arithmetic: faster, and approximate."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def sampling_option(text: str, *flags: str) -> Any:
+    return typer.Option(*flags, help=text, rich_help_panel="Sampling")
+
+
+Temperature = Annotated[float, sampling_option("Below 1 sharpens, and above 1 flattens.")]
+TopK = Annotated[int | None, sampling_option("Draw only from the k likeliest tokens.")]
+TopP = Annotated[float | None, sampling_option("Draw only from the fewest tokens that sum to p.")]
+Seed = Annotated[int, sampling_option("The same seed gives the same draws.")]
 
 
 def check_destination(out: Path, inputs: Iterable[str | Path]) -> None:
