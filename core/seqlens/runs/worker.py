@@ -19,7 +19,7 @@ from seqlens.runs.training_corpus import sample_sources, stored_mixed, stored_sp
 from seqlens.threads import set_torch_threads, torch_threads
 from seqlens.training.devices import choose_device
 from seqlens.training.distributed import anyone, process_group, wait_for_all
-from seqlens.training.memory import configure_allocator
+from seqlens.training.memory import limit_kernel_cache
 from seqlens.training.recipe import DeviceName
 from seqlens.training.store import Measurement, load_recipe
 from seqlens.training.trainer import Progress, Trainer
@@ -40,7 +40,7 @@ def work(
 
     The caller holds the run's lock. Left open, `device` and `threads` are as last time.
     """
-    configure_allocator()
+    limit_kernel_cache()
     setup = run.setup()
     threads = threads or min(setup.threads or torch_threads(), os.cpu_count() or 1)
     set_torch_threads(threads)
@@ -59,7 +59,7 @@ def work(
 
 def assist(run: Run, device: DeviceName | None = None, threads: int | None = None) -> None:
     """Train as any process but the first under torchrun. Such a process writes nothing."""
-    configure_allocator()
+    limit_kernel_cache()
     if threads:
         set_torch_threads(threads)
     chosen = choose_device(device or (run.setup().device if run.exists() else "auto"))

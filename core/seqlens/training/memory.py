@@ -25,9 +25,6 @@ def limit_kernel_cache() -> None:
         os.environ.setdefault(name, _KERNELS)
 
 
-configure_allocator = limit_kernel_cache
-
-
 def peak_bytes(recipe: Recipe, pairs: int, tokens_per_pair: float, longest: int) -> float:
     """An estimate of the most that the run's process holds. `longest` is a source, in tokens."""
     architecture = recipe.architecture
