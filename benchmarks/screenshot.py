@@ -10,7 +10,7 @@ with app_in_browser() as (app, browser):
     page.wait_for_selector(".st-key-chart-attention .columns text")
     settle(page)
     page.screenshot(path=IMAGES / "translate.png")
-    page.goto(app.link("network"))
+    page.goto(app.link("network", frame=33))
     page.wait_for_selector(".network .sum")
     settle(page)
     page.locator(".st-key-network").screenshot(path=IMAGES / "network.png", animations="disabled")
