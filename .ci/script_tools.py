@@ -2,9 +2,9 @@
 
 import json
 import platform
+import shutil
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 from seqlens.site.runtime import fetch_from_npm
@@ -18,8 +18,7 @@ def fetch(name: str) -> Path:
     if not (folder / "package").is_dir():
         package = f"{tool['package']}-{system}"
         archive = fetch_from_npm(package, tool["version"], tool["sha512"][system], folder)
-        with tarfile.open(archive) as packed:
-            packed.extractall(folder, filter="data")
+        shutil.unpack_archive(archive, folder)
     return next(path for path in folder.rglob("*") if path.name in (name, f"{name}.exe"))
 
 

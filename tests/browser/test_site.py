@@ -3,9 +3,9 @@
 import csv
 import io
 import os
+import random
 import shutil
 from dataclasses import replace
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +13,17 @@ import pytest
 from playwright.sync_api import expect
 
 import seqlens
+from seqlens.cli import build as commands
+from seqlens.corpora.phrasebook import read_lines
 from seqlens.figures.attention.alignment import attention_grid
 from seqlens.lab.checking import check_file
 from seqlens.lecture.deck import Lecture
 from seqlens.model.folders import save_model
 from seqlens.site.building import build_site
 from seqlens.site.runtime import find_runtime, get_runtime, runtime_folder
+from seqlens.text.cleaning import clean
+from seqlens.text.sentences import sentence_starts
+from tests.browser.driving import new_context
 from tests.site.hosting import hosted
 from tests.toys import toy_translator
 
@@ -64,15 +69,12 @@ def host(site):
 
 def sentences():
     """Fifty, each with its model. Half of them are typed carelessly."""
-    table = files("seqlens.corpora.phrasebook").joinpath("validation.tsv").read_text("utf-8")
-    rows = list(csv.DictReader(io.StringIO(table), delimiter="\t", quoting=csv.QUOTE_NONE))
     plan = {"en-fr": 10, "en-fr-transformer": 6, "en-ko": 10, "ko-en": 12, "fr-en": 6}
-    typed = (row for row in rows if row["ko typed"])
-    return [("en-fr", text) for text in AWKWARD] + [
-        (model, next(typed)[model[:2] + " typed" * (i % 2)])
-        for model, count in plan.items()
-        for i in range(count)
-    ]
+    models = [model for model, count in plan.items() for _ in range(count)]
+    lines = read_lines("validation")[::7]
+    texts = [line[model[:2]] for model, line in zip(models, lines, strict=False)]
+    texts[::2] = [text.lower().rstrip(".?! ") for text in texts[::2]]
+    return [*(("en-fr", text) for text in AWKWARD), *zip(models, texts, strict=True)]
 
 
 def go(page, address):
@@ -200,8 +202,7 @@ def write(page, exercise, body):
     area.fill(area.input_value().replace("raise NotImplementedError", body))
 
 
-def test_the_lab_runs_stops_keeps_and_hands_in_her_code(any_page, host, tmp_path):
-    page = any_page
+def test_the_lab_runs_stops_keeps_and_hands_in_her_code(page, host, tmp_path):
     page.goto(host.link("lab.html"))
     write(page, "rnn_cell", "while True: pass")
     page.keyboard.press("Control+Enter")
@@ -231,6 +232,25 @@ def test_the_lab_runs_stops_keeps_and_hands_in_her_code(any_page, host, tmp_path
     assert (begun, report.problems) == ({"general_scores": "passed"}, [])
 
 
+def test_the_browsers_regular_expressions_split_sentences_as_regex_does(firefox, host):
+    marks = [*".!?…。\"«»()“”—:,'`-*[]", *[" ", ". ", "? "] * 4]
+    words = ["Dr", "mr", "U.S", "a.m", "Fig", "FIG", "etc", "Jan", "St", "1)", "IV", "said"]
+    words += ["The", "he", "你好", *"3٣ABÉé😀물"]
+    draw = random.Random(0)
+    lines = [clean("".join(draw.choices([*marks, *words], k=14))) for _ in range(400)]
+    cases = {line: sentence_starts(line) for line in lines}
+    assert sum(len(starts) > 1 for starts in cases.values()) > 100
+    with new_context(firefox) as context:
+        page = context.new_page()
+        page.goto(host.link("lab.html", exercise="imports"))
+        page.get_by_label("Your code").fill(
+            "from seqlens.text.sentences import sentence_starts\n"
+            f"raise ValueError([k for k, v in {cases!r}.items() if sentence_starts(k) != v])"
+        )
+        page.get_by_role("button", name="Run").click()
+        expect(page.get_by_role("alert")).to_have_text("In imports, line 2: ValueError: []")
+
+
 @pytest.mark.parametrize(
     ("arguments", "part"),
     [
@@ -243,8 +263,6 @@ def test_the_lab_runs_stops_keeps_and_hands_in_her_code(any_page, host, tmp_path
     ],
 )
 def test_a_view_is_saved_as_one_file(page, tmp_path, arguments, part):
-    from seqlens.cli import build as commands
-
     words = ["figure", *arguments, "I like </script> tea.", "-o", tmp_path / "view.html"]
     commands(("figure",))(list(map(str, words)), standalone_mode=False)
     page.goto((tmp_path / "view.html").as_uri())

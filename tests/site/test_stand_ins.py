@@ -3,7 +3,6 @@
 import subprocess
 import sys
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -12,6 +11,7 @@ import sentencepiece
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from seqlens.corpora.phrasebook import read_lines
 from seqlens.site.stand_ins import safetensors as our_safetensors
 from seqlens.site.stand_ins.sentencepiece import SentencePieceProcessor
 from seqlens.storage import shipped_folder
@@ -63,8 +63,7 @@ def test_real_sentences_and_the_list_of_pieces_are_the_same(name):
     theirs, ours = both(name)
     every = list(range(theirs.get_piece_size()))
     assert ours.id_to_piece(list(range(ours.get_piece_size()))) == theirs.id_to_piece(every)
-    table = files("seqlens.corpora.phrasebook").joinpath("validation.tsv").read_text("utf-8")
-    sentences = table.replace("\n", "\t").split("\t")
+    sentences = [text for line in read_lines("validation") for text in line.values()]
     assert ours.encode(sentences) == theirs.encode(sentences)
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast, get_args
 
 import typer
 
@@ -136,7 +136,7 @@ def _paper_style(out: Path, kind: Kind, looks: dict[str, Any]) -> PaperStyle | N
         raise SeqlensError(f"The {kind} view is no still picture, so {out} must end in .html.")
     if suffix not in get_args(Format):
         raise SeqlensError(f"{out} must end in .pdf, .svg, .png or .html.")
-    return PaperStyle(format=suffix, **looks)
+    return PaperStyle(format=cast(Format, suffix), **looks)
 
 
 def _check_options(context: typer.Context, kind: Kind, *, is_paper: bool) -> None:
@@ -210,8 +210,8 @@ def _draw_trace(
 def _draw_view(kind: Kind, system: "System", **fields: Any) -> PaperFigure:
     from seqlens.site.views import Subject, view_html, view_of
 
-    subject = Subject(view="beam" if kind == "tree" else kind, search=system.settings, **fields)
-    view = view_of(subject, system.translator)
+    fields |= {"view": "beam" if kind == "tree" else kind, "search": system.settings}
+    view = view_of(Subject(**fields), system.translator)
     return PaperFigure(view_html(view).encode(), view.notes)
 
 

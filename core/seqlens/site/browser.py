@@ -3,6 +3,7 @@
 import json
 import math
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -40,17 +41,23 @@ def prepare_lecture(models: list[str]) -> None:
         _load(name)
 
 
-def figure(model: str, search: dict[str, str], sampling: dict[str, str], **fields: Any) -> Any:
+def figure(model: str, search: dict[str, Any], sampling: dict[str, Any], **fields: Any) -> Any:
     from seqlens.search.settings import SamplingSettings, SearchSettings
     from seqlens.site.views import DRAWS, Subject, view_of
 
     subject = Subject(
         search=SearchSettings(**search),
-        sampling=SamplingSettings(**{"count": DRAWS, **sampling}),
+        sampling=SamplingSettings(count=DRAWS).replace(**sampling),
         is_live=True,
         **fields,
     )
     return view_of(subject, _load(model))._asdict()
+
+
+def prepare_lab() -> None:
+    """Do now what the first run would otherwise wait for."""
+    for name in ("submission", "feedback", "reward"):
+        import_module(f"seqlens.lab.{name}")
 
 
 def load_work(parts: dict[str, str]) -> list[str]:

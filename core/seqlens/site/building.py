@@ -57,9 +57,9 @@ def build_site(
         languages = {name: read_training_data(folder).languages for name, folder in folders.items()}
     slides = _slides(assets, lecture, examples, models)
     site = _shared(assets, runtime, lecture_folder, slides)
-    parts = {
+    parts: dict[str, dict[str, Any]] = {
         "index.html": {"names": lecture.names, "slides": slides},
-        "figure.html": {"models": models, "languages": languages},
+        "figure.html": {"models": models, "languages": languages, "usualModel": DEFAULT_MODEL},
         "lab.html": _lab(models[DEFAULT_MODEL]),
     }
     files = {name: page_html(*_PAGES[name], site | part) for name, part in parts.items()}

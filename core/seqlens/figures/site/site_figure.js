@@ -6,7 +6,7 @@ import { Python, plainMessage, Refusal } from "./site_python.js";
 
 /** @import {Asset} from "./site_downloads.js" */
 /** @import {Site} from "./site_python.js" */
-/** @typedef {{models: Record<string, Asset>, languages: Record<string, string[]>}} Models */
+/** @typedef {{models: Record<string, Asset>, languages: Record<string, string[]>, usualModel: string}} Models */
 /** @typedef {Record<string, string>} Query */
 
 const VIEWS = {
@@ -97,7 +97,7 @@ class FigurePage {
   /** The address, with the model's example where it has no sentence. @returns {Query} */
   query() {
     /** @type {Query} */
-    const given = { view: "heatmap", model: Object.keys(this.site.models)[0], ...readAddress() };
+    const given = { view: "heatmap", model: this.site.usualModel, ...readAddress() };
     const languages = Object.hasOwn(this.site.languages, given.model) ? this.site.languages[given.model] : [];
     const [text = "", reference = ""] = languages.map((language) => EXAMPLES[language]);
     return given.text ? { reference: "", ...given } : { text, reference, ...given };

@@ -139,6 +139,13 @@ class LabPage {
     this.showProblems(["This browser is not storing your code. Download it before you close the page."]);
   }
 
+  /** Starts Python ahead of the next run. */
+  prepare() {
+    return this.python
+      .call("prepare_lab", {}, [this.site.model])
+      .catch((error) => error instanceof Stopped || this.showProblems([plainMessage(error)]));
+  }
+
   async run() {
     if (this.doing) return;
     const [parts, first] = [this.work.all(), this.chosen];
@@ -161,6 +168,7 @@ class LabPage {
       if (isStopped && this.exercises.includes(this.doing)) {
         this.results[this.doing] = { status: "stopped", html: STOPPED, code: parts[this.doing] };
       }
+      if (isStopped) this.prepare();
       await this.showReward({ texts: [], problems: [] });
       this.showProblems([
         ...problems,
@@ -241,9 +249,10 @@ export async function render(root, site) {
   page.open();
   window.addEventListener("popstate", () => page.open());
   // Another tab's edit must not be overwritten by this one's older text.
-  window.addEventListener("storage", () => page.editor.show(page.work.read(page.chosen)));
-  await page.python
-    .call("load_work", { parts: {} }, [site.model])
-    .catch((error) => error instanceof Stopped || page.showProblems([plainMessage(error)]));
+  window.addEventListener("storage", () => {
+    const code = page.work.read(page.chosen);
+    if (code !== page.editor.area.value) page.editor.show(code);
+  });
+  await page.prepare();
   await keepForOffline(site);
 }

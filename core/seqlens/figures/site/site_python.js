@@ -19,6 +19,7 @@ const WORDS = {
     loading: "Loading Python and the model",
     starting: "Starting Python…",
     download: "A file of this site could not be downloaded. Check your connection, and reload the page.",
+    file: "This page cannot be opened as a file. Put its folder on a web host, or run python -m http.server in it.",
     browser: "This browser cannot run Python: it has WebAssembly switched off, or is too old.",
     failure: "Python failed in this browser. Reload the page to try again.",
   },
@@ -26,6 +27,7 @@ const WORDS = {
     loading: "Python과 모델을 불러오는 중",
     starting: "Python을 시작하는 중…",
     download: "이 사이트의 파일을 내려받지 못했습니다. 연결을 확인한 뒤 페이지를 새로 고치세요.",
+    file: "이 페이지는 파일로 열 수 없습니다. 폴더를 웹 호스트에 올리거나, 폴더에서 python -m http.server를 실행하세요.",
     browser:
       "이 브라우저에서는 Python을 실행할 수 없습니다. WebAssembly가 꺼져 있거나 브라우저가 오래되었습니다.",
     failure: "이 브라우저에서 Python이 멈췄습니다. 페이지를 새로 고쳐 다시 시도하세요.",
@@ -44,7 +46,7 @@ class BrowserError extends Error {}
 export function plainMessage(error, lang = "en") {
   if (error instanceof Refusal) return error.message;
   console.warn(error);
-  if (error instanceof DownloadError) return WORDS[lang].download;
+  if (error instanceof DownloadError) return WORDS[lang][location.protocol === "file:" ? "file" : "download"];
   return WORDS[lang][error instanceof BrowserError ? "browser" : "failure"];
 }
 
@@ -59,7 +61,8 @@ class Session {
     const script = URL.createObjectURL(new Blob([site.worker], { type: "text/javascript" }));
     this.worker = new Worker(script, { type: "module" });
     this.onProgress = onProgress;
-    this.bytes = { wanted: 0, received: 0 };
+    /** The downloads since all were last complete. @type {Set<{size: number, received: number}>} */
+    this.downloads = new Set();
     this.isReady = false;
     /** @type {Map<string, Promise<unknown>>} */
     this.unpacked = new Map();
@@ -90,12 +93,24 @@ class Session {
 
   /** @param {Asset} asset */
   fetch(asset) {
-    if (this.bytes.received >= this.bytes.wanted) this.bytes = { wanted: 0, received: 0 };
-    this.bytes.wanted += asset.size;
-    return download(asset, (count) => {
-      this.bytes.received += count;
+    const progress = { size: asset.size, received: 0 };
+    this.downloads.add(progress);
+    const content = download(asset, (count) => {
+      progress.received += count;
       this.onProgress();
     });
+    return content.finally(() => {
+      progress.received = progress.size;
+      if (this.share() === 1) this.downloads.clear();
+      this.onProgress();
+    });
+  }
+
+  /** How much of the downloads has arrived, from 0 to 1. */
+  share() {
+    /** @param {"size" | "received"} name */
+    const total = (name) => [...this.downloads].reduce((sum, each) => sum + each[name], 0);
+    return this.downloads.size ? total("received") / total("size") : 1;
   }
 
   /** @param {Asset} asset */
@@ -104,6 +119,7 @@ class Session {
       this.unpacked.get(asset.parts[0]) ??
       Promise.all([this.fetch(asset), this.started]).then(([bundle]) => this.ask("unpack", bundle));
     this.unpacked.set(asset.parts[0], done);
+    done.catch(() => this.unpacked.delete(asset.parts[0]));
     return done;
   }
 }
@@ -123,13 +139,13 @@ export class Python {
   /** What Python is waiting for, or "". */
   status(lang = "en") {
     if (!this.session) return "";
-    const { wanted, received } = this.session.bytes;
-    if (received < wanted) return `${WORDS[lang].loading}, ${Math.floor((100 * received) / wanted)}%`;
+    const share = this.session.share();
+    if (share < 1) return `${WORDS[lang].loading}, ${Math.floor(100 * share)}%`;
     return this.session.isReady ? "" : WORDS[lang].starting;
   }
 
   /**
-   * Calls a function, after starting Python if need be. After a failure, the next call starts anew.
+   * Calls a function, after starting Python if need be. If Python fails, the next call starts it anew.
    * @param {string} name
    * @param {object} values Its arguments.
    * @param {Asset[]} needs The bundles that it reads.
@@ -143,7 +159,8 @@ export class Python {
     );
     this.onProgress();
     const json = await Promise.race([reply, session.aborted]).catch((error) => {
-      if (session === this.session) this.stop(error);
+      const isAlive = session.isReady && error instanceof DownloadError;
+      if (session === this.session && !isAlive) this.stop(error);
       throw error;
     });
     session.isReady = true;

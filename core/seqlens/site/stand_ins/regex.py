@@ -15,8 +15,9 @@ _BOUNDARY = f"(?:(?<=[{_WORD}])(?![{_WORD}])|(?<![{_WORD}])(?=[{_WORD}]))"
 # In JavaScript, \w, \d and \b know only ASCII.
 _ESCAPES = {r"\w": f"[{_WORD}]", r"\d": r"\p{Nd}", r"\b": _BOUNDARY, r"\p{LU}": r"\p{Lu}"}
 _ESCAPE = r"\\p\{\w+\}|\\."
-# An escape, a class, a possessive star, or what a verbose pattern ignores.
-_TOKEN = re.compile(rf"{_ESCAPE}|\[(?:\\.|[^\]])+\]|\*\+|\s+|#[^\n]*", re.DOTALL)
+# An escape, a class, the opening of a caseless group, a possessive star, a comment or a character.
+_TOKEN = re.compile(rf"{_ESCAPE}|\[(?:\\.|[^\]])+\]|\(\?i:|\*\+|#[^\n]*|.", re.DOTALL)
+_UNKNOWN_TO_JAVASCRIPT = {"(?i:": "(?:", "*+": "*"}
 
 
 class Match(NamedTuple):
@@ -37,7 +38,7 @@ class Pattern:
 
     def __init__(self, pattern: str, flags: int = 0) -> None:
         options = "gu" + "m" * bool(flags & re.MULTILINE)
-        source = as_javascript(pattern, is_verbose=bool(flags & X))
+        source = "".join(_as_javascript(pattern, is_verbose=bool(flags & X)))
         self._expression = import_module("js").RegExp.new(source, options)
 
     def finditer(self, text: str) -> Iterator[Match]:
@@ -47,9 +48,9 @@ class Pattern:
             self._expression.lastIndex = len(text[:place].encode("utf-16-le")) // 2
             if not (found := self._expression.exec(text)):
                 return
-            start = len(wide[: 2 * found.index].decode("utf-16-le"))
-            yield Match(start, start + len(found[0]))
-            place = start + max(1, len(found[0]))
+            end = len(wide[: 2 * self._expression.lastIndex].decode("utf-16-le"))
+            yield Match(end - len(found[0]), end)
+            place = end + (not found[0])
 
     def sub(self, replacement: str, text: str) -> str:
         for start, end in reversed(list(self.finditer(text))):
@@ -60,16 +61,25 @@ class Pattern:
 compile = Pattern
 
 
-def as_javascript(pattern: str, *, is_verbose: bool) -> str:
-    def translated(found: re.Match[str]) -> str:
-        token = found[0]
-        if token.startswith("["):
-            return re.sub(_ESCAPE, lambda inner: _escape(inner[0]).strip("[]"), token)
-        if token.startswith("\\"):
-            return _escape(token)
-        return "*" if token == "*+" else token * (not is_verbose)
+def _as_javascript(pattern: str, *, is_verbose: bool) -> Iterator[str]:
+    """The pattern's tokens, each as JavaScript writes it."""
+    caseless = [False]  # for each group that is open
+    for token in _TOKEN.findall(pattern):
+        if token.startswith("("):
+            caseless.append(caseless[-1] or token == "(?i:")
+        elif token == ")":
+            caseless.pop()
+        if token.startswith("[") or (caseless[-1] and token.isalpha()):
+            yield _class(token if token.isalpha() else token[1:-1], caseless[-1])
+        elif token.startswith("\\"):
+            yield _escape(token)
+        elif not (is_verbose and (token.isspace() or token.startswith("#"))):
+            yield _UNKNOWN_TO_JAVASCRIPT.get(token, token)
 
-    return _TOKEN.sub(translated, pattern)
+
+def _class(members: str, is_caseless: bool) -> str:
+    own = re.sub(_ESCAPE, lambda found: _escape(found[0]).strip("[]"), members)
+    return f"[{own}{re.sub(_ESCAPE, '', members).swapcase() * is_caseless}]"
 
 
 def _escape(token: str) -> str:
