@@ -9,7 +9,6 @@ import typer
 
 from seqlens.cli.messages import with_flags
 from seqlens.errors import SeqlensError
-from seqlens.serving import collect_garbage_less_often
 
 COMMANDS = (
     *("app", "models", "translate", "score", "explain", "figure"),
@@ -30,7 +29,6 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 def main() -> None:
     _speak_utf8()
-    collect_garbage_less_often()
     # Only the command that is asked for is imported: some need torch, which takes seconds.
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:

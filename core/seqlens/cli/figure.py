@@ -18,7 +18,12 @@ from seqlens.cli.options import (
     MaxSteps,
     Models,
     Normalisation,
+    Seed,
+    Temperature,
+    TopK,
+    TopP,
     check_destination,
+    sampling_option,
 )
 from seqlens.errors import SeqlensError
 from seqlens.figures.paper.style import Format, PaperFigure, PaperStyle
@@ -97,11 +102,11 @@ def figure(
     ] = None,
     as_typed: AsTyped = False,
     reference: Annotated[str, typer.Option(help="A right translation, for bleu or network.")] = "",
-    count: Annotated[int, typer.Option("--sample", help="For sampling: how many draws.")] = 50,
-    temperature: Annotated[float, typer.Option(help="For sampling.")] = 1.0,
-    top_k: Annotated[int | None, typer.Option(help="For sampling.", show_default="off")] = None,
-    top_p: Annotated[float | None, typer.Option(help="For sampling.", show_default="off")] = None,
-    seed: Annotated[int, typer.Option(help="For sampling.")] = 0,
+    count: Annotated[int, sampling_option("How many translations to draw.", "--sample")] = 50,
+    temperature: Temperature = 1.0,
+    top_k: TopK = None,
+    top_p: TopP = None,
+    seed: Seed = 0,
 ) -> None:
     """Write a figure as PDF, SVG or PNG, or a view that moves as one HTML file."""
     check_destination(out, [matrices] if matrices else [])
