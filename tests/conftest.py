@@ -10,7 +10,6 @@ from hypothesis import settings
 
 import seqlens
 from seqlens.runs.run import Run
-from seqlens.serving import collect_garbage_less_often
 from seqlens.threads import keep_numpy_to_one_thread
 from tests.processes import NOISY, train, write_corpus
 
@@ -20,7 +19,6 @@ settings.load_profile("quick")
 torch.set_num_threads(1)
 keep_numpy_to_one_thread()
 os.environ["OMP_NUM_THREADS"] = "1"
-collect_garbage_less_often()
 
 
 @pytest.fixture(autouse=True)
