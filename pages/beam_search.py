@@ -35,7 +35,7 @@ trace = get_search(translator, sentence, settings)
 with notes:
     show_notes(translator, trace)
     diagnosed = why_not.show_verdict(translator, trace, settings, expected)
-player.show_player(trace, diagnosed, main=True)
+player.show_player(trace, diagnosed)
 with bar:
     player.download_player(trace, diagnosed)
     offer_trace_figure("tree", translator, trace, settings)

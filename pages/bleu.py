@@ -6,7 +6,7 @@ from ui.bleu import inputs, translation, views
 from ui.bleu.state import BleuState
 from ui.navigation import begin_page
 from ui.widgets.messages import show_note
-from ui.widgets.presenting import controls
+from ui.widgets.presenting import columns_or_slides, controls
 
 state = begin_page(
     "BLEU",
@@ -25,7 +25,7 @@ with controls("cases", horizontal=True, vertical_alignment="center", gap="xsmall
     with st.popover("Scoring", size="small"):
         inputs.scoring_controls()
 
-left, right = st.columns([13, 10], vertical_alignment="center")
+left, right = columns_or_slides([13, 10], "stage", vertical_alignment="center")
 with left:
     stage = views.stage_picker()
 with st.container():

@@ -1,11 +1,17 @@
 """A real server and real browsers. Every test also fails on a script error or a remote request."""
 
 import os
+import shutil
+from itertools import product
 
 import pytest
+import torch
 from playwright.sync_api import expect, sync_playwright
 
 from seqlens.ownership import REMOTE_START
+from seqlens.runs.creation import complete_recipe, created
+from seqlens.runs.training_corpus import read_training_corpus
+from seqlens.training.trainer import Trainer
 from tests.browser.driving import (
     find_chromium,
     find_firefox,
@@ -14,6 +20,8 @@ from tests.browser.driving import (
     new_context,
     running_app,
 )
+
+GUEST = "$x$ _mine_ &amp;"
 
 expect.set_options(timeout=60_000)
 for name in REMOTE_START:  # the servers are a laptop's, also where the tests are run over SSH
@@ -51,6 +59,19 @@ def app(browser, tmp_path_factory):
     """The shared server: `app.url`, and `app.home`, its SEQLENS_HOME. It has no corpora."""
     with running_app(tmp_path_factory.mktemp("home")) as app:
         yield app
+
+
+@pytest.fixture
+def guest(app, tmp_path):
+    """The name of a user's own run, which is three updates long."""
+    sources = [" ".join(letters) for letters in product("abcd", repeat=4)]
+    (tmp_path / "letters.tsv").write_text("".join(f"{s}\t{s.upper()}\n" for s in sources))
+    folder, pairs = app.home / "runs" / GUEST, read_training_corpus([str(tmp_path / "letters.tsv")])
+    recipe = complete_recipe({"budget": {"updates": 3}, "architecture": {"width": 8}}, pairs)
+    with created(folder, recipe, pairs):
+        list(Trainer(recipe, pairs.splits, folder, torch.device("cpu"), "letters").run())
+    yield GUEST
+    shutil.rmtree(folder)
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 
 # ruff: noqa: E501
 
+from itertools import islice
+
 from tests.browser.acting import view_of
 
 WIDE, SQUARE = {"width": 1920, "height": 1080}, {"width": 1024, "height": 768}
@@ -26,7 +28,7 @@ _LOOK = """async (smallest) => {
       if (size < smallest - 0.1) faults.add(`small (${size.toFixed(1)}): ${node.data}`);
       if (!frames.every((frame) => within(range.getBoundingClientRect(), frame))) faults.add(`cut off: ${node.data}`);
     }
-    if (!(node instanceof Element) || node.matches('style, title, .katex-mathml')) return;
+    if (!(node instanceof Element) || node.matches('style, title, .katex-mathml, details:not([open]) > :not(summary)')) return;
     const style = getComputedStyle(node), box = node.getBoundingClientRect();
     const clips = style.overflowX !== 'visible' && style.textOverflow !== 'ellipsis';
     if (style.display === 'none' || style.visibility === 'hidden' || style.opacity === '0' || (clips && box.width < 3)) return;
@@ -42,46 +44,56 @@ _LOOK = """async (smallest) => {
   return [seen.join(' '), [...faults].slice(0, 4)];
 }"""
 
-_COUNT_RUNS = """() => {
-  const app = document.querySelector('[data-testid=stApp]');
-  window.runs = 0;
-  new MutationObserver(() => window.runs++).observe(app, {attributeFilter: ['data-test-script-state']});
+# Counts the messages that the page sends to its server, and those that come back after the last.
+_COUNT_MESSAGES = """() => {
+  const send = WebSocket.prototype.send;
+  Object.assign(window, {sent: 0, answers: 1});
+  const count = () => window.answers++;
+  WebSocket.prototype.send = function (message) {
+    Object.assign(window, {sent: window.sent + 1, answers: 0});
+    this.addEventListener('message', count);
+    send.call(this, message);
+  };
 }"""
 
 
-def look(page):
+def look(page, smallest=None):
     """The text in sight, and its faults."""
-    return page.evaluate(_LOOK, SMALLEST_TEXT[page.viewport_size["width"]])
+    return page.evaluate(_LOOK, smallest or SMALLEST_TEXT[page.viewport_size["width"]])
+
+
+def look_when_still(page):
+    page.wait_for_function("window.answers > 0")
+    view_of(page)
+    return look(page)
 
 
 def click_through(page, key):
     """Press `key` until nothing changes any more. Yields each view's text and faults."""
-    view_of(page)
-    page.locator("[data-listening]").wait_for(state="attached")
-    before, now = None, look(page)
+    before, now = None, look_when_still(page)
     while now[0] != before:
         yield now
-        before, runs = now[0], page.evaluate("window.runs")
+        before, sent = now[0], page.evaluate("window.sent")
         page.keyboard.press(key)
         now = look(page)
-        if now[0] == before or page.evaluate("window.runs") > runs:  # the server has the press
-            page.wait_for_function("runs => window.runs > runs", arg=runs)
-            view_of(page)
-            now = look(page)
+        if now[0] == before or page.evaluate("window.sent") > sent:
+            page.wait_for_function("sent => window.sent > sent", arg=sent)
+            now = look_when_still(page)
 
 
-def play(page, on_view=lambda text: None):
-    """Click to the end at 1920 × 1080, and back at 1024 × 768. Returns the faults."""
+def play(page, on_view=lambda text: None, most=None):
+    """Click to the end at 1920 × 1080, and back at 1024 × 768. Returns the faults.
+
+    `on_view` gets the text of each view, of which there are at `most` so many each way.
+    """
     page.emulate_media(reduced_motion="reduce")
-    view_of(page)
-    page.evaluate(_COUNT_RUNS)
+    page.locator("[data-listening]").wait_for(state="attached")
+    page.evaluate(_COUNT_MESSAGES)
     found = {}
     for size, key in ((WIDE, "PageDown"), (SQUARE, "PageUp")):
         page.set_viewport_size(size)
-        for number, (text, faults) in enumerate(click_through(page, key)):
+        for number, (text, faults) in enumerate(islice(click_through(page, key), most)):
             on_view(text)
             for fault in faults:
-                found.setdefault(
-                    (size["width"], fault), f"{size['width']}, press {number}: {fault}"
-                )
+                found.setdefault((key, fault), f"{size['width']}, press {number}: {fault}")
     return list(found.values())

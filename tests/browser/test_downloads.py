@@ -22,6 +22,8 @@ FIGURES = [
     ("network", {}, ["network"], "weighted sum"),
     ("beam_search", {}, ["beam-search", "three-searches"], "</s>"),
     ("beam_sizes", {}, ["attention-k1", "beam-trees"], "</s>"),
+    ("sampling", {}, ["sampling"], "film"),
+    ("sampling", {"section": "risk"}, ["minimum-risk"], "film"),
     ("teacher_forcing", {}, ["teacher-forcing"], "Reference"),
     ("teacher_forcing", {"section": "exposure"}, ["recovery"], "never"),
     ("bleu", {"stage": "all"}, ["bleu-ngrams", "bleu-brevity", "bleu-score"], "e"),

@@ -1,25 +1,19 @@
 import csv
 import re
-import shutil
-from itertools import product
 
 import pytest
-import torch
 from playwright.sync_api import expect
 
 import seqlens
 from seqlens.analysis.probes import disturb, forcing_steps
 from seqlens.figures.attention.alignment import attention_grid
-from seqlens.runs.creation import complete_recipe, created
-from seqlens.runs.training_corpus import read_training_corpus
 from seqlens.study.claims import findings
 from seqlens.study.measurements import load_study
-from seqlens.training.trainer import Trainer
 from tests.browser.acting import choose, download, enter, view_of
 from tests.browser.driving import go_to
+from ui.study.sentence import ATTENTION_EXAMPLE, FORCING_EXAMPLE
 
 RED_CAR = "She bought a red car yesterday."
-GUEST = "$x$ _mine_ &amp;"
 
 
 def visit(page, url):
@@ -38,21 +32,9 @@ def expect_verdicts(page, topic):
     assert [text[2:] for text in page.locator(".claim + .verdict").all_inner_texts()] == verdicts
 
 
-@pytest.fixture
-def guest(app, tmp_path):
-    sources = [" ".join(letters) for letters in product("abcd", repeat=4)]
-    (tmp_path / "letters.tsv").write_text("".join(f"{s}\t{s.upper()}\n" for s in sources))
-    folder, pairs = app.home / "runs" / GUEST, read_training_corpus([str(tmp_path / "letters.tsv")])
-    recipe = complete_recipe({"budget": {"updates": 3}, "architecture": {"width": 8}}, pairs)
-    with created(folder, recipe, pairs):
-        list(Trainer(recipe, pairs.splits, folder, torch.device("cpu"), "letters").run())
-    yield GUEST
-    shutil.rmtree(folder)
-
-
 def test_teacher_forcing_shows_the_models_own_numbers(app, page):
     always, reference = seqlens.load("study/always"), "Hier, elle a acheté une voiture."
-    visit(page, app.link("teacher_forcing", french=reference, epsilon=0.95, coins=5))
+    visit(page, app.link("teacher_forcing", text=RED_CAR, french=reference, epsilon=0.95, coins=5))
     losses = page.locator(".forcing .loss text")
     steps = forcing_steps(always, RED_CAR, reference, 0.95, 5)
     expect(losses).to_have_text([f"{step.loss:.1f}" for step in steps])
@@ -75,7 +57,9 @@ def test_teacher_forcing_shows_the_models_own_numbers(app, page):
 def test_architectures_shows_each_models_own_heatmap(app, page):
     visit(page, app.link("architectures"))
     for setting in ("always", "additive"):
-        weights = attention_grid(seqlens.load(f"study/{setting}").translate(RED_CAR)).weights
+        weights = attention_grid(
+            seqlens.load(f"study/{setting}").translate(ATTENTION_EXAMPLE)
+        ).weights
         _, *rows = csv.reader(
             download(page, f"attention-{setting}", "CSV").read_text("utf-8").splitlines()
         )
@@ -99,9 +83,9 @@ def test_architectures_shows_each_models_own_heatmap(app, page):
 def test_the_study_reads_english_whatever_model_is_selected(app, page):
     visit(page, app.link(model="fr-en", text="Il pleut."))
     go_to(page, "Teacher forcing")
-    expect(box(page, "English sentence")).to_have_value(RED_CAR)
-    enter(page, "We are here.", "English sentence")
-    expect(page.locator(".forcing .wanted").first).not_to_have_text("Elle")
+    expect(box(page, "English sentence")).to_have_value(FORCING_EXAMPLE)
+    enter(page, "She is here.", "English sentence")
+    expect(page.locator(".forcing .wanted").first).to_have_text("Elle")
     go_to(page, "Translate")
     expect(box(page, "Sentence")).to_have_value("Il pleut.")
 

@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 from seqlens.analysis.anatomy import dissect
 from seqlens.figures.attention.alignment import attention_grid
 from seqlens.model.folders import save_model
-from tests.browser.acting import enter
+from tests.browser.acting import enter, view_of
 from tests.toys import toy_translator
+from ui.examples import EXAMPLES
 
 RED_CAR = "She bought a red car yesterday."
 
@@ -119,3 +120,19 @@ def test_a_model_without_attention_and_a_damaged_one(app, page):
     enter(page, "b a")
     expect(page.get_by_role("alert")).to_contain_text("model.safetensors is damaged")
     shutil.rmtree(app.home / "runs" / "blind")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"model": "en-fr-transformer", "text": "where is okonkwo going with my zebra"},
+        {"model": "ko-en"},
+        {"text": EXAMPLES["en", "fr"]["Long"]},
+    ],
+    ids=["tidied and doubted", "Korean", "long"],
+)
+def test_the_translation_and_its_heatmap_are_whole_on_the_first_screen(app, page, query):
+    page.goto(app.link(**query))
+    view_of(page)
+    words, heatmap = (page.locator(part).bounding_box() for part in (".translation", ".matrix"))
+    assert words["y"] < heatmap["y"] < heatmap["y"] + heatmap["height"] <= 768

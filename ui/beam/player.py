@@ -24,16 +24,10 @@ from ui.widgets.saving import offer_html
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def show_player(
-    trace: Trace,
-    expected: Hypothesis | None = None,
-    *,
-    key: str = "beam-player",
-    main: bool = False,
-) -> None:
-    """A page's `main` player takes the arrow keys even without the focus."""
-    data = player_data(trace, expected) | {"alone": main, "visit": visit_number()}
-    show_view("beam_player", data, key)
+def show_player(trace: Trace, expected: Hypothesis | None) -> None:
+    """Show the player. Being alone on its page, it takes the arrow keys even without the focus."""
+    data = player_data(trace, expected) | {"alone": True, "visit": visit_number()}
+    show_view("beam_player", data, "beam-player")
 
 
 @st.fragment

@@ -1,30 +1,16 @@
 """The worksheet's pictures."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
 from seqlens.figures.bleu.worksheet import STAGES, headline_data, worksheet_data
 from seqlens.metrics.raw_text import raw_text_notes
-from seqlens.metrics.worksheet import Worksheet, build_worksheet, explain
+from seqlens.metrics.worksheet import Worksheet, explain
 from seqlens.metrics.worksheet_cases import FIRST_CASE
 from ui.bleu.state import STAGE_LABELS, BleuState
 from ui.state import bound, current, edit, offered
-from ui.widgets.components import show_view
+from ui.widgets.components import is_presenting, show_view
 from ui.widgets.messages import show_note
-from ui.widgets.presenting import beside
-
-
-def show_bleu(
-    candidate: str = FIRST_CASE.candidates,
-    references: Sequence[str] = FIRST_CASE.references,
-    stage: str = "ngrams",
-    key: str = "bleu",
-) -> None:
-    """One sentence's score and one of `STAGES`, for any page."""
-    sheet = build_worksheet([candidate], [references])
-    show_headline(sheet, 0, key)
-    show_stages(sheet, 0, stage, key)
+from ui.widgets.presenting import beside, slide
 
 
 def stage_picker() -> str:
@@ -41,7 +27,9 @@ def stage_picker() -> str:
 
 
 def step_stage(move: int) -> None:
-    edit(stage=beside(STAGES, current(BleuState).stage, move))
+    """Go to the next stage or the one before. "All" shows every stage already, so it stays."""
+    if (stage := current(BleuState).stage) in STAGES:
+        edit(stage=beside(STAGES, stage, move))
 
 
 def line_picker(count: int) -> int:
@@ -61,11 +49,15 @@ def show_headline(sheet: Worksheet, row: int, key: str = "bleu") -> None:
 def show_two(first: Worksheet, second: Worksheet, row: int, stage: str) -> None:
     """Two candidates against the same references."""
     sheets = {"Candidate": first, "Second candidate": second}
-    for column, (title, sheet) in zip(st.columns(2, gap="large"), sheets.items(), strict=True):
-        with column:
-            st.markdown(f"**{title}**")
-            show_headline(sheet, row, title.split()[0].lower())
-            show_stages(sheet, row, stage, title.split()[0].lower())
+    # Half a slide is too narrow for a stage.
+    places = (st.container(), st.container()) if is_presenting() else st.columns(2, gap="large")
+    for place, (title, sheet) in zip(places, sheets.items(), strict=True):
+        key = title.split()[0].lower()
+        with place:
+            with slide(key):
+                st.markdown(f"**{title}**")
+                show_headline(sheet, row, key)
+            show_stages(sheet, row, stage, key)
 
 
 def show_stages(sheet: Worksheet, row: int, stage: str, key: str = "bleu") -> None:

@@ -32,7 +32,6 @@ from ui.study.entries import (
     mean_bleu,
     pick_entries,
     series_in,
-    study_entries,
 )
 from ui.study.markup import element, labelled, output, section, show_markup
 from ui.study.sentence import reference_box
@@ -60,17 +59,6 @@ def show_finding() -> None:
 
 def _labelled_bleu(setting: str) -> str:
     return f"{mean_bleu(setting):.1f} ({ARCHITECTURE_LABELS[setting]})"
-
-
-def show_bottleneck(
-    settings: Sequence[str] = ("no-attention", BASE), part: Part = "bottleneck"
-) -> None:
-    """BLEU against source length: on the reversal task, or with `part="main"` on translation."""
-    _show_length_chart(_entries(settings), part, "bleu")
-
-
-def _entries(settings: Sequence[str]) -> list[Entry]:
-    return study_entries({name: ARCHITECTURE_LABELS.get(name, name) for name in settings})
 
 
 def show_cards(entries: Sequence[Entry], sentence: str) -> None:

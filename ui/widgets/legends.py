@@ -5,10 +5,6 @@ from collections.abc import Iterable
 from seqlens.search.translator import Translator
 from seqlens.text.subwords import END
 
-PIECES = (
-    "A dot, as in ·ure, marks a piece that continues a word, ␣ is a lone space, and `</s>` ends a "
-    "sentence."
-)
 _MARKS = {
     "·": "A leading · marks a piece that continues a word.",
     "␣": "␣ is a lone space.",

@@ -56,7 +56,8 @@ def _show_presenter(step_on: Callable[[int], None] | None, *, has_slides: bool) 
 
     def step(sent: dict[str, int]) -> None:
         before, move = current(ViewState), 1 if sent["move"] > 0 else -1
-        if step_on:
+        # A second press that left before the new section arrived would skip that section.
+        if step_on and sent["steps"] == steps.get(visit, 0):
             step_on(move)
         if current(ViewState) != before:
             steps[visit] = steps.get(visit, 0) + move

@@ -24,7 +24,9 @@ function layoutOf({ columns, rows, compact, height: wanted, width: given, vector
   const scale = compact ? 4 : SCALE_WIDTH;
   const angle = vector ? 0 : across(scale) < 1.6 * font ? 90 : 45;
   const [sin, cos] = [Math.sin, Math.cos].map((f) => f((angle * Math.PI) / 180));
-  const overhangs = widths(columns).map((w, i) => w * cos - (columns.length - i - 0.5) * across(scale));
+  const overhangs = widths(columns).map(
+    (w, i) => (w + font) * cos - (columns.length - i - 0.5) * across(scale),
+  );
   const right = Math.max(scale, ...(vector ? [] : overhangs));
   const cellWidth = Math.max(SMALLEST_CELL, across(right));
   const tall = (wanted ?? (compact ? 240 : 340)) / rows.length;

@@ -103,13 +103,15 @@ export function render(root, { hasSlides, visit, steps }, send) {
     if (!move) return;
     event.preventDefault();
     event.stopPropagation();
-    if (!stepPlayers(move) && !slides.turn(move)) send("step", { move });
+    if (!stepPlayers(move) && !slides.turn(move)) send("step", { move, steps });
   };
   window.addEventListener("keydown", press, true);
   root.dataset.listening = ""; // it draws nothing else that shows it has loaded
   return () => {
     window.removeEventListener("keydown", press, true);
     slides.stop();
-    address.stop();
+    // Presenting again begins with the first slide.
+    if (new URLSearchParams(location.search).has("present")) address.stop();
+    else keep(0);
   };
 }

@@ -3,6 +3,7 @@ import { fixed, html, svg, textWidth } from "../common/base.js";
 import { downloadBar, pictureOf } from "../common/downloads.js";
 
 const FORCING = { labels: 92, gutter: 24, chip: 28, bars: 84, height: 348, narrowest: 62, widest: 104 };
+const FORCING_ALT = "The decoder's inputs and losses";
 // The middle of each row; for the loss, the foot of its bars.
 const FORCING_ROWS = { loss: 106, wanted: 130, predicted: 176, cell: 240, fed: 304, origin: 334 };
 
@@ -103,9 +104,28 @@ function forcingSummary(steps, overflows) {
 function forcingPicture({ steps, highest }, root) {
   const columns = forcingColumns(steps, root);
   const size = { width: columns.at(-1).right + 2, height: FORCING.height };
-  return svg("svg", { ...size, viewBox: `0 0 ${size.width} ${size.height}`, role: "img", "aria-label": "The decoder's inputs and losses" },
+  return svg("svg", { ...size, role: "img", "aria-label": FORCING_ALT },
     forcingLabels(),
     columns.map((column, index) => forcingColumn(column, index, columns, highest)));
+}
+
+// On a projector nothing scrolls, so a long pair goes on in further bands, a slide for each.
+function forcingBands({ steps, highest }, root) {
+  const columns = forcingColumns(steps, root);
+  const shiftOf = (first) => (first ? columns[first].left - FORCING.labels - FORCING.gutter : 0);
+  const bands = [[]];
+  columns.forEach(({ right }, index) => {
+    if (index && right + 2 - shiftOf(bands.at(-1)[0]) > root.clientWidth) bands.push([]);
+    bands.at(-1).push(index);
+  });
+  return bands.map((band) => {
+    const shift = shiftOf(band[0]);
+    const edge = { right: FORCING.labels + shift, middle: FORCING.labels + shift - 17 };
+    const seen = columns.map((column, index) => (index < band[0] ? edge : column));
+    return html("div", { "data-part": "" },
+      svg("svg", { width: "100%", height: FORCING.height, role: "img", "aria-label": FORCING_ALT }, forcingLabels(),
+        svg("g", { transform: `translate(${-shift} 0)` }, band.map((i) => forcingColumn(columns[i], i, seen, highest)))));
+  });
 }
 
 // Moving ε draws a long pair anew, which must not lose the reader's place in it.
@@ -120,10 +140,25 @@ function forcingScroller(picture, steps) {
   return scroller;
 }
 
+function forcingSlides(root, data) {
+  const forcing = root.appendChild(html("div", { class: "forcing" }));
+  let drawnWidth = null;
+  const draw = () => {
+    if (root.clientWidth === drawnWidth) return;
+    drawnWidth = root.clientWidth;
+    forcing.replaceChildren(...forcingBands(data, root), html("div", { class: "foot" }, forcingSummary(data.steps, false)));
+  };
+  draw();
+  const resizing = new ResizeObserver(() => requestAnimationFrame(draw));
+  resizing.observe(root);
+  return () => resizing.disconnect();
+}
+
 export function render(root, data) {
+  if (data.presented) return forcingSlides(root, data);
   const picture = forcingPicture(data, root);
   const downloads = downloadBar("teacher-forcing", () => pictureOf(picture), { csv: () => data.csv });
-  const overflows = !data.presented && picture.getAttribute("width") > (root.clientWidth || Infinity);
+  const overflows = picture.getAttribute("width") > (root.clientWidth || Infinity);
   root.append(html("div", { class: "forcing" },
     forcingScroller(picture, data.steps),
     html("div", { class: "foot" }, forcingSummary(data.steps, overflows), downloads)));

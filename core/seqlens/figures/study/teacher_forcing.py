@@ -52,7 +52,7 @@ def learning_curves(
     figure = new_figure(
         height=height,
         xaxis={"title": "Updates", "anchor": bottom, "automargin": True, "rangemode": "tozero"},
-        legend={"orientation": "h", "y": 1 + 22 / height, "yanchor": "bottom", "x": 0},
+        legend={"orientation": "h", "y": 1 + 28 / height, "yanchor": "bottom", "x": 0},
     )
     for number, (column, title, domain) in enumerate(panels, 1):
         axis = str(number) if number > 1 else ""
