@@ -47,5 +47,6 @@ with st.container():
     sentence = first_sentence(sentences)
     translator = show_reading(translator, sentence)
     beam = get_trace(translator, sentence, SearchSettings())
-    show_notes(translator, beam)
+    # A greedy draw has the notes on the source, but no doubt about one particular translation.
+    show_notes(translator, translator.sample(sentence, 1, top_k=1))
 SECTIONS[state.section][1](translator, beam)

@@ -1,6 +1,5 @@
 """What the commands and the app agree on about the process that they run in."""
 
-import gc
 import ipaddress
 
 # Set to 1 to allow training for visitors too, or to 0 for nobody
@@ -14,8 +13,3 @@ def is_loopback(host: str | None) -> bool:
         return ipaddress.ip_address(host or "").is_loopback
     except ValueError:
         return host == "localhost"
-
-
-def collect_garbage_less_often() -> None:
-    """Slow the garbage collector, which at its usual pace takes a third of torch's loading."""
-    gc.set_threshold(50_000, 10, 10)

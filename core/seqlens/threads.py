@@ -5,8 +5,6 @@ from contextlib import contextmanager
 
 from threadpoolctl import threadpool_limits
 
-from seqlens.stopping import stop_if_unwanted as stop_if_unwanted
-
 
 def keep_numpy_to_one_thread() -> None:
     """Limit the process's NumPy: a sentence's products end before a second thread starts."""

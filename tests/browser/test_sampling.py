@@ -13,12 +13,15 @@ from tests.browser.driving import settle
 FILM = "That film was funny."
 
 
+def shown_as(chance):
+    if 0 < chance < 0.0005 or 0.9995 <= chance < 1:
+        return re.compile("[<>]")
+    return f"{chance:.1%}" if chance else re.compile("cut by")
+
+
 def expect_bars(page, step, *settings):
     chances = reshape(step.logprobs, *settings)[np.argsort(-step.logprobs, kind="stable")]
-    wanted = [
-        re.compile("cut by") if not p else f"{p:.1%}" if 5e-4 <= p < 0.9995 else re.compile("[<>]")
-        for p in (*chances[:10], chances[10:].sum())
-    ]
+    wanted = [shown_as(p) for p in (*chances[:10], chances[10:].sum())]
     expect(page.locator(".bar .now")).to_have_text(wanted)
     expect(page.locator(".summary")).to_contain_text(f"the {np.isfinite(step.logprobs).sum():,} ")
     expect(page.locator(".summary")).to_contain_text(f" {np.count_nonzero(chances):,} ")

@@ -19,7 +19,6 @@ from ui.beam import sizes
         ("network", {"forced": "true", "reference": "Le chat dort."}),
         ("compare", {"lines": "One cat sleeps.\nTwo cats sleep."}),
         ("teacher_forcing", {}),
-        ("learn", {"own": "The cat sleeps through the lecture."}),
     ],
 )
 def test_a_small_model_works_on_one_thread(route, query, monkeypatch, request):

@@ -54,7 +54,7 @@ def test_exactly_this_translation_adds_nothing():
 
 
 def test_a_probe_with_nothing_to_show_says_why():
-    assert "so none follows word 50" in text_of(open_page("teacher_forcing", slip="50"))
+    assert "so nothing follows word 50" in text_of(open_page("teacher_forcing", slip="50"))
     assert "writes anyway" in text_of(open_page("teacher_forcing", slip="1", wrong="Elle"))
 
 

@@ -1,10 +1,8 @@
 """Loaded models and their traces, shared between all sessions."""
 
-import os
 import threading
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
 from cachetools import LRUCache, cached
@@ -120,10 +118,11 @@ def _load(name: str, folder: Path | None, version: tuple[tuple[int, int], ...]) 
 
 def _version(folder: Path) -> tuple[tuple[int, int], ...]:
     """The times and sizes of a model's files, which change when it is saved anew."""
-    stats = [folder.stat()] if folder.is_file() else []
-    for name in (CONFIG, WEIGHTS, *VOCABULARIES):
+    stats = []
+    for file in (folder / name for name in (CONFIG, WEIGHTS, *VOCABULARIES)):
         with suppress(OSError):
-            stats.append(os.stat(f"{folder}/{name}"))  # noqa: PTH116 (a third of pathlib's time)
+            stats.append(file.stat())
+    stats += [folder.stat()] if folder.is_file() else []
     return tuple((stat.st_mtime_ns, stat.st_size) for stat in stats)
 
 
@@ -135,12 +134,9 @@ def _label(listing: Listing) -> str:
 
 
 def _is_whole(listing: Listing) -> bool:
-    return listing.kind == "python" or _is_whole_at(listing, _version(listing.folder))
-
-
-@lru_cache(maxsize=256)  # every rerun asks this of every model
-def _is_whole_at(listing: Listing, version: tuple[tuple[int, int], ...]) -> bool:
-    sizes = [size for _, size in version]
+    if listing.kind == "python":
+        return True
+    sizes = [size for _, size in _version(listing.folder)]
     try:
         read_training_data(listing.folder)
     except DamagedError:

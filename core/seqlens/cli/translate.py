@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -19,6 +19,11 @@ from seqlens.cli.options import (
     MaxSteps,
     ModelName,
     Normalisation,
+    Seed,
+    Temperature,
+    TopK,
+    TopP,
+    sampling_option,
 )
 from seqlens.errors import FieldError, SeqlensError
 from seqlens.search.settings import SamplingSettings, SearchSettings
@@ -27,10 +32,6 @@ from seqlens.threads import keep_numpy_to_one_thread
 
 if TYPE_CHECKING:
     from seqlens import Trace, Translator
-
-
-def _sampling_option(flag: str, text: str, default: str) -> Any:
-    return typer.Option(flag, help=text, show_default=default, rich_help_panel="Sampling")
 
 
 def translate(
@@ -50,25 +51,16 @@ def translate(
     as_typed: AsTyped = False,
     int8: Int8 = False,
     count: Annotated[
-        int | None, _sampling_option("--sample", "Draw this many translations at random.", "off")
+        int | None, sampling_option("Draw this many translations at random.", "--sample")
     ] = None,
-    temperature: Annotated[
-        float | None, _sampling_option("--temperature", "Below 1 sharpens, above 1 flattens.", "1")
-    ] = None,
-    top_k: Annotated[
-        int | None, _sampling_option("--top-k", "Draw from the k likeliest tokens.", "off")
-    ] = None,
-    top_p: Annotated[
-        float | None,
-        _sampling_option("--top-p", "Draw from the fewest tokens that sum to p.", "off"),
-    ] = None,
-    seed: Annotated[
-        int | None, _sampling_option("--seed", "The same seed gives the same draws.", "0")
-    ] = None,
+    temperature: Temperature = 1.0,
+    top_k: TopK = None,
+    top_p: TopP = None,
+    seed: Seed = 0,
 ) -> None:
     """Translate a sentence, or one line out for each line of standard input."""
     settings = SearchSettings(beam=beam, max_steps=max_steps, length_norm=length_norm, alpha=alpha)
-    sampling = _sampling(context, count)
+    sampling = _sampling(context)
     keep_numpy_to_one_thread()
     translator, record = seqlens.load(model, as_typed=as_typed, int8=int8), as_json or trace
 
@@ -85,14 +77,15 @@ def translate(
         print(json_line(result, steps=trace) if record else _texts(result, count), flush=True)
 
 
-def _sampling(context: typer.Context, count: int | None) -> SamplingSettings | None:
+def _sampling(context: typer.Context) -> SamplingSettings | None:
     """The settings of --sample. A flag that would have no effect is refused."""
-    given = {n: v for n in SamplingSettings.model_fields if (v := context.params[n]) is not None}
-    if count is None and given:
+    sources = {name: context.get_parameter_source(name) for name in context.params}
+    typed = [name for name, source in sources.items() if source and source.name == "COMMANDLINE"]
+    given = {name: context.params[name] for name in typed if name in SamplingSettings.model_fields}
+    if given and "count" not in given:
         raise SeqlensError(f"{_flag(next(iter(given)))} is a setting of sampling. Add --sample N.")
-    for name in ("beam", "trace") if given else ():
-        if getattr(context.get_parameter_source(name), "name", "") == "COMMANDLINE":
-            raise SeqlensError(f"--{name} belongs to beam search, so it cannot go with --sample.")
+    if given and (others := [name for name in typed if name in ("beam", "trace")]):
+        raise SeqlensError(f"--{others[0]} belongs to beam search, so it cannot go with --sample.")
     try:
         return SamplingSettings(**given) if given else None
     except FieldError as error:

@@ -47,6 +47,7 @@ class RecurrentEngine:
         return SentenceState(memory, [tuple(part[None] for part in state) for state in states])
 
     def step(self, tokens: Array, state: SentenceState, look_at: Ids = ()) -> Prediction:
+        stop_if_unwanted()
         w, see = self.w["decoder"], Recorder(self.looking_at({0: look_at}))
         features, layers = recurrent.decoder_step(
             tokens[0], state.layers, state.memory, self.shape, w, see
@@ -93,6 +94,7 @@ class TransformerEngine:
         return SentenceState(transformer.encode(np.array(source), self.heads, self.w), [])
 
     def step(self, tokens: Array, state: SentenceState, look_at: Ids = ()) -> Prediction:
+        stop_if_unwanted()
         w, see = self.w["decoder"], Recorder(self.looking_at({0: look_at}))
         logprobs, cache = transformer.decode(tokens.T, state.layers, state.memory, w, see)
         attention = see.stacked("cross.weights").mean((0, 2))  # over layers and heads

@@ -1,7 +1,6 @@
 """Finding models: the shipped ones, the user's runs, outside models and any folder."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,9 +28,9 @@ is_listed: Callable[[Path], bool] = Path.is_dir
 def list_models() -> list[Listing]:
     """Every model by name, the default first. Nothing is loaded, so damaged ones are listed."""
     places = [
-        ("shipped", "", _shipped_in(shipped_folder())),
+        ("shipped", "", _models_in(shipped_folder())),
         ("trained", "", list(filter(is_listed, _models_in(runs_folder())))),
-        ("study", "study/", _shipped_in(shipped_folder() / "study")),
+        ("study", "study/", _models_in(shipped_folder() / "study")),
     ]
     listings: dict[str, Listing] = {}
     for kind, prefix, folders in places:
@@ -64,16 +63,6 @@ def find_model(name: str | Path) -> Path:
 
 def _models_in(place: Path) -> list[Path]:
     return list(filter(_holds_model, sorted(place.glob("[!.]*"))))
-
-
-def _shipped_in(place: Path) -> list[Path]:
-    """The shipped models in `place`. Every page asks, so they are kept until a folder changes."""
-    return _cached_models_in(place, place.stat().st_mtime_ns) if place.is_dir() else []
-
-
-@lru_cache(maxsize=2)
-def _cached_models_in(place: Path, modified: int) -> list[Path]:
-    return _models_in(place)
 
 
 def _holds_model(folder: Path) -> bool:

@@ -65,7 +65,7 @@ def beam_search(
     totals = np.zeros((len(sources), 1))
     written = np.zeros((len(sources), 0), np.int64)  # a row for each hypothesis, as in the state
     for step in range(max(limits)):
-        stop_if_unwanted()
+        stop_if_unwanted()  # a batch may be the first work of a torch that no check watches yet
         width = tokens.shape[1]
         prediction = network.step(tokens, state, steering.positions_at(step))
         forced = steering.prefix[step] if step < len(steering.prefix) else None

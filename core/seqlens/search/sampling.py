@@ -15,7 +15,6 @@ from seqlens.model.protocols import Ids, StepModel, Tokenizer
 from seqlens.model.rules import Rules
 from seqlens.search.settings import SamplingSettings, SearchSettings
 from seqlens.search.trace import Hypothesis, Matrix, as_matrix
-from seqlens.stopping import stop_if_unwanted
 from seqlens.text.byte_pieces import as_characters
 
 
@@ -85,7 +84,6 @@ def sample(
     state, tokens = network.begin([source]), np.array([target.start_id])
     branches = [np.arange(len(uniforms))]  # for each row of the state, the draws that share it
     for numbers in uniforms.T:
-        stop_if_unwanted()
         logprobs, state, attention = network.step(tokens[None], state)
         allowed = writable(logprobs[0], [draws[b[0]].ids for b in branches], target, rules)
         chances = reshape(allowed, settings.temperature, settings.top_k, settings.top_p)

@@ -8,7 +8,7 @@ import transformers as hf
 import seqlens
 from seqlens.analysis.anatomy import activations_of
 from seqlens.errors import SeqlensError
-from seqlens.search.settings import SearchSettings, Steering
+from seqlens.search.settings import SamplingSettings, SearchSettings, Steering
 from tests.outside import FAMILIES, save_tiny
 
 SENTENCE = "the cat sees a red dog."
@@ -118,3 +118,13 @@ def test_t5_small_translates_to_french_as_the_library_does():
     german = seqlens.load(f"hf:{name}?to=de")
     assert german.translate("The house is red.").text == "Das Haus ist rot."
     assert german.model.files is translator.model.files
+
+
+def test_each_draw_has_the_librarys_log_probabilities(pair):
+    translator, library = pair
+    trace = translator.draw(SENTENCE, SamplingSettings(count=8, temperature=3, top_k=3), SHORT)
+    assert len({draw.ids for draw in trace.hypotheses}) > 2
+    for draw in trace.hypotheses:
+        written = torch.tensor([[*translator.model.network.target_lead.ids, *draw.ids]])
+        logprobs, _ = library.forced(SENTENCE, written)
+        assert draw.token_logprobs == pytest.approx(logprobs.tolist(), abs=2e-3)
