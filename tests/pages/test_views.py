@@ -55,7 +55,9 @@ def test_exactly_this_translation_adds_nothing():
 
 def test_a_probe_with_nothing_to_show_says_why():
     assert "so nothing follows word 50" in text_of(open_page("teacher_forcing", slip="50"))
-    assert "writes anyway" in text_of(open_page("teacher_forcing", slip="1", wrong="Elle"))
+    assert "writes anyway" in text_of(
+        open_page("teacher_forcing", text=FIRST_SENTENCE, slip="1", wrong="Elle")
+    )
 
 
 def test_a_gradient_chart_is_never_empty():
