@@ -19,8 +19,7 @@ SECTIONS = {
 }
 begin_page(
     "Teacher forcing",
-    "In training, each step is fed either the reference's last token or the model's own. "
-    "Lower ε: one prediction that differs puts the model out of step, and the loss leaps.",
+    "In training, each step is fed either the reference's last token or the model's own.",
     ForcingState,
     section_stepper(SECTIONS),
 )

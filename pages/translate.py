@@ -7,8 +7,8 @@ from ui.translation.state import TranslateState
 
 begin_page(
     "Translate",
-    "A real network translates your sentence. Read the heatmap row by row: the blue cell is the "
-    "word that it looked at while writing that row's word.",
+    "A real network translates your sentence. In a heatmap, each row's blue cell is the word that "
+    "it looked at while writing that row's word.",
     TranslateState,
     tour=True,
 )

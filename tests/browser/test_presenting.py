@@ -66,8 +66,8 @@ def test_every_view_fits_and_is_reached(app, page, tour):
 
 
 def test_every_view_of_a_run_fits_and_is_reached(app, page, guest):
-    present(app, page, "train", run=guest)
-    assert_plays(page, ["Update 0", "Update 3", "Exact"])
+    present(app, page, "train", run=guest, tr_text="a b c d")
+    assert_plays(page, ["Update 0", "Update 3", "Exact matches", "to train on", "Schedule"])
 
 
 def test_a_chart_fills_its_place_and_answers_the_pointer(app, page):

@@ -75,7 +75,7 @@ def show_columns(
 
 def show_timeline(traces: Sequence[Trace]) -> None:
     """The searches' trees. A slide holds as many as fit, with a player of its own."""
-    data = timeline_data(traces) | {"visit": visit_number()}
+    data: dict[str, Any] = timeline_data(traces) | {"visit": visit_number()}
     groups = _lanes_by_slide(data["lanes"]) if is_presenting() else [data["lanes"]]
     for number, lanes in enumerate(groups):
         show_view("beam_timeline", data | {"lanes": lanes}, "beam-timeline" + "-more" * number)

@@ -80,7 +80,10 @@ def show_mechanism(sentence: str) -> None:
     show_view("forcing", data, "forcing")
     labels = (step[row] for step in data["steps"] for row in ("predicted", "wanted"))
     st.caption(
-        f"Each step is fed the reference with the chance ε = {epsilon:g}. Its loss is −log p of "
+        "**A prediction that differs from the reference can put the model out of step, and then "
+        "the loss leaps.** "
+        * any(not step["from_reference"] for step in data["steps"])
+        + f"Each step is fed the reference with the chance ε = {epsilon:g}. Its loss is −log p of "
         f"the reference's token, whatever it was fed. {pieces_legend(labels)}"
     )
 

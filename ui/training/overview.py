@@ -14,6 +14,7 @@ from ui.training.actions import import_box
 from ui.training.live import state_word
 from ui.widgets.components import show_chart
 from ui.widgets.messages import show_table
+from ui.widgets.presenting import controls
 
 _HEADER = ("Run", "State", "Corpus", "Model", "Schedule", "Updates", "BLEU", "Exact")
 _MAX_CURVES = 8
@@ -25,7 +26,8 @@ def show_overview(runs: Sequence[Run], chosen: Run | None) -> None:
         show_table(_HEADER, map(_row, runs))
     else:
         st.markdown("There are no runs yet. Press **Start**, or import one.")
-    import_box()
+    with controls("import"):
+        import_box()
 
 
 def _show_overlay(runs: Sequence[Run], chosen: Run) -> None:

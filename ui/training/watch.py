@@ -18,6 +18,7 @@ from ui.training.replay import show_replay, show_untrained
 from ui.training.state import TrainState
 from ui.widgets.components import show_chart
 from ui.widgets.messages import literal, show_error, show_note, show_table
+from ui.widgets.presenting import controls
 from ui.widgets.wording import setting_label
 
 
@@ -79,7 +80,7 @@ def _show_reason(status: Status) -> None:
 
 def _show_learning(run: Run, measurements: list[Measurement]) -> None:
     picture = st.container()
-    typed = st.text_input(
+    typed = controls("replay").text_input(
         "Replay a sentence of your own",
         placeholder="Replay a sentence of your own",
         label_visibility="collapsed",
@@ -113,7 +114,7 @@ def _show_settings(run: Run, status: Status) -> None:
     }
     mixed = zip(run.setup().mixed, recipe.mix, strict=False)
     flat |= {f"weight of {origin.name}": entry.weight for origin, entry in mixed}
-    with st.expander("All its settings"):
+    with controls("settings"), st.expander("All its settings"):
         show_table(
             ("Setting", "Value"),
             [(setting_label(name), str(value)) for name, value in flat.items()],

@@ -151,12 +151,14 @@ def show_model(translator: Translator) -> None:
             * bool(model.data.pairs)
         )
         facts.markdown(
-            f"{encoder}\n\n"
-            "In the view by word, a source word gets the sum of its pieces' weights, a target "
-            "word the mean of its pieces' rows and the product of their probabilities.\n\n"
-            "Attention shows what the model read, which is not always what the word translates: "
-            "each $h_i$ also carries its neighbours."
+            f"{encoder}\n\nIn the view by word, a word's probability is the product of its pieces'."
         )
+        if model.network.has_attention:
+            facts.markdown(
+                "A source word gets the sum of its pieces' weights, and a target word the mean of "
+                "its pieces' rows. Attention shows what the model read, which is not always what "
+                "the word translates: each $h_i$ also carries its neighbours."
+            )
         if latex:
             equations.latex(latex)
         if is_outside(translator.name):

@@ -15,7 +15,7 @@ from seqlens.text.words import piece_label
 from seqlens.training.schedules import Position, TeacherForcing
 
 # From the top: a column of the log, its title, and its share of the height.
-_PANELS = (
+_PANELS: Sequence[tuple[str, str, float]] = (
     ("epsilon", "ε, the chance of being fed the reference", 0.7),
     ("train_loss", "Training loss", 1),
     ("forced_loss", "Validation loss, fed the reference", 1),
