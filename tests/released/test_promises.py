@@ -36,4 +36,5 @@ def test_a_commands_json_is_what_it_was(command, tmp_path, monkeypatch):
 @pytest.mark.parametrize("route", ROUTES)
 def test_a_route_keeps_its_parameters(route):
     assert route in PAGES
-    assert set(record.url_parameters(route)) >= set(ROUTES[route])
+    retired = {"guess1"}  # CHANGELOG.md gives the step to upgrade
+    assert set(record.url_parameters(route)) >= set(ROUTES[route]) - retired
