@@ -5,6 +5,9 @@ import { html } from "../common/base.js";
 /** @typedef {import("./deck.js").Data} Data */
 /** @typedef {import("./deck.js").Go} Go */
 
+/** What has been typed and not yet entered. It outlives a slide that is drawn anew meanwhile. */
+let draft = /** @type {string | null} */ (null);
+
 /**
  * @param {string} field What it sets.
  * @param {string} name
@@ -25,10 +28,19 @@ function menu(field, name, options, chosen, go) {
  * @param {Go} go
  */
 function sentenceBox({ slide: { words }, own }, go) {
-  const commit = () => box.value.trim() !== own && go({ own: box.value.trim() });
-  const named = { "aria-label": words.own, placeholder: words.own_hint, maxlength: 2000 };
-  const box = html("input", { type: "text", value: own, ...named, "data-focus": "own", onchange: commit });
-  return box;
+  const named = { "aria-label": words.own, placeholder: words.own_hint, "data-focus": "own" };
+  const box = html("input", { type: "text", enterkeyhint: "go", ...named });
+  box.value = draft ?? own;
+  box.oninput = () => {
+    draft = box.value;
+  };
+  /** @param {Event} event */
+  const submit = (event) => {
+    event.preventDefault();
+    draft = null;
+    go({ own: box.value.trim() });
+  };
+  return html("form", { onsubmit: submit }, box);
 }
 
 /**
