@@ -14,12 +14,7 @@ SLICE = 512  # rows of a matrix
 
 def linear(x: Array, weight: Array, bias: Array | float = 0) -> Array:
     """W x + b"""
-    if x.ndim == 1:
-        return weight @ x + bias
-    # The same for several x. A beam's few are multiplied fastest by a slice of W at a time.
-    columns = x.reshape(-1, x.shape[-1]).T.copy()
-    slices = [weight[i : i + SLICE] @ columns for i in range(0, len(weight), SLICE)]
-    return np.concatenate(slices).T.copy().reshape(*x.shape[:-1], -1) + bias
+    return (weight @ x if x.ndim == 1 else times_each(weight, x)) + bias
 
 
 def embed(tokens: Array, weight: Array, gain: float) -> Array:
@@ -54,3 +49,10 @@ def layer_norm(x: Array, weight: Array, bias: Array) -> Array:
 def next_token_logprobs(o: Array, w: Weights) -> Array:
     """log P(y) = log softmax(E o + b), where E is the table of target embeddings."""
     return log_softmax(linear(o, w["embedding"]["weight"], w["output_bias"]))
+
+
+def times_each(weight: Array, x: Array) -> Array:
+    """x @ weight.T, which for a beam's few rows is fastest with a slice of W at a time."""
+    columns = x.reshape(-1, x.shape[-1]).T.copy()
+    slices = [weight[i : i + SLICE] @ columns for i in range(0, len(weight), SLICE)]
+    return np.concatenate(slices).T.copy().reshape(*x.shape[:-1], -1)
