@@ -15,7 +15,6 @@ SHARE = 0.395  # of OpenNMT-py's whole command, as the budget for updates
 OPENNMT_STEPS = 1600
 RACE = ("--recipe", Path(__file__).resolve().with_name("race.toml"))
 SCHEDULES = ("always", "constant", "linear")
-FLOAT32 = ("--precision", "float32")
 COLUMNS = ("Run", "Tokens a second", "Training, s", "Whole command, s", "BLEU", "Decoding, s")
 
 
@@ -56,8 +55,7 @@ def run_transformers(arguments, data):
         *("--family", "transformer", "--width", 192, "--feed-forward", 512, "--dropout", 0.05),
         *("--dropout-ramp", 0, "--batch-tokens", 3000, "--updates", steps, "--validations", 1),
     )
-    for label, choices in {"defaults": (), "float32": FLOAT32}.items():
-        report(ours.measure(data, label, *flags, *choices, score=False))
+    report(ours.measure(data, "Transformer", *flags, score=False))
 
 
 def main():

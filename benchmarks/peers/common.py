@@ -22,7 +22,6 @@ class Result(NamedTuple):
     wall_seconds: float  # of the whole command
     bleu: float | None = None
     decoding_seconds: float | None = None  # 1,000 sentences at beam 5, the model already loaded
-    folder: Path | None = None  # of the trained model
 
 
 class Data:

@@ -18,11 +18,11 @@ def measure(data, label, *flags, score=True):
     result = Result(f"seqlens, {label}", last.tokens / last.seconds, last.seconds, wall)
     if not score:
         return result
-    return decode(data, folder, result)._replace(folder=folder)
+    return decode(data, folder, result)
 
 
-def decode(data, folder, result, int8=False):
-    translator = seqlens.load(folder, int8=int8)
+def decode(data, folder, result):
+    translator = seqlens.load(folder)
     started = time.perf_counter()
     outputs = [trace.text for trace in translator.translate_all(pair[0] for pair in data.test)]
     decoding = time.perf_counter() - started
