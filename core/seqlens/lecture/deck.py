@@ -1,12 +1,13 @@
 """The lecture as its hosts see it: a slide's name, a language and a sentence give the slide."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from seqlens.errors import SeqlensError
 from seqlens.lecture.case import Case, Exercise
-from seqlens.lecture.script import LANGUAGES, Script, Table, fill, read_script
+from seqlens.lecture.script import LANGUAGES, OF_THE_EXAMPLE, Script, Table, fill, read_script
 from seqlens.lecture.slides import SLIDES
 from seqlens.search.languages import better_reader
 from seqlens.search.translator import Translator, load
@@ -27,7 +28,7 @@ class Lecture:
     ) -> None:
         own = Path(folder) if folder else None
         self._scripts = {lang: read_script(lang, own) for lang in LANGUAGES}
-        self._load, self._loaded = load, dict[str, Translator]()
+        self._model = cache(load)
 
     @property
     def names(self) -> list[str]:
@@ -78,11 +79,6 @@ class Lecture:
             raise SeqlensError(f"The lecture has no slide named “{name[:60]}”.")
         return self._script(lang).slides.get(name) or self._scripts["en"].slides[name]
 
-    def _model(self, name: str) -> Translator:
-        if name not in self._loaded:
-            self._loaded[name] = self._load(name)
-        return self._loaded[name]
-
     def _case(self, text: Table, lang: str, sentence: str) -> tuple[Case, list[str]]:
         """The slide's case, and notes on what was made of the reader's sentence."""
         too_long = fill(text["too_long"], limit=MAX_TOKENS)
@@ -90,7 +86,7 @@ class Lecture:
             raise SeqlensError(too_long)
         is_own = bool(clean(sentence))
         if is_own:
-            text = text | {"reference": "", "meaning": "", "word": ""}
+            text = text | dict.fromkeys(OF_THE_EXAMPLE, "")
         first, *others = split_sentences(sentence if is_own else text["example"]) or [""]
         model = self._model(SLIDES[text["like"]].reader(lang, is_french=bool(text["meaning"])))
         read = model.read(first)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from seqlens.errors import SeqlensError
+from seqlens.errors import SeqlensError, errors_at
 
 LANGUAGES = {"en": "English", "ko": "한국어"}
 SHIPPED = Path(__file__).with_name("text")
@@ -16,10 +16,8 @@ Table = dict[str, Any]
 
 # {name} stands for a value, and {count|word|words} for the form that goes with a number.
 _BLANK = re.compile(r"\{(\w+)(?:\|([^{}|]*)\|([^{}|]*))?\}")
-_OF_THE_EXAMPLE = ("reference", "meaning", "word")
-_OF_ANY_SLIDE = dict.fromkeys(
-    ("title", "text", "paper", "address", "example", *_OF_THE_EXAMPLE), ""
-)
+OF_THE_EXAMPLE = ("reference", "meaning", "word")
+_OF_ANY_SLIDE = dict.fromkeys(("title", "text", "paper", "address", "example", *OF_THE_EXAMPLE), "")
 _PARTS = {"order": list, "words": dict, "slides": dict}
 _MAX_BYTES = 1_000_000
 
@@ -50,10 +48,8 @@ def read_script(lang: str, folder: Path | None = None) -> Script:
         raise SeqlensError(f"{folder} holds no lecture: it has neither en.toml nor ko.toml.")
     shipped, path = _read(SHIPPED / f"{lang}.toml"), (folder or SHIPPED) / f"{lang}.toml"
     own = _read(path) if folder and path.is_file() else {}
-    try:
+    with errors_at(str(path)):
         return _merge(shipped, own)
-    except SeqlensError as error:
-        raise SeqlensError(f"{path}: {error}") from None
 
 
 def copy_script(folder: Path) -> None:
@@ -97,7 +93,7 @@ def _slide(name: str, own: Table, shipped: dict[str, Table]) -> Table:
     base = _OF_ANY_SLIDE | shipped.get(like, {}) | ({} if like == name else {"title": name})
     if own.get("example", base["example"]) != base["example"]:
         # What went with the old example would be wrong for the new, even in a copied file.
-        own |= {key: "" for key in _OF_THE_EXAMPLE if own.get(key, base[key]) == base[key]}
+        own |= {key: "" for key in OF_THE_EXAMPLE if own.get(key, base[key]) == base[key]}
     slide = _changed(base, own, f"“{name}”")
     if like and not slide["example"].strip():
         raise SeqlensError(f"“{name}” needs an example sentence.")

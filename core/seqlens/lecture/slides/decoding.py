@@ -36,9 +36,10 @@ def beam(case: Case) -> Exercise:
 
     is_better = best.logprob > greedy.logprob + 1e-4 and best.ids != greedy.ids
     chances = {"greedy": _chance(greedy.logprob), "beam": _chance(best.logprob)}
+    unmarked = _beam_steps(wide, ())
     frames = [
         frame("before", _greedy_steps(case), len(greedy.ids), greedy=greedy),
-        *(frame("after", _beam_steps(wide, ()), n, greedy=greedy) for n in range(1, length)),
+        *(frame("after", unmarked, n, greedy=greedy) for n in range(1, length)),
         frame("after", _beam_steps(wide, best.path), length, greedy=greedy, beam=best),
     ]
     return Exercise(
@@ -96,7 +97,7 @@ def normalisation(case: Case) -> Exercise:
     found, winner = (*trace.hypotheses, *trace.outranked), trace.best
     by_sum = sorted(found, key=lambda h: -h.logprob)
     listed = by_sum[:_LISTED] if winner in by_sum[:_LISTED] else [*by_sum[: _LISTED - 1], winner]
-    raw = listed[0]
+    raw, meanings = listed[0], [case.in_english(h) for h in listed]
 
     def frame(caption: str, *, is_mean: bool) -> Frame:
         values = [h.score if is_mean else h.logprob for h in listed]
@@ -106,9 +107,9 @@ def normalisation(case: Case) -> Exercise:
                 value / min(*values, -1e-9),
                 _working(case, h, is_mean=is_mean),
                 "good" if h is (winner if is_mean else raw) else "",
-                case.in_english(h),
+                meaning,
             )
-            for h, value in zip(listed, values, strict=True)
+            for h, value, meaning in zip(listed, values, meanings, strict=True)
         ]
         return Frame(case.say(caption), [[_source(case)], [panels.bars("", rows, room=760)]])
 

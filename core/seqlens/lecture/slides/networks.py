@@ -37,7 +37,7 @@ def encoder_and_decoder(case: Case) -> Exercise:
         case.say("question", token=first),
         case.text["choices"],
         1,  # by the decoder's design, whatever the sentence
-        case.say("answer", token=first, output=case.quote(best)),
+        case.say("answer", token=first),
         [before, *(frame("after", steps, {}) for steps in range(2, len(written) + 1))],
         "network",
         {"text": case.sentence, "net": case.model.name},

@@ -1,6 +1,7 @@
 """The slides that compare the study's models, which differ in one part each."""
 
 import math
+from functools import cache
 from statistics import fmean
 from typing import Any
 
@@ -141,6 +142,7 @@ def _heatmap(case: Case, name: str) -> Panel:
     return panels.heatmap(trace.source_tokens, list(rows), np.array(best.attention))
 
 
+@cache
 def _results(part: str, model: str) -> list[dict[str, Any]]:
     """One for each seed. The study's own records would import torch, which a browser lacks."""
     runs = read_json(shipped_folder() / MEASUREMENTS)[part]

@@ -85,11 +85,7 @@ def _decode(case: Case, wanted: Encoding, *, is_forced: bool) -> _Pass:
 
 def bleu(case: Case) -> Exercise:
     """What does one dropped word cost?"""
-    own = case.sentence if case.writes_french else case.model.translate(case.sentence).text
-    reference, settings = (
-        case.text["reference"] or own or case.sentence,
-        BleuSettings(tokenizer="13a"),
-    )
+    reference, settings = _bleu_reference(case), BleuSettings(tokenizer="13a")
     words = build_worksheet([reference], [[reference]], settings).tokens(reference) or [reference]
     telling = [i for i, word in enumerate(words) if word in (case.text["word"], "not", "안")]
     spelt = [i for i, word in enumerate(words) if word[0].isalnum()] or [0]
@@ -132,3 +128,12 @@ def bleu(case: Case) -> Exercise:
         "bleu",
         {"cand": " ".join(rest), "ref": reference, "tokenizer": "13a", "stage": "score"},
     )
+
+
+def _bleu_reference(case: Case) -> str:
+    """The slide's own, or else the sentence in the reader's language."""
+    if given := case.text["reference"]:
+        return str(given)
+    if case.writes_french:
+        return case.sentence
+    return case.model.translate(case.sentence).text or case.sentence

@@ -46,23 +46,23 @@ def subwords(case: Case) -> Exercise:
 def word_vectors(case: Case) -> Exercise:
     """Does a word's vector lie nearer to its meaning, or to its spelling?"""
     model, table = case.model.model, embedding_table(case.model.model)
-    labels = {i: piece_label(piece) for i, piece in enumerate(model.source.pieces)}
     asked, *others = _telling_tokens(case)
-    ranked = nearest_words(model, asked, count=len(labels))
+    own = piece_label(model.source.pieces[asked])
+    ranked = nearest_words(model, asked, count=len(table))
     near, far = ranked[:_NEIGHBOURS], {each.word: each for each in ranked[10 * _NEIGHBOURS :]}
-    alike = get_close_matches(labels[asked], far, n=2, cutoff=0)
+    alike = get_close_matches(own, far, n=2, cutoff=0)
     options = sorted([near[0], *(far[word] for word in alike)], key=lambda each: each.word)
 
-    shown = [(f"“{labels[asked]}”", asked), *((each.word, each.id) for each in options)]
+    shown = [(f"“{own}”", asked), *((each.word, each.id) for each in options)]
     rows = [{"label": label, "values": panels.rounded(table[i])} for label, i in shown]
     before = {"kind": "vectors", "rows": rows, "columns": 64, "side": 16}
     cosines = [
         panels.bar(each.word, each.cosine, f"{each.cosine:.2f}", "asked" if each in near else "")
         for each in (*near, *(far[word] for word in alike))
     ]
-    ranking = panels.bars(case.say("ranking", word=labels[asked]), cosines, length=400)
+    ranking = panels.bars(case.say("ranking", word=own), cosines, length=400)
     return Exercise(
-        case.say("question", word=labels[asked]),
+        case.say("question", word=own),
         [each.word for each in options],
         options.index(near[0]),
         case.say("answer", cosine=f"{near[0].cosine:.2f}", other=alike[0]),
