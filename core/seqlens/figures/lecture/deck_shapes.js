@@ -65,7 +65,7 @@ export function chipWidth(token) {
  */
 export function chip({ text, note, tone = "" }, x, y, width = chipWidth({ text })) {
   const box = { x: x - width / 2, y: y - CHIP_HEIGHT / 2, width, height: CHIP_HEIGHT, rx: 8 };
-  const under = label(note, x, y + CHIP_HEIGHT - 6, { size: SMALL, tone: "aside" });
+  const under = label(note, x, y + CHIP_HEIGHT - 10, { size: SMALL, tone: "aside" });
   return svg("g", { class: `chip ${tone}` }, svg("rect", box), label(text, x, y), under);
 }
 
